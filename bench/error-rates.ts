@@ -6,6 +6,7 @@ import {
   type TrialOptions,
   type TrialUser,
 } from "../seeds/skewed-trials.js";
+import { WeekSet } from "../src/metrics/coverage/week-set.js";
 import type { Observations } from "../src/metrics/experiments/estimate.js";
 import {
   ALPHA,
@@ -100,7 +101,7 @@ function timelineOf({ before, after }: TrialUser): Timeline {
   for (let day = 0; day < DAYS_AFTER; day += 7) counts.push(sum(after.slice(day, day + 7)));
   const words = new Int32Array(TOTALS.size * counts.length);
   counts.forEach((count, week) => words.set([week, count], TOTALS.size * week));
-  return new Timeline({ first: 0, last: counts.length - 1 }, words, 0, words.length);
+  return new Timeline(new WeekSet([...counts.keys()]), words, 0, words.length);
 }
 
 function sum(values: number[]): number {

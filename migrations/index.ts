@@ -4,6 +4,9 @@ import { Experiments1798880400000 } from "./1798880400000-experiments.js";
 import { Imports1798880500000 } from "./1798880500000-imports.js";
 import { Concerts1798883000000 } from "./1798883000000-concerts.js";
 import { Operations1798884000000 } from "./1798884000000-operations.js";
+import { ActiveDays1798890000000 } from "./1798890000000-active-days.js";
+import { Erasures1798891000000 } from "./1798891000000-erasures.js";
+import { Definitions1798892000000 } from "./1798892000000-definitions.js";
 
 /** Oldest first. TypeORM reads a migration's time from the end of its name. */
 export const MIGRATIONS = [
@@ -13,4 +16,7 @@ export const MIGRATIONS = [
   Imports1798880500000,
   Concerts1798883000000,
   Operations1798884000000,
+  ActiveDays1798890000000,
+  Erasures1798891000000,
+  Definitions1798892000000,
 ];

@@ -14,6 +14,7 @@ import {
 } from "./exposure/resolvers.js";
 import { GoalClusterResolver, GoalModelResolver, WeekGoalResolver } from "./goals/resolvers.js";
 import { IngestResolver } from "./ingest/ingest-resolver.js";
+import { LogEndResolver } from "./ingest/log-end-resolver.js";
 import { ReliabilityResolver } from "./reliability/resolvers.js";
 import { TasteResolver, TopTrackResolver, UserTasteResolver } from "./taste/resolvers.js";
 import { HoldoutResolver, SatisfactionResolver, WeekSatisfactionResolver } from "./satisfaction/resolvers.js";
@@ -36,6 +37,7 @@ export const RESOLVERS = [
   UserResolver,
   TrackResolver,
   IngestResolver,
+  LogEndResolver,
 
   WeeksResolver,
   UserWeeksResolver,

@@ -4,8 +4,11 @@ import { FORMATS } from "../import/formats/index.js";
 import type { FileReport } from "../import/import-file.js";
 import { importPaths, type Watch } from "../import/import-paths.js";
 import type { ImportOptions } from "../import/options.js";
+import { parseTime } from "../import/values/parse-time.js";
 import { DATE_ORDERS, DECIMAL_MARKS, REPEATED_HOURS } from "../import/values/spelling.js";
-import { validId } from "../store/validation.js";
+import { advanceEnd } from "../store/declare-end.js";
+import type { Store } from "../store/store.js";
+import { validId, validTime } from "../store/validation.js";
 import { describeCounts } from "./describe-counts.js";
 import { printable } from "./printable.js";
 import { withProgress } from "./with-progress.js";
@@ -51,6 +54,16 @@ function print(
   for (const problem of problems) console.error(printable(problem));
 }
 
+async function declareEnd(store: Store, end: number): Promise<void> {
+  const moved = await store.write((writer) => advanceEnd(writer, end));
+  const time = new Date(end).toISOString();
+  console.log(
+    moved
+      ? `The log now ends at ${time}.`
+      : `The log's declared end stays: it is already at or after ${time}.`,
+  );
+}
+
 const watch: Watch = (file, run) =>
   withProgress(printable(file), (report) => run((share) => report(share, 1)));
 
@@ -83,16 +96,22 @@ export const command = new Command("import")
   .option("--encoding <name>", "the encoding of text (default: utf-8)", encoding)
   .option("--skip-invalid", "store the valid rows, and write the others to FILE.rejects.jsonl")
   .option("--rejects <folder>", "where --skip-invalid writes (default: the current folder)")
+  .option(
+    "--log-end <time>",
+    "declare that with these files the log is whole up to this time; a date is its start, in --timezone",
+  )
   .option("--dry-run", "print what would happen, and change nothing")
   .option("--remove", "take out the events that these files and options would put in")
   .addHelpText("after", EXAMPLES)
-  .action(async (paths: string[], options: ImportOptions) => {
+  .action(async (paths: string[], { logEnd, ...options }: ImportOptions & { logEnd?: string }) => {
+    const end = logEnd === undefined ? null : validTime("--log-end", parseTime("--log-end", logEnd, options));
     const refused: string[] = [];
     await withStore(async (store) => {
       for await (const report of importPaths(store, paths, options, watch)) {
         print(report, options);
         if (report.problems.length > 0) refused.push(printable(report.file));
       }
+      if (end !== null && refused.length === 0 && !options.dryRun) await declareEnd(store, end);
     });
     if (options.dryRun) console.log("This was a dry run: the store is unchanged.");
     if (refused.length > 0)

@@ -8,9 +8,9 @@ export async function eraseUser(writer: Writer, id: string): Promise<boolean> {
   await writer.lockUsers([id]);
   const [key] = await findKeys(writer, "users", [id]);
   if (key === UNKNOWN) return false;
-  for (const pair of await readUserEvents(writer, [key])) {
-    for (const event of pair.events()) writer.tally.count(event, -1);
-  }
+  const events = (await readUserEvents(writer, [key])).flatMap((pair) => pair.events());
+  for (const event of events) writer.tally.count(event, -1);
+  writer.activeDays.count(events, -1);
   for (const table of await userTables(writer))
     await writer.run(`delete from ${table} where user_key = $1`, [key]);
   await writer.run("delete from users where key = $1", [key]);

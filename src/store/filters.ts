@@ -1,6 +1,7 @@
 import { readEntrants } from "./experiments/entrants.js";
 import { listOf, requireExperiment } from "./experiments/find-experiment.js";
 import { KeySet } from "./key-set.js";
+import { requireAttribute } from "./known-names.js";
 import type { Reader } from "./reader.js";
 import { badInput } from "./reprise-error.js";
 import { unpackWords } from "./unpack-words.js";
@@ -51,12 +52,12 @@ export class Conditions {
 /** Conditions on the `users` table. */
 export async function userConditions(reader: Reader, filter: Maybe<UserFilter>): Promise<Conditions> {
   const entrants = await selectEntrants(reader, filter);
-  return catalogConditions(filter).and("key = any($?)", entrants && [...entrants]);
+  return (await catalogConditions(reader, filter)).and("key = any($?)", entrants && [...entrants]);
 }
 
 /** Conditions on the `tracks` table. */
-export function trackConditions(filter: Maybe<TrackFilter>): Conditions {
-  return attributeConditions(filter?.attributes)
+export async function trackConditions(reader: Reader, filter: Maybe<TrackFilter>): Promise<Conditions> {
+  return (await attributeConditions(reader, "tracks", filter?.attributes))
     .and("id = any($?)", filter?.ids)
     .and("artist = any($?)", filter?.artists)
     .and("album = any($?)", filter?.albums)
@@ -69,7 +70,7 @@ export function trackConditions(filter: Maybe<TrackFilter>): Conditions {
 /** The users who pass a filter, or null for everyone. */
 export async function selectUsers(reader: Reader, filter: Maybe<UserFilter>): Promise<KeySet | null> {
   const entrants = await selectEntrants(reader, filter);
-  const described = await select(reader, "users", catalogConditions(filter));
+  const described = await select(reader, "users", await catalogConditions(reader, filter));
   return entrants
     ? new KeySet(described ? entrants.filter((user) => described.has(user)) : entrants)
     : described;
@@ -77,7 +78,7 @@ export async function selectUsers(reader: Reader, filter: Maybe<UserFilter>): Pr
 
 /** The tracks that pass a filter, or null for all. */
 export async function selectTracks(reader: Reader, filter: Maybe<TrackFilter>): Promise<KeySet | null> {
-  return select(reader, "tracks", trackConditions(filter));
+  return select(reader, "tracks", await trackConditions(reader, filter));
 }
 
 async function select(reader: Reader, table: string, conditions: Conditions): Promise<KeySet | null> {
@@ -89,8 +90,8 @@ async function select(reader: Reader, table: string, conditions: Conditions): Pr
   return new KeySet(unpackWords([keys]));
 }
 
-function catalogConditions(filter: Maybe<UserFilter>): Conditions {
-  return attributeConditions(filter?.attributes)
+async function catalogConditions(reader: Reader, filter: Maybe<UserFilter>): Promise<Conditions> {
+  return (await attributeConditions(reader, "users", filter?.attributes))
     .and("id = any($?)", filter?.ids)
     .and("age >= $?", filter?.minAge)
     .and("age <= $?", filter?.maxAge);
@@ -109,9 +110,14 @@ async function selectEntrants(reader: Reader, filter: Maybe<UserFilter>): Promis
   return users.filter((_, index) => variantOf[index] === wanted);
 }
 
-function attributeConditions(filters: Maybe<AttributeFilter[]>): Conditions {
+async function attributeConditions(
+  reader: Reader,
+  table: "users" | "tracks",
+  filters: Maybe<AttributeFilter[]>,
+): Promise<Conditions> {
   let conditions = new Conditions();
   for (const { name, in: values } of filters ?? []) {
+    await requireAttribute(reader, table, "attributes.name", name);
     conditions = conditions.and(
       "attributes @> any($?::jsonb[])",
       values.map((value) => JSON.stringify({ [name]: value })),

@@ -1,4 +1,5 @@
 import type { Maybe } from "./filters.js";
+import { requireSurfaceName } from "./known-names.js";
 import { LOCKS } from "./locks.js";
 import type { Reader } from "./reader.js";
 import { quote, RepriseError } from "./reprise-error.js";
@@ -68,6 +69,7 @@ export class ModelKind<Content extends object> {
   async require(reader: Reader, surface: Maybe<string>, version?: Maybe<number>): Promise<Fitted<Content>> {
     const model = await this.find(reader, surface, version);
     if (model) return model;
+    if (surface) await requireSurfaceName(reader, "surface", surface);
     const which = typeof version === "number" ? `version ${version} of the` : "fitted";
     const [where, option] = surface ? [` for ${quote(surface)}`, ` --surface ${quote(surface)}`] : ["", ""];
     throw new RepriseError(

@@ -13,6 +13,8 @@ export interface StoreState {
   skips: number;
   firstEventAt: Date | null;
   lastEventAt: Date | null;
+  /** The time up to which a pipeline says that the log is whole. */
+  declaredEnd: Date | null;
 }
 
 export interface ReadOptions {
@@ -58,6 +60,11 @@ export class Reader extends Transaction {
     return this.openedAt;
   }
 
+  /** `time`, or the clock if that is earlier. Only then does the answer depend on the clock. */
+  notAfterNow(time: number): number {
+    return time <= this.openedAt ? time : this.now;
+  }
+
   get currentWeek(): number {
     return weekOf(this.openedAt);
   }
@@ -65,7 +72,7 @@ export class Reader extends Transaction {
   state(): Promise<StoreState> {
     return (this.cachedState ??= this.row(
       `select version, catalog_version as "catalogVersion", events, listens, skips,
-              first_event_at as "firstEventAt", last_event_at as "lastEventAt"
+              first_event_at as "firstEventAt", last_event_at as "lastEventAt", declared_end as "declaredEnd"
        from store`,
     ));
   }

@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
 import { recordChange } from "./changes.js";
+import { ActiveDayTally } from "./events/active-days.js";
 import { LogTally } from "./events/log-tally.js";
 import { LOCKS } from "./locks.js";
 import { Transaction, type Connection } from "./transaction.js";
@@ -15,6 +16,7 @@ const BEGIN = `
 /** The transaction of a write. It gathers what changed, and publishes that as its last step. */
 export class Writer extends Transaction {
   readonly tally = new LogTally();
+  readonly activeDays = new ActiveDayTally();
   /** Tables that took so many rows that the planner's statistics no longer fit them. */
   readonly grown = new Set<string>();
   catalogChanged = false;
@@ -49,6 +51,7 @@ export class Writer extends Transaction {
     const { distributed } = await recordChange(this, this.changedUsers, this.catalogChanged);
     this.needsEcho = distributed;
     await this.tally.save(this);
+    await this.activeDays.save(this);
     await super.commit();
   }
 }

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, jest, test } from "@jest/globals";
 import { simulateWeekly, SURFACE } from "../../seeds/weekly.js";
 import { nameClusters } from "../../src/metrics/goals/name-clusters.js";
+import { WeekSet } from "../../src/metrics/coverage/week-set.js";
 import { weekFeatures } from "../../src/metrics/satisfaction/features.js";
 import { PredictionTable } from "../../src/metrics/satisfaction/prediction-table.js";
 import { SATISFACTION_MODELS } from "../../src/metrics/satisfaction/satisfaction-model.js";
@@ -246,7 +247,7 @@ test("an idle week has missing cluster features, zero counts and a zScore agains
   const week = (number, listens) => [number, listens, ...Array(15).fill(0)];
   const words = Int32Array.from([...week(0, 4), ...week(1, 4)]);
   const goals = { centres: [[0, 0, 0, 0]], means: [0, 0, 0, 0], factors: [1, 1, 1, 1] };
-  expect(weekFeatures(goals, new Timeline({ first: 0, last: 9 }, words, 0, words.length), 2)).toEqual([
+  expect(weekFeatures(goals, new Timeline(new WeekSet([0, 1, 2]), words, 0, words.length), 2)).toEqual([
     NaN,
     -4,
     ...Array(22).fill(0),

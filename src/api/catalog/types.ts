@@ -15,6 +15,18 @@ class StoredModel {
   version!: number;
 }
 
+@ObjectType({ description: "An unbroken run of days." })
+class DaySpan {
+  @Required(() => Day, "Its first day.")
+  from!: string;
+
+  @Required(() => Day, "Its last day.")
+  to!: string;
+
+  @Required(() => Int, "How many days it has.")
+  days!: number;
+}
+
 @ObjectType({ description: "What the store holds." })
 export class Overview {
   @Required(() => SafeInt, "Users, with or without events.")
@@ -37,6 +49,27 @@ export class Overview {
 
   @Optional(() => DateTime, "When the last event began. Null in an empty log.")
   lastEventAt!: Date | null;
+
+  @Required(
+    () => [DaySpan],
+    "The days that the log speaks for, oldest first. A gap, a stray clock's days and a day that is cut short are not among them.",
+  )
+  coveredDays!: DaySpan[];
+
+  @Optional(
+    () => DateTime,
+    "Up to when figures count as known: `declaredEnd`, else the end of the last covered day, and never after now. Null if there is neither.",
+  )
+  logEnd!: Date | null;
+
+  @Optional(() => DateTime, "The end that a pipeline declared. Null where it is inferred.")
+  declaredEnd!: Date | null;
+
+  @Optional(
+    () => Day,
+    "The day after the first 28 covered ones, in which audiences are still filling. Null until there are 28.",
+  )
+  settledFrom!: string | null;
 
   @Required(() => [String], "The contexts that events have, such as `discover_weekly`, in code point order.")
   surfaces!: string[];

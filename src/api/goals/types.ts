@@ -1,7 +1,8 @@
 import { Float, Int, ObjectType } from "type-graphql";
 import type { Goal } from "../../metrics/goals/goal-model.js";
 import { enumOf, Optional, Required } from "../fields.js";
-import { DateTime, Day, SafeInt } from "../scalars.js";
+import { DateTime, SafeInt } from "../scalars.js";
+import { SeriesWeek } from "../weeks/types.js";
 
 export const GoalEnum = enumOf<Goal>("Goal", "What a listener wants from discovery.", {
   BACKGROUND: "New music in the background: listens, and few skips.",
@@ -59,13 +60,7 @@ class GoalShare {
 }
 
 @ObjectType({ description: "How one week's users divide among the goal clusters." })
-export class GoalWeek {
-  @Required(() => Day, "Its Monday.")
-  week!: string;
-
-  @Required(() => Boolean, "Whether the log covers all of it.")
-  complete!: boolean;
-
+export class GoalWeek extends SeriesWeek {
   @Required(() => SafeInt, "The user-weeks that have a cluster.")
   userWeeks!: number;
 

@@ -4,6 +4,7 @@ import { explain } from "../../metrics/satisfaction/explain.js";
 import { surveyQuestions } from "../../metrics/satisfaction/find-survey.js";
 import { fitSatisfaction } from "../../metrics/satisfaction/fit-satisfaction.js";
 import { SATISFACTION_MODELS, type Trained } from "../../metrics/satisfaction/satisfaction-model.js";
+import { findSurface } from "../../metrics/weeks/surface.js";
 import type { UserWeek as Week } from "../../metrics/weeks/user-week.js";
 import { orNull } from "../../stats/moments.js";
 import type { Context } from "../context.js";
@@ -46,8 +47,8 @@ export class SatisfactionResolver {
   @Query(() => [String], {
     description: "The first 100 questions that a surface's surveys ask. The unnamed one is an empty text.",
   })
-  surveyQuestions(@SurfaceArg surface: string | null, @Ctx() { reader }: Context): Promise<string[]> {
-    return surveyQuestions(reader, surface);
+  async surveyQuestions(@SurfaceArg surface: string | null, @Ctx() { reader }: Context): Promise<string[]> {
+    return surveyQuestions(reader, (await findSurface(reader, surface)).name);
   }
 
   @Mutation(() => SatisfactionModel, {

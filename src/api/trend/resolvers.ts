@@ -8,7 +8,8 @@ import { MetricInput, TrendPoint } from "./types.js";
 @Resolver()
 export class TrendResolver {
   @Query(() => [TrendPoint], {
-    description: "A metric's mean, week by week. Idle users count, so losing users cannot raise it.",
+    description:
+      "A metric's mean, week by week, over the users of that week and the 28 days before it. Idle ones count, so driving users away does not raise it.",
   })
   trend(
     @Arg("metric", () => MetricInput, { description: "What to follow." }) metric: MetricInput,

@@ -2,8 +2,8 @@ import { Float, InputType, ObjectType } from "type-graphql";
 import type { MetricName } from "../../metrics/trend/metric.js";
 import { enumOf, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
-import { Day, SafeInt } from "../scalars.js";
-import { SIGNAL_DESCRIPTIONS } from "../weeks/types.js";
+import { SafeInt } from "../scalars.js";
+import { SeriesWeek, SIGNAL_DESCRIPTIONS } from "../weeks/types.js";
 
 export const MetricEnum = enumOf<MetricName>("Metric", "What a trend or an experiment measures.", {
   ...SIGNAL_DESCRIPTIONS,
@@ -34,19 +34,10 @@ export class MetricInput {
 }
 
 @ObjectType({ description: "A metric in one week." })
-export class TrendPoint {
-  @Required(() => Day, "Its Monday.")
-  week!: string;
-
-  @Required(
-    () => Boolean,
-    "Whether the log covers all of it. An incomplete week's counts are too low to compare.",
-  )
-  complete!: boolean;
-
+export class TrendPoint extends SeriesWeek {
   @Required(
     () => SafeInt,
-    "The users in the mean: all who have used the surface by this week and have a value, idle or not.",
+    "The users in the mean: those who used the surface in this week or the 28 days before it, and have a value.",
   )
   users!: number;
 

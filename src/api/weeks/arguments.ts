@@ -28,6 +28,6 @@ export class SeriesArgs {
   @Optional(() => Day, "Any day of the first week. Left out, the series is 12 weeks long.")
   from?: Date | null;
 
-  @Optional(() => Day, "Any day of the last week. Left out, the week of the log's last event.")
+  @Optional(() => Day, "Any day of the last week. Left out, the week in which the log ends.")
   to?: Date | null;
 }

@@ -107,6 +107,25 @@ export class WeekTrack {
 @ObjectType({ description: "A week, from Monday 00:00 UTC, in which a user has a signal on a surface." })
 export class UserWeek {}
 
+/** The fields that every weekly series shares. */
+@ObjectType()
+export abstract class SeriesWeek {
+  @Required(() => Day, "Its Monday.")
+  week!: string;
+
+  @Required(
+    () => Boolean,
+    "Whether the log covers all of it. An incomplete week's counts are too low to compare.",
+  )
+  complete!: boolean;
+
+  @Required(
+    () => Boolean,
+    "False if it begins before the log has 28 covered days: audiences are still filling then, and every track looks new.",
+  )
+  settled!: boolean;
+}
+
 export const UserWeekConnection = connectionType("UserWeek", () => UserWeek);
 
 @ObjectType({ description: "The mean of some survey responses about complete weeks." })

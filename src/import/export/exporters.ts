@@ -1,5 +1,6 @@
 import { EVENT_KINDS } from "../../store/rows.js";
 import { CONCERT_EXPORTERS } from "./concert-exporters.js";
+import { EXPERIMENT_EXPORTERS } from "./experiment-exporters.js";
 import { type Exporter, isoTime } from "./exporter.js";
 
 /** Every table of an export. Files are numbered in this order, which is the order in which they are imported. */
@@ -40,21 +41,10 @@ export const EXPORTERS: Exporter[] = [
           from surveys join users on key = user_key`,
   },
   {
-    name: "assignments",
-    sql: `select e.id as experiment, u.id as user_id, v.id as variant, ${isoTime("assigned_at")} as assigned_at,
-                 outcomes as attributes
-          from assignments left join (
-            select user_key, experiment_key, jsonb_object_agg(id, value) as outcomes
-            from outcomes join labels on key = outcome_key group by user_key, experiment_key
-          ) as measured using (user_key, experiment_key)
-          join experiments e on e.key = experiment_key join users u on u.key = user_key
-          join labels v on v.key = variant_key`,
+    name: "log-end",
+    sql: `select ${isoTime("declared_end")} as declared_log_end from store where declared_end is not null`,
   },
-  {
-    name: "experiments",
-    sql: `select id as experiment_name, definition::text as experiment_definition
-          from experiments where definition is not null`,
-  },
+  ...EXPERIMENT_EXPORTERS,
   {
     name: "models",
     sql: `select kind as model_kind, surface, version as model_version, ${isoTime("fitted_at")} as fitted_at,

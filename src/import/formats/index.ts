@@ -9,6 +9,7 @@ import { events } from "./events.js";
 import { experiments } from "./experiments.js";
 import { lastfm, lastfm1k } from "./lastfm.js";
 import { listenBrainz } from "./listenbrainz.js";
+import { logEnd } from "./log-end.js";
 import { models } from "./models.js";
 import { spotifyAccount } from "./spotify-account.js";
 import { spotifyExtended } from "./spotify-extended.js";
@@ -39,6 +40,7 @@ export const FORMATS: Format[] = [
   trackAliases,
   spotifySpans,
   spotifyAccountPlays,
+  logEnd,
   models,
   experiments,
   concerts,

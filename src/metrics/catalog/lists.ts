@@ -33,12 +33,12 @@ export async function listUsers(
   return listById(reader, "users", User, await userConditions(reader, filter), page);
 }
 
-export function listTracks(
+export async function listTracks(
   reader: Reader,
   filter: Maybe<TrackFilter>,
   page: PageRequest,
 ): Promise<Connection<Track>> {
-  return listById(reader, "tracks", Track, trackConditions(filter), page);
+  return listById(reader, "tracks", Track, await trackConditions(reader, filter), page);
 }
 
 export async function listArtists(
@@ -49,7 +49,7 @@ export async function listArtists(
   const after = openPage<[string]>("artists", page, ["string"]);
   const artists = (where: Conditions): string =>
     `select artist as name, count(*) as "trackCount" from tracks where artist is not null and ${where.sql} group by artist`;
-  const all = trackConditions(filter);
+  const all = await trackConditions(reader, filter);
   const rest = all.and("artist > $?", after?.[0]);
   const rows = await reader.rows<Artist>(
     `${artists(rest)} order by artist limit ${page.first + 1}`,
@@ -74,7 +74,7 @@ export async function listAlbums(
     `select album as title, artist, count(*) as "trackCount", min(release_date) as "releaseDate"
      from tracks where album is not null and ${where.sql} group by album, artist`;
   const order = "array[album, coalesce(artist, '')]";
-  const all = trackConditions(filter);
+  const all = await trackConditions(reader, filter);
   const rest = all.and(`${order} > $?`, after);
   const rows = await reader.rows<Album>(
     `${albums(rest)} order by ${order} limit ${page.first + 1}`,

@@ -1,9 +1,15 @@
+import { DAY, isoDay } from "../../store/calendar.js";
+import { attributeNames, surfaceNames } from "../../store/known-names.js";
 import type { Reader, StoreState } from "../../store/reader.js";
+import { readCoverage } from "../coverage/coverage.js";
 
 /** The functions run only for the fields that are asked for. */
 export interface Overview extends StoreState {
   users: () => Promise<number>;
   tracks: () => Promise<number>;
+  logEnd: () => Promise<Date | null>;
+  settledFrom: () => Promise<string | null>;
+  coveredDays: () => Promise<{ from: string; to: string; days: number }[]>;
   surfaces: () => Promise<string[]>;
   userAttributes: () => Promise<string[]>;
   models: () => Promise<{ kind: string; surface: string | null; version: number }[]>;
@@ -12,8 +18,6 @@ export interface Overview extends StoreState {
 export async function overview(reader: Reader): Promise<Overview> {
   const count = async (table: string): Promise<number> =>
     (await reader.row<{ count: number }>(`select count(*) from ${table}`)).count;
-  const names = async (sql: string): Promise<string[]> =>
-    (await reader.rows<{ name: string }>(sql)).map(({ name }) => name);
   const state = await reader.state();
   if (reader.minimumUsers > 0)
     reader.requireCohort(await count(`(select from users limit ${reader.minimumUsers}) as few`));
@@ -21,15 +25,22 @@ export async function overview(reader: Reader): Promise<Overview> {
     ...state,
     users: () => count("users"),
     tracks: () => count("tracks"),
-    surfaces: () => names("select id as name from contexts where events > 0 order by id"),
-    userAttributes: () =>
-      reader.memory.remember(
-        "user attributes",
-        state.catalogVersion,
-        () =>
-          names(`select distinct jsonb_object_keys(attributes) collate "C" as name from users order by 1`),
-        (found) => 100 * found.length,
-      ),
+    async logEnd() {
+      const { end } = await readCoverage(reader);
+      return Number.isFinite(end) ? new Date(end) : null;
+    },
+    async settledFrom() {
+      const { settledFrom } = await readCoverage(reader);
+      return Number.isFinite(settledFrom) ? isoDay(settledFrom) : null;
+    },
+    coveredDays: async () =>
+      (await readCoverage(reader)).spans.map(({ first, last }) => ({
+        from: isoDay(DAY * first),
+        to: isoDay(DAY * last),
+        days: last - first + 1,
+      })),
+    surfaces: () => surfaceNames(reader),
+    userAttributes: () => attributeNames(reader, "users"),
     models: () =>
       reader.rows(
         `select kind, nullif(surface, '') as surface, max(version) as version from models

@@ -1,3 +1,4 @@
+import { requireAttribute } from "../../store/known-names.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
 import { unpackWords } from "../../store/unpack-words.js";
@@ -48,7 +49,8 @@ export async function usersByAgeBand(reader: Reader, bounds: number[]): Promise<
   return byAge.merge(bands, ({ label }) => bounds.filter((bound) => bound < Number(label)).length);
 }
 
-export function usersByAttribute(reader: Reader, name: string): Promise<Partition> {
+export async function usersByAttribute(reader: Reader, name: string): Promise<Partition> {
+  await requireAttribute(reader, "users", "by.name", name);
   return partition(reader, "users", "attributes ->> $1", "null", [name]);
 }
 

@@ -27,10 +27,9 @@ export async function meanOfWeeks(
     const assignedAt = cohort.assignedAt[position];
     if (Number.isNaN(assignedAt)) return;
     const baselineWeek = weekOf(assignedAt) | 0;
-    const start = (weekOf(assignedAt - 1) | 0) + (nth ?? 1);
-    const first = Math.max(start, surface.complete.first) | 0;
-    const last = nth === null ? lastWeek : Math.min(start, lastWeek);
-    if (first > last) return;
+    const first = (weekOf(assignedAt - 1) | 0) + (nth ?? 1);
+    const last = nth === null ? lastWeek : Math.min(first, lastWeek);
+    if (surface.complete.count(first, last) === 0) return;
     for (let metric = 0; metric < metrics.length; metric++) {
       means[metric][position] = metrics[metric](user, timeline, first, last, baselineWeek);
     }

@@ -3,8 +3,8 @@ import { selectUsers, type Maybe, type UserFilter } from "../../store/filters.js
 import type { Reader } from "../../store/reader.js";
 import { RepriseError, within } from "../../store/reprise-error.js";
 import type { Metric } from "../trend/metric.js";
-import { scanTimelines } from "../weeks/surface.js";
-import { requireSurface } from "./analysis.js";
+import { findSurface, scanTimelines } from "../weeks/surface.js";
+import { AUDIENCE_WEEKS } from "../weeks/timeline.js";
 import { Cohort } from "./cohort.js";
 import type { Observations } from "./estimate.js";
 import { observe } from "./observe.js";
@@ -19,8 +19,8 @@ export interface RehearsalOptions {
 }
 
 /**
- * An experiment that changes nothing, on the log's last complete weeks: everyone who had used the surface
- * before them is taken as assigned at their start.
+ * An experiment that changes nothing, on the log's last unbroken run of complete weeks: everyone who used the
+ * surface in the 28 days before them is taken as assigned at their start.
  */
 export async function rehearse(
   reader: Reader,
@@ -32,15 +32,21 @@ export async function rehearse(
     typeof options.capPercentile === "number"
       ? within("capPercentile", options.capPercentile, 50, 100)
       : null;
-  const surface = await requireSurface(reader, options.surface);
-  const first = surface.complete.last - weeks + 1;
+  const surface = await findSurface(reader, options.surface);
+  const { complete } = surface;
+  let first = complete.last - weeks + 1;
+  while (first >= complete.first && complete.count(first, first + weeks - 1) < weeks) first--;
+  if (first < complete.first) {
+    const message = `weeks is ${weeks}, and the log does not have that many complete weeks in a row. Ask for fewer.`;
+    throw new RepriseError("NOT_ENOUGH_DATA", message);
+  }
   const found: number[] = [];
   await scanTimelines(reader, surface, await selectUsers(reader, options.users), (user, timeline) => {
-    if (timeline.firstWeek < first) found.push(user);
+    if (timeline.isActiveWithin(first - AUDIENCE_WEEKS, first - 1)) found.push(user);
   });
   reader.requireCohort(found.length);
   if (found.length < 2) {
-    const message = `weeks is ${weeks}, and under two users have a week before the log's last ${weeks} complete ones. Ask for fewer weeks or more users.`;
+    const message = `weeks is ${weeks}, and under two users were active in the 28 days before the log's last ${weeks} complete ones. Ask for fewer weeks or more users.`;
     throw new RepriseError("NOT_ENOUGH_DATA", message);
   }
   const users = new Int32Array(found);

@@ -4,6 +4,7 @@ import { readUserEvents } from "../../store/events/read-events.js";
 import type { Reader } from "../../store/reader.js";
 import { within } from "../../store/reprise-error.js";
 import { compareText } from "../catalog/compare-text.js";
+import { readCoverage } from "../coverage/coverage.js";
 import { readTrackIds } from "../play-log/read-track-ids.js";
 import { Forecast, type Outlook } from "./forecast.js";
 import { FORECASTS } from "./model.js";
@@ -66,7 +67,7 @@ export class Rotation {
 
 export async function readRotations(reader: Reader, users: readonly number[]): Promise<Rotation[]> {
   const model = await FORECASTS.require(reader, null);
-  const logEnd = (await reader.state()).lastEventAt?.getTime() ?? 0;
+  const logEnd = (await readCoverage(reader)).end;
   const pairs = await readUserEvents(reader, users);
   const ids = await readTrackIds(reader, pairs);
   const played = users.map(() => ({ histories: new Map<string, StoredEvent[]>(), stamps: Array<number>() }));

@@ -3,6 +3,7 @@ import type { Reader } from "../../store/reader.js";
 import { HISTORIES, HISTORY, historyStart, nextHistory } from "../../store/rollups/histories.js";
 import { inSlices } from "../../store/in-slices.js";
 import { scan } from "../../store/rollups/scan.js";
+import { readCoverage } from "../coverage/coverage.js";
 import { readTrackIds } from "../play-log/read-track-ids.js";
 import { FORECASTS } from "./model.js";
 import { ACTIVE_SPAN, paceOf, TrackInterest } from "./track-interest.js";
@@ -25,7 +26,7 @@ const PAIRS_A_READ = 10_000;
 /** How many of each track's active listeners are past their peak. Null where they are too few for the reader. */
 export async function wearOut(reader: Reader, tracks: readonly number[]): Promise<(WearOut | null)[]> {
   const model = await FORECASTS.require(reader, null);
-  const since = ((await reader.state()).lastEventAt?.getTime() ?? 0) - ACTIVE_SPAN;
+  const since = Math.max((await readCoverage(reader)).end - ACTIVE_SPAN, 0);
   const ids = await readTrackIds(
     reader,
     tracks.map((track) => ({ track })),

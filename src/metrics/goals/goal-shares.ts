@@ -1,15 +1,13 @@
 import { selectUsers, type Maybe, type UserFilter } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { TOTALS } from "../../store/rollups/user-weeks.js";
-import { findSurface, mondayOf, scanTimelines } from "../weeks/surface.js";
-import { includes } from "../weeks/timeline.js";
-import { seriesWeeks, type WeekRange } from "../weeks/week-range.js";
+import { readCoverage } from "../coverage/coverage.js";
+import { findSurface, scanTimelines } from "../weeks/surface.js";
+import { describeWeek, seriesWeeks, type SeriesWeek, type WeekRange } from "../weeks/week-range.js";
 import { goalCounts } from "./goal-features.js";
 import { nearestCluster, type Goal, type GoalModel } from "./goal-model.js";
 
-export interface GoalWeek {
-  week: string;
-  complete: boolean;
+export interface GoalWeek extends SeriesWeek {
   userWeeks: number;
   shares: { index: number; goal: Goal | null; userWeeks: number; share: number | null }[];
 }
@@ -20,7 +18,8 @@ export async function goalShares(
   model: GoalModel,
   question: WeekRange & { users?: Maybe<UserFilter> },
 ): Promise<GoalWeek[]> {
-  const weeks = await seriesWeeks(reader, question);
+  const coverage = await readCoverage(reader);
+  const weeks = seriesWeeks(coverage, question);
   if (weeks.length === 0) return [];
   const surface = await findSurface(reader, model.surface);
   const tallies = weeks.map(() => new Int32Array(model.clusters.length));
@@ -38,8 +37,7 @@ export async function goalShares(
     if (tally.some((count) => count > 0 && count < reader.minimumUsers)) tally.fill(0);
     const userWeeks = tally.reduce((sum, count) => sum + count, 0);
     return {
-      week: mondayOf(week),
-      complete: includes(surface.complete, week),
+      ...describeWeek(coverage, week),
       userWeeks,
       shares: model.clusters.map(({ index, goal }) => ({
         index,

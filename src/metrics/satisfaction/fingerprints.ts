@@ -13,7 +13,7 @@ function mix(hash: number, word: number, multiplier: number): number {
 /** Hashes of all that a week's features depend on: its totals, and its baseline's weeks and their number. */
 export class Fingerprints {
   private timeline: Timeline | undefined;
-  /** For the last timeline seen, in two independent halves: the XOR of the hashes of its first n weeks. */
+  /** For the last timeline seen, in two independent halves: the XOR of the hashes of the complete weeks among its first n. */
   private readonly low = [0];
   private readonly high = [0];
 
@@ -21,7 +21,7 @@ export class Fingerprints {
   of(timeline: Timeline, week: number, baselineWeek: number): number {
     if (timeline !== this.timeline) this.hashWeeks(timeline);
     const { first, last } = timeline.baselineSpan(baselineWeek);
-    const weeks = Math.max(0, last - first + 1);
+    const weeks = timeline.complete.count(first, last);
     const before = (limit: number): number => (timeline.seek(limit) - timeline.start) / TOTALS.size;
     const own = before(week);
     const next = before(week + 1);
@@ -41,14 +41,15 @@ export class Fingerprints {
     const { words, start, end } = timeline;
     this.timeline = timeline;
     for (let at = start, weeks = 0; at < end; weeks++) {
+      const isComplete = timeline.isComplete(words[at + TOTALS.week]);
       let low = HIGH;
       let high = LOW;
       for (const stop = at + TOTALS.size; at < stop; at++) {
         low = mix(low, words[at], LOW);
         high = mix(high, words[at], HIGH);
       }
-      this.low[weeks + 1] = this.low[weeks] ^ mix(low, 0, HIGH);
-      this.high[weeks + 1] = this.high[weeks] ^ mix(high, 0, LOW);
+      this.low[weeks + 1] = this.low[weeks] ^ (isComplete ? mix(low, 0, HIGH) : 0);
+      this.high[weeks + 1] = this.high[weeks] ^ (isComplete ? mix(high, 0, LOW) : 0);
     }
   }
 }

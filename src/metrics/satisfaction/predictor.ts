@@ -2,7 +2,7 @@ import { compile } from "../../stats/trees/forest.js";
 import type { Memory } from "../../store/memory.js";
 import type { Fitted } from "../../store/models.js";
 import type { Reader } from "../../store/reader.js";
-import type { Timeline } from "../weeks/timeline.js";
+import { BASELINE_WEEKS, type Timeline } from "../weeks/timeline.js";
 import { groupOfColumns, weekFeatures } from "./features.js";
 import { Fingerprints } from "./fingerprints.js";
 import { PredictionTable } from "./prediction-table.js";
@@ -38,9 +38,23 @@ export class Predictor {
     return model && Predictor.of(reader.memory, model);
   }
 
-  /** NaN for an incomplete week. An experiment freezes the baseline at an earlier week's. */
+  /**
+   * NaN for an incomplete week. An experiment freezes the baseline at an earlier week's. An idle week scores no
+   * higher than the user's last active one since the baseline began: leaving never makes anyone look happier.
+   */
   predict(timeline: Timeline, week: number, baselineWeek = week): number {
     if (!timeline.isComplete(week)) return NaN;
+    const own = this.score(timeline, week, baselineWeek);
+    if (timeline.find(week) >= 0) return own;
+    for (let earlier = week - 1; earlier >= baselineWeek - BASELINE_WEEKS; earlier--) {
+      if (timeline.isComplete(earlier) && timeline.find(earlier) >= 0)
+        return Math.min(own, this.score(timeline, earlier, Math.min(earlier, baselineWeek)));
+    }
+    return own;
+  }
+
+  /** What the trees make of a complete week. */
+  private score(timeline: Timeline, week: number, baselineWeek: number): number {
     const fingerprint = this.fingerprints.of(timeline, week, baselineWeek);
     const kept = this.table.get(fingerprint);
     if (!Number.isNaN(kept)) return kept;

@@ -5,9 +5,11 @@ import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
 import { LISTENS, SKIPS } from "../../store/rollups/signals.js";
 import { TOTALS } from "../../store/rollups/user-weeks.js";
-import { findSurface, mondayOf, scanTimelines, type Surface } from "../weeks/surface.js";
-import { includes, type Timeline } from "../weeks/timeline.js";
-import { seriesWeeks, type WeekRange } from "../weeks/week-range.js";
+import { readCoverage } from "../coverage/coverage.js";
+import { WeekSet } from "../coverage/week-set.js";
+import { findSurface, scanTimelines, type Surface } from "../weeks/surface.js";
+import { AUDIENCE_WEEKS, type Timeline } from "../weeks/timeline.js";
+import { describeWeek, seriesWeeks, type SeriesWeek, type WeekRange } from "../weeks/week-range.js";
 import { parseMetric, type Metric, type MetricInput } from "./metric.js";
 import { weeklyValue } from "./weekly-value.js";
 
@@ -17,9 +19,7 @@ export interface TrendQuestion extends WeekRange {
   users?: Maybe<UserFilter>;
 }
 
-export interface TrendPoint {
-  week: string;
-  complete: boolean;
+export interface TrendPoint extends SeriesWeek {
   users: number;
   activeUsers: number;
   mean: number | null;
@@ -28,28 +28,36 @@ export interface TrendPoint {
 
 type AddWeek = (moments: Moments, user: number, timeline: Timeline, week: number) => void;
 
-/** A metric's mean over everyone who has used the surface so far. Without idle weeks, driving users away would raise it. */
+/**
+ * A metric's mean over each week's audience: those who used the surface in that week or the 28 days before. Its idle
+ * members count, or driving users away would raise the mean. Those long gone do not, or a steady service would sink.
+ */
 export async function trend(reader: Reader, question: TrendQuestion): Promise<TrendPoint[]> {
   const metric = parseMetric(question.metric, "metric");
-  const weeks = await seriesWeeks(reader, question);
+  const coverage = await readCoverage(reader);
+  const weeks = seriesWeeks(coverage, question);
   const surface = await findSurface(reader, question.surface);
-  const addWeek = await adderOf(reader, surface, metric);
+  const users = await selectUsers(reader, question.users);
+  const addWeek = await adderOf(reader, surface, metric, new WeekSet(weeks));
   if (weeks.length === 0) return [];
 
   const [first, last] = [weeks[0], weeks[weeks.length - 1]];
   const moments = weeks.map(() => new Moments());
   const active = new Int32Array(weeks.length);
-  await scanTimelines(reader, surface, await selectUsers(reader, question.users), (user, timeline) => {
-    for (let week = Math.max(first, timeline.firstWeek) | 0; week <= last; week++) {
-      addWeek(moments[week - first], user, timeline, week);
-    }
+  await scanTimelines(reader, surface, users, (user, timeline) => {
     const end = timeline.seek(last + 1);
-    for (let at = timeline.seek(first); at < end; at += TOTALS.size)
-      active[timeline.words[at + TOTALS.week] - first]++;
+    let week = first;
+    for (let at = timeline.seek(first - AUDIENCE_WEEKS); at < end; at += TOTALS.size) {
+      const activeWeek = timeline.words[at + TOTALS.week];
+      if (activeWeek >= first) active[activeWeek - first]++;
+      const leaves = Math.min(activeWeek + AUDIENCE_WEEKS, last);
+      for (week = Math.max(week, activeWeek); week <= leaves; week++)
+        addWeek(moments[week - first], user, timeline, week);
+    }
   });
 
   return weeks.map((week, index) => {
-    const point = { week: mondayOf(week), complete: includes(surface.complete, week) };
+    const point = describeWeek(coverage, week);
     const estimate = metric.kind === "SKIP_RATE" ? moments[index].ratio() : moments[index].mean();
     // Idle users add only zeros, so they hide nobody.
     const tooFew = [estimate.n, active[index]].some((users) => users > 0 && users < reader.minimumUsers);
@@ -58,7 +66,7 @@ export async function trend(reader: Reader, question: TrendQuestion): Promise<Tr
   });
 }
 
-async function adderOf(reader: Reader, surface: Surface, metric: Metric): Promise<AddWeek> {
+async function adderOf(reader: Reader, surface: Surface, metric: Metric, weeks: WeekSet): Promise<AddWeek> {
   if (metric.kind === "outcome") {
     throw badInput(
       "metric.outcome",
@@ -72,7 +80,7 @@ async function adderOf(reader: Reader, surface: Surface, metric: Metric): Promis
       moments.add(skips, skips + timeline.total(week, TOTALS.counts + LISTENS));
     };
   }
-  const valueOf = await weeklyValue(reader, surface, metric);
+  const valueOf = await weeklyValue(reader, surface, metric, null, weeks);
   return (moments, user, timeline, week) => {
     const value = valueOf(user, timeline, week, week, week);
     if (!Number.isNaN(value)) moments.add(value);

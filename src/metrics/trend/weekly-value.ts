@@ -1,6 +1,7 @@
 import type { Maybe } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { TOTALS } from "../../store/rollups/user-weeks.js";
+import type { WeekSet } from "../coverage/week-set.js";
 import { findSurvey } from "../satisfaction/find-survey.js";
 import { Predictor } from "../satisfaction/predictor.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
@@ -20,13 +21,21 @@ export type WeeklyValue = (
 
 export type WeeklyMetric = Exclude<Metric, { kind: "SKIP_RATE" | "outcome" }>;
 
-/** `modelVersion` is that of the satisfaction model; left out, the newest. */
+/**
+ * Only the `counted` weeks enter a mean, and of those only the complete ones have a zScore or a prediction.
+ * `modelVersion` is that of the satisfaction model; left out, the newest.
+ */
 export async function weeklyValue(
   reader: Reader,
   surface: Surface,
   metric: WeeklyMetric,
   modelVersion?: Maybe<number>,
+  counted: WeekSet = surface.complete,
 ): Promise<WeeklyValue> {
+  const total =
+    (offset: number): WeeklyValue =>
+    (_, timeline, first, last) =>
+      timeline.mean(first, last, offset, counted);
   switch (metric.kind) {
     case "count":
       return total(TOTALS.counts + metric.signal);
@@ -44,28 +53,27 @@ export async function weeklyValue(
         reader.memory,
         await SATISFACTION_MODELS.require(reader, surface.name, modelVersion),
       );
-      return meanOf((_, timeline, week, baselineWeek) => predictor.predict(timeline, week, baselineWeek));
+      return meanOf(counted, (_, timeline, week, baselineWeek) =>
+        predictor.predict(timeline, week, baselineWeek),
+      );
     }
     case "SURVEYED_SATISFACTION": {
       const scores = await readScores(reader, await findSurvey(reader, surface, metric.question), null);
-      return meanOf((user, _, week) => scores.get(user)?.get(week) ?? NaN);
+      return meanOf(counted, (user, _, week) => scores.get(user)?.get(week) ?? NaN);
     }
   }
 }
 
-function total(offset: number): WeeklyValue {
-  return (_, timeline, first, last) => timeline.mean(first, last, offset);
-}
-
-/** Over the weeks that have a value. */
+/** Over the counted weeks that have a value. */
 function meanOf(
+  counted: WeekSet,
   valueOf: (user: number, timeline: Timeline, week: number, baselineWeek: number) => number,
 ): WeeklyValue {
   return (user, timeline, first, last, baselineWeek) => {
     let sum = 0;
     let weeks = 0;
     for (let week = first; week <= last; week++) {
-      const value = valueOf(user, timeline, week, baselineWeek);
+      const value = counted.has(week) ? valueOf(user, timeline, week, baselineWeek) : NaN;
       if (Number.isNaN(value)) continue;
       sum += value;
       weeks++;

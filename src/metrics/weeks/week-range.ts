@@ -1,7 +1,7 @@
-import { weekOf } from "../../store/calendar.js";
+import { startOfWeek, weekOf } from "../../store/calendar.js";
 import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
+import type { Coverage } from "../coverage/coverage.js";
 import { mondayOf } from "./surface.js";
 import type { WeekSpan } from "./timeline.js";
 
@@ -25,12 +25,26 @@ export function openSpan({ from, to }: WeekRange): WeekSpan {
   return span;
 }
 
-/** The weeks of a series. By default it ends with the last event's week, complete or not, and is 12 weeks long. */
-export async function seriesWeeks(reader: Reader, range: WeekRange): Promise<number[]> {
+/** How a series presents one of its weeks. */
+export interface SeriesWeek {
+  week: string;
+  complete: boolean;
+  settled: boolean;
+}
+
+export function describeWeek(coverage: Coverage, week: number): SeriesWeek {
+  return {
+    week: mondayOf(week),
+    complete: coverage.completeWeeks.has(week),
+    settled: startOfWeek(week) >= coverage.settledFrom,
+  };
+}
+
+/** The weeks of a series. By default it ends with the week of the log's end, complete or not, and is 12 weeks long. */
+export function seriesWeeks(coverage: Coverage, range: WeekRange): number[] {
   const span = openSpan(range);
-  const end = range.to ?? (await reader.state()).lastEventAt;
-  if (!end) return [];
-  const last = weekOf(end.getTime());
+  const last = range.to ? span.last : coverage.lastWeek;
+  if (last === -Infinity) return [];
   const first = range.from ? span.first : last - DEFAULT_WEEKS + 1;
   if (last - first >= MOST_WEEKS) {
     throw badInput(

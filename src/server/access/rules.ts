@@ -21,7 +21,7 @@ const RULES: Record<Permission, string> = {
   anyone: "WriteReport",
 
   aggregates: `
-    Query.overview Overview StoredModel Interval PageInfo Coefficient
+    Query.overview Overview DaySpan StoredModel Interval PageInfo Coefficient
     Query.track Query.tracks Query.artists Query.albums TrackConnection ArtistConnection AlbumConnection Artist Album
     Track.id Track.title Track.artist Track.album Track.genre Track.releaseDate Track.attributes
     Track.audioFeatures AudioFeatures
@@ -58,7 +58,7 @@ const RULES: Record<Permission, string> = {
 
   ingest: `
     Mutation.recordEvents Mutation.upsertUsers Mutation.upsertTracks Mutation.recordAssignments
-    Mutation.recordSurveys Mutation.recordRatings Mutation.recordChoices`,
+    Mutation.recordSurveys Mutation.recordRatings Mutation.recordChoices Mutation.declareLogEnd`,
 
   admin: `
     Mutation.eraseUser Mutation.defineExperiment Mutation.createConcert Mutation.deleteConcert

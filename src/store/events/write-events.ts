@@ -81,7 +81,7 @@ async function planChange(
     writer,
     groups.map(([first]) => first).filter(({ user }) => user <= newest),
   );
-  const rollups = new RollupUpdate(newest);
+  const rollups = new RollupUpdate(newest, writer.activeDays);
   const events: StoredEvent[] = [];
   let next = 0;
   let sinceTurn = 0;

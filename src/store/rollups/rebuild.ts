@@ -13,11 +13,12 @@ export async function rebuild(
   await writer.lockUsers("everyone");
   await writer.run("delete from histories");
   await writer.run("delete from user_weeks");
+  await writer.run("delete from active_days");
   const users = (await writer.rows<{ key: number }>("select key from users order by key")).map(
     ({ key }) => key,
   );
   for (const some of inSlices(users, USERS_AT_ONCE)) {
-    const rollups = new RollupUpdate(0);
+    const rollups = new RollupUpdate(0, writer.activeDays);
     for (const pair of await readUserEvents(writer, some)) {
       const events = pair.events();
       for (const event of events) writer.tally.count(event, 1);

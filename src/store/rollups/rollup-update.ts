@@ -1,11 +1,12 @@
 import { weekOf } from "../calendar.js";
 import { CopyRows } from "../copy-rows.js";
+import type { ActiveDayTally } from "../events/active-days.js";
 import { PLAY, type StoredEvent } from "../events/event.js";
 import type { Pair } from "../events/read-events.js";
 import type { Transaction } from "../transaction.js";
 import { packGaps } from "./gaps.js";
 import { packHistory } from "./histories.js";
-import { countedEvents, type CountedEvent } from "./signals.js";
+import { countedEvents, WHOLE_LOG, type CountedEvent } from "./signals.js";
 import { packCounted, packTotals } from "./user-weeks.js";
 import { deleteWeeks, readWeeks, type WeekKey } from "./week-rows.js";
 
@@ -28,8 +29,11 @@ export class RollupUpdate {
   private readonly weeksOfUser = new Map<number, ChangedWeek>();
   private user = 0;
 
-  /** Users whose keys are above `newest` have no rollup rows yet. */
-  constructor(private readonly newest: number) {}
+  constructor(
+    /** Users whose keys are above this have no rollup rows yet. */
+    private readonly newest: number,
+    private readonly activeDays: ActiveDayTally,
+  ) {}
 
   /** Takes a pair's events before and after the write. Pairs must come by user, then by track. */
   recompute(pair: Pair, before: StoredEvent[], after: StoredEvent[]): void {
@@ -69,6 +73,7 @@ export class RollupUpdate {
         const kept = stored[index].filter(({ track }) => !replaced.has(track));
         changed.events = kept.concat(changed.events).sort((a, b) => a.track - b.track);
         this.staleWeeks.push(changed);
+        if (changed.surface === WHOLE_LOG) this.activeDays.count(stored[index], -1);
       }
       this.addWeek(changed);
     });
@@ -114,6 +119,7 @@ export class RollupUpdate {
 
   private addWeek({ user, surface, week, events }: ChangedWeek): void {
     if (events.length === 0) return;
+    if (surface === WHOLE_LOG) this.activeDays.count(events, 1);
     this.weeks.row().integer(user).integer(surface).integer(week);
     this.weeks.words(packTotals(week, events)).words(packCounted(week, events));
   }

@@ -1,0 +1,78 @@
+import { DAY, startOfWeek, weekOf } from "../../store/calendar.js";
+import { readActiveDays } from "../../store/events/active-days.js";
+import type { Reader } from "../../store/reader.js";
+import { coveredDays, type DaySpan } from "./covered-days.js";
+import { WeekSet } from "./week-set.js";
+
+/** Until the log has this many covered days, audiences are still filling and every track looks new. */
+const SETTLING_DAYS = 28;
+
+export async function readCoverage(reader: Reader): Promise<Coverage> {
+  const { version, declaredEnd } = await reader.state();
+  const declared = declaredEnd?.getTime() ?? null;
+  const spans = await reader.memory.remember(
+    "covered days",
+    version,
+    async () => coveredDays(await readActiveDays(reader), declared),
+    ({ length }) => 50 * length,
+  );
+  return new Coverage(spans, declared, reader);
+}
+
+/** The time that the log speaks for. Times are milliseconds since 1970. */
+export class Coverage {
+  /** The weeks whose seven days are covered, and that are over. */
+  readonly completeWeeks: WeekSet;
+  /** The log's end if the clock were no limit. */
+  private readonly reach: number;
+
+  constructor(
+    /** The covered days, oldest first. */
+    readonly spans: DaySpan[],
+    declaredEnd: number | null,
+    private readonly clock: Pick<Reader, "currentWeek" | "notAfterNow">,
+  ) {
+    this.reach = declaredEnd ?? DAY * ((spans.at(-1)?.last ?? -Infinity) + 1);
+    const limit = Math.min(weekOf(this.reach), clock.currentWeek);
+    this.completeWeeks = new WeekSet(spans.flatMap(weeksWithin).filter((week) => week < limit));
+  }
+
+  /** The log's end: the declared one or the end of the last covered day, or the clock if that is earlier. -Infinity if no day is covered. */
+  get end(): number {
+    return this.clock.notAfterNow(this.reach);
+  }
+
+  /** The week in which the log ends, complete or not. -Infinity if no day is covered. */
+  get lastWeek(): number {
+    return Math.min(weekOf(this.reach - 1), this.clock.currentWeek);
+  }
+
+  /** When the log's first 28 covered days are over. Infinity until it has that many. */
+  get settledFrom(): number {
+    let missing = SETTLING_DAYS;
+    for (const { first, last } of this.spans) {
+      if (last - first + 1 >= missing) return DAY * (first + missing);
+      missing -= last - first + 1;
+    }
+    return Infinity;
+  }
+
+  /** Whether the log's end is at or after `time`. */
+  reaches(time: number): boolean {
+    return time <= this.reach && this.clock.notAfterNow(time) === time;
+  }
+
+  /** Whether the window from `from` up to `to` is over by the log's end, and holds no uncovered day. */
+  covers(from: number, to: number): boolean {
+    return (
+      this.spans.some(({ first, last }) => from >= DAY * first && to <= DAY * (last + 1)) && this.reaches(to)
+    );
+  }
+}
+
+function weeksWithin({ first, last }: DaySpan): number[] {
+  const weeks: number[] = [];
+  for (let week = weekOf(DAY * first - 1) + 1; startOfWeek(week + 1) <= DAY * (last + 1); week++)
+    weeks.push(week);
+  return weeks;
+}

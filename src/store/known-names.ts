@@ -1,0 +1,41 @@
+import type { Reader } from "./reader.js";
+import { unknownName } from "./unknown-name.js";
+
+type CatalogTable = "users" | "tracks";
+
+/** The contexts that events have, in code point order. */
+export async function surfaceNames(reader: Reader): Promise<string[]> {
+  return (await reader.rows<{ id: string }>("select id from contexts where events > 0 order by id")).map(
+    ({ id }) => id,
+  );
+}
+
+/** Refuses a surface that no event, survey response or model has ever named. */
+export async function requireSurfaceName(reader: Reader, argument: string, name: string): Promise<void> {
+  for (const named of ["contexts where id", "surveys where surface", "models where surface"]) {
+    if (await reader.run(`select 1 from ${named} = $1 limit 1`, [name])) return;
+  }
+  throw unknownName(argument, name, "a context that events have", await surfaceNames(reader));
+}
+
+/** In code point order. */
+export async function attributeNames(reader: Reader, table: CatalogTable): Promise<string[]> {
+  const sql = `select distinct jsonb_object_keys(attributes) collate "C" as name from ${table} order by 1`;
+  return reader.memory.remember(
+    sql,
+    (await reader.state()).catalogVersion,
+    async () => (await reader.rows<{ name: string }>(sql)).map(({ name }) => name),
+    (names) => 100 * names.length,
+  );
+}
+
+/** Refuses an attribute that no row of the table has. */
+export async function requireAttribute(
+  reader: Reader,
+  table: CatalogTable,
+  argument: string,
+  name: string,
+): Promise<void> {
+  if (await reader.run(`select from ${table} where attributes ? $1 limit 1`, [name])) return;
+  throw unknownName(argument, name, `an attribute that ${table} have`, await attributeNames(reader, table));
+}
