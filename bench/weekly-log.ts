@@ -6,10 +6,10 @@ function weekly(options: SimulationOptions): WeeklyOptions {
   return { ...options, weeks: 12, surveyed: 0.156 };
 }
 
-/** A weekly playlist: 50,000 users, 12 weeks, 9 million events, 18,000 answers to a question, and two experiments. */
+/** A weekly playlist: 65,000 users, 12 weeks, 9 million events, 18,000 answers to a question, and two experiments. */
 export const WEEKLY: Log = {
   name: "weekly",
-  users: 50_000,
+  users: 65_000,
   simulate: (options) => simulateWeekly(weekly(options)),
   tables(options) {
     const users = Array.from(simulateWeekly(weekly(options)).users(), ({ surveys, assignments }) => ({

@@ -22,19 +22,32 @@ function trendOf(metric: string): string {
   return `{ trend(metric: {metric: ${metric}}, ${ON_PLAYLIST}) { week complete users activeUsers mean interval { lower upper } } }`;
 }
 
-/** `weekly` gives each user-week's `n`. Idle weeks count, from each user's first. */
+/** `weekly` gives each user-week's `n`. Idle weeks count for four weeks after an active one. */
 function trendSql(weekly: string, normalized: boolean): string {
   const zScore =
     "case when count(*) over past >= 2 then (n - avg(n) over past) / greatest(stddev_samp(n) over past, 1) end";
+  if (!normalized) {
+    // Each active week keeps its user in the audience until their next one, or for five weeks. So no grid is needed.
+    return `
+      with ${weekly},
+      stays as (
+        select week, n, least(week + 5, lead(week, 1, 12) over (partition by user_id order by week)) as until from weekly
+      ),
+      sums as (select week, until, count(*) as users, sum(n) as total, sum(n * n) as squares from stays group by all)
+      select sum(users)::integer as users, sum(total * (week = shown)::integer) / sum(users) as mean,
+             sum(squares * (week = shown)::integer)
+      from sums join range(12) as series (shown) on shown >= week and shown < until group by shown order by shown`;
+  }
   return `
     with ${weekly},
     grid as (
-      select user_id, week, coalesce(n, 0) as n
+      select user_id, week, coalesce(n, 0) as n, n is not null as active
       from (select user_id, unnest(range(min(week), 12)) as week from weekly group by user_id) left join weekly using (user_id, week)
     ),
     valued as (
-      select week, ${normalized ? zScore : "n"} as value from grid
+      select week, ${zScore} as value from grid
       window past as (partition by user_id order by week rows between 8 preceding and 1 preceding)
+      qualify bool_or(active) over (partition by user_id order by week rows 4 preceding)
     )
     select count(value)::integer as users, avg(value) as mean, stddev_samp(value) from valued group by week order by week`;
 }

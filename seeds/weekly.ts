@@ -8,10 +8,11 @@ import { inventedName } from "./names.js";
 import { LOG_START, type Simulation, type SimulationOptions } from "./simulation.js";
 
 /**
- * A weekly discovery playlist, after Garcia-Gathright and others (2018). 50,000 users give about 9 million
+ * A weekly discovery playlist, after Garcia-Gathright and others (2018). 65,000 users give about 9 million
  * events in 12 weeks.
  *
  * Planted truths:
+ * - The audience is steady: each week `CHURN` of it leaves for good, and as many join.
  * - A user comes with one of the four `GOALS`: their usual one in four weeks of five.
  * - Users differ widely in how much they listen, so a count says little until it is set against their habit.
  * - Each week's playlist has a hidden quality, which raises listens, saves, views and downstream listens.
@@ -34,6 +35,8 @@ const GOAL_NAMES = Object.keys(GOALS) as PlantedGoal[];
 
 /** In deviations of a playlist's quality. */
 export const DEGRADATION = 1;
+
+const CHURN = 0.04;
 
 const TRACKS = 5000;
 const PLAYLIST_LENGTH = 30;
@@ -85,9 +88,11 @@ function simulateUser(
   const appetite = Math.exp(random.normal(0, 0.45));
   const generosity = random.normal(0, 0.25);
   const answers = random.chance(surveyed);
-  const joins = random.chance(0.85) ? 0 : random.below(weeks);
-  // Assignment takes a week and a half, from the middle of the log.
-  const assignedAt = LOG_START + 1000 * Math.floor(((weeks / 2 + 1.5 * random.uniform()) * WEEK) / 1000);
+  const joins = random.chance(1 / (1 + CHURN * (weeks - 1))) ? 0 : 1 + random.below(weeks - 1);
+  const leaves = joins + Math.ceil(random.exponential(-1 / Math.log(1 - CHURN)));
+  // Assignment takes a week and a half, from the middle of the log. Later arrivals are assigned as they join.
+  const assignedWeek = Math.max(weeks / 2 + 1.5 * random.uniform(), joins);
+  const assignedAt = LOG_START + 1000 * Math.floor((assignedWeek * WEEK) / 1000);
   const degraded = random.chance(0.5);
   const user: PlantedUser = {
     userId,
@@ -97,12 +102,12 @@ function simulateUser(
     assignments: [
       { experiment: "ranker", userId, variant: degraded ? "degraded" : "production", assignedAt },
       { experiment: "aa", userId, variant: random.pick(["control", "copy"]), assignedAt },
-    ],
+    ].filter(() => assignedWeek < leaves),
   };
 
   const nextTrack = playlistOf(random, taste);
   let qualities = 0;
-  for (let week = joins; week < weeks; week++) {
+  for (let week = joins; week < Math.min(leaves, weeks); week++) {
     if (random.chance(0.12)) continue;
     const monday = LOG_START + week * WEEK;
     const opened = monday + random.uniform() * 6.8 * DAY;
