@@ -20,7 +20,7 @@ const FIT = `mutation { model: fitForecast {
 
 const service = useService();
 const events = [...simulateHabits({ size: 800, seed: 2 }).events()];
-const END = events.reduce((last, { timestamp }) => Math.max(last, timestamp), 0);
+const END = DAY * Math.ceil(events.reduce((last, { timestamp }) => Math.max(last, timestamp), 0) / DAY);
 const isListen = ({ msPlayed }) => msPlayed >= 30_000;
 
 /** A play a day, the last of them `daysAgo` before the end of the log. */
@@ -44,7 +44,7 @@ beforeAll(async () => {
     ...daily("ann", "tiring", "L".repeat(24)),
     ...daily("ann", "rested", "L".repeat(20), 40),
     ...daily("ann", "disliked", "LLLLL" + "S".repeat(25), 40),
-    action("SAVE", "ann", "saved", END),
+    action("SAVE", "ann", "saved", END - 1),
   ]);
 });
 

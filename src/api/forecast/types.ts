@@ -5,7 +5,7 @@ import { enumOf, Optional, Required } from "../fields.js";
 import { DateTime, SafeInt } from "../scalars.js";
 
 const StageEnum = enumOf<Stage>("InterestStage", "Where a history stands on its curve of interest.", {
-  BEFORE_PEAK: "The peak is at the next play or later.",
+  BEFORE_PEAK: "The peak is at the next play or later, or there is none.",
   PAST_PEAK: "The play at the peak has happened.",
 });
 
@@ -34,7 +34,7 @@ export class RestEffect {
 
 @ObjectType({
   description:
-    "One user's coming interest in one track. The next play is one spacing after their last, or at the log's last event if that is later.",
+    "One user's coming interest in one track. The next play is one spacing after their last, or at the log's end if that is later.",
 })
 export class InterestForecast {
   @Required(() => Int, "The plays so far.")
@@ -57,7 +57,7 @@ export class InterestForecast {
 
   @Optional(
     () => Int,
-    "The exposure at which interest in this track turns from rising to falling, at this spacing. Without such a turn: 2 if it ends lower than it began, else null.",
+    "The exposure at which interest in this track turns from rising to falling, at this spacing. 2 if it only falls, and null if it hardly falls at all.",
   )
   peakExposure!: number | null;
 

@@ -7,6 +7,9 @@ import { departure, NO_TRACK_TERMS, type TrackTerms } from "./terms.js";
 /** A history is active if it was played this near to the end of the log. */
 export const ACTIVE_SPAN = 28 * DAY;
 
+/** In log odds: about two points of chance. The highest place of a curve that falls less than this is noise. */
+const LEAST_FALL = 0.1;
+
 export type Stage = "BEFORE_PEAK" | "PAST_PEAK";
 
 /** The mean whole hours between a history's plays, from 1 hour to 90 days; a day after a single play. */
@@ -58,14 +61,16 @@ export class TrackInterest {
 
   /**
    * The exposure at which `repetition` turns from rising to falling, even if a dip in the first plays leaves that
-   * below the start. Without such a turn it is the higher end: 2, or null for the horizon.
+   * below the start. It is 2 for a curve that only falls, and null for one that hardly falls before the horizon.
    */
   peak(spacingHours: number): number | null {
     if (!this.peaks.has(spacingHours)) {
       const curve = this.repetition(spacingHours, this.model.horizon - 1);
       const turns = curve.filter((value, index) => value > curve[index - 1] && value >= curve[index + 1]);
-      const exposure = curve.indexOf(Math.max(...(turns.length > 0 ? turns : curve))) + 2;
-      this.peaks.set(spacingHours, exposure < this.model.horizon ? exposure : null);
+      const top = [turns, curve]
+        .map((values) => curve.indexOf(Math.max(...values)))
+        .find((at) => at >= 0 && curve[at] - Math.min(...curve.slice(at)) >= LEAST_FALL);
+      this.peaks.set(spacingHours, top === undefined ? null : top + 2);
     }
     return this.peaks.get(spacingHours) ?? null;
   }
