@@ -78,9 +78,9 @@ export function docsExamples(service) {
 
   for (const language of ["python", "r"]) {
     (RUNNERS[language].found ? test : test.skip)(
-      `the analysts' ${language} prints weekly means`,
+      `the analysts' ${language} prints weekly totals`,
       async () => {
-        expect((await follow("docs/analysts.md", [language])).stdout).toMatch(/2025-\d\d-\d\d +\d\.\d+/);
+        expect((await follow("docs/analysts.md", [language])).stdout).toMatch(/2025-\d\d-\d\d +[1-9]\d+\n/);
       },
     );
   }

@@ -61,7 +61,7 @@ describe("a short personal history with hostile names", () => {
 
   test("an incomplete week is marked, and is not the finding", async () => {
     expect(await tab.open("?view=satisfaction&from=2025-01-06")).toBe(
-      "Listens: 6.00 in the week of 13 Jan 2025, against an average of 8.00 in the 1 week before.",
+      "Listens: 6.00 in the week of 13 Jan 2025. The log has too little before that week to compare it with others.",
     );
     expect(await tab.page.textContent(".legend")).toContain("Incomplete week");
   });

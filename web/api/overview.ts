@@ -8,8 +8,10 @@ export const OVERVIEW = graphql(`
       users
       tracks
       events
-      firstEventAt
-      lastEventAt
+      coveredDays {
+        from
+        to
+      }
       surfaces
       userAttributes
       models {

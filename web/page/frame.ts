@@ -20,6 +20,14 @@ export function header(section: string, overview?: Overview): HTMLElement {
   );
 }
 
+function describeLog({ events, users, tracks, simulated, coveredDays }: Overview): string {
+  const size = `${counted(events, simulated ? "simulated event" : "event")} of ${counted(users, "user")} and ${counted(tracks, "track")}`;
+  const [first, last] = [coveredDays.at(0), coveredDays.at(-1)];
+  const span = first && last ? `, covering ${day(first.from)} to ${day(last.to)}` : "";
+  const gaps = coveredDays.length > 1 ? ` with ${counted(coveredDays.length - 1, "gap")}` : "";
+  return `${size}${span}${gaps}. Times are UTC, and intervals 95%.`;
+}
+
 /** The size and span of the log, below every view. */
 export function footer(overview?: Overview): HTMLElement {
   const signOut = (): void => {
@@ -29,11 +37,7 @@ export function footer(overview?: Overview): HTMLElement {
   return element(
     "footer",
     {},
-    overview?.firstEventAt &&
-      overview.lastEventAt &&
-      `${counted(overview.events, overview.simulated ? "simulated event" : "event")} of ${counted(overview.users, "user")} ` +
-        `and ${counted(overview.tracks, "track")}, ${day(overview.firstEventAt)} to ${day(overview.lastEventAt)}. ` +
-        "Times are UTC, and intervals 95%.",
+    overview && overview.events > 0 && describeLog(overview),
     hasKey() && element("button", { onclick: signOut }, "Forget the key"),
   );
 }

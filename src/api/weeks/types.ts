@@ -121,7 +121,7 @@ export abstract class SeriesWeek {
 
   @Required(
     () => Boolean,
-    "False if it begins before the log has 28 covered days: audiences are still filling then, and every track looks new.",
+    "False while audiences are still filling: until the log has 28 covered days, and if it lacks over 7 of the 28 days before.",
   )
   settled!: boolean;
 }

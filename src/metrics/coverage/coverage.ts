@@ -1,4 +1,4 @@
-import { DAY, startOfWeek, weekOf } from "../../store/calendar.js";
+import { DAY, dayOf, startOfWeek, weekOf } from "../../store/calendar.js";
 import { readActiveDays } from "../../store/events/active-days.js";
 import type { Reader } from "../../store/reader.js";
 import { coveredDays, type DaySpan } from "./covered-days.js";
@@ -6,6 +6,9 @@ import { WeekSet } from "./week-set.js";
 
 /** Until the log has this many covered days, audiences are still filling and every track looks new. */
 const SETTLING_DAYS = 28;
+
+/** After a longer gap, an audience lacks many of its idle members until the gap is 28 days behind. */
+const MOST_DAYS_MISSING = 7;
 
 export async function readCoverage(reader: Reader): Promise<Coverage> {
   const { version, declaredEnd } = await reader.state();
@@ -55,6 +58,17 @@ export class Coverage {
       missing -= last - first + 1;
     }
     return Infinity;
+  }
+
+  /** Whether a period that starts at `time` has enough of the log before it to be compared with others. */
+  isSettled(time: number): boolean {
+    const day = dayOf(time);
+    const covered = this.spans.reduce(
+      (sum, { first, last }) =>
+        sum + Math.max(0, Math.min(last + 1, day) - Math.max(first, day - SETTLING_DAYS)),
+      0,
+    );
+    return time >= this.settledFrom && covered >= SETTLING_DAYS - MOST_DAYS_MISSING;
   }
 
   /** Whether the log's end is at or after `time`. */

@@ -36,7 +36,7 @@ export function describeWeek(coverage: Coverage, week: number): SeriesWeek {
   return {
     week: mondayOf(week),
     complete: coverage.completeWeeks.has(week),
-    settled: startOfWeek(week) >= coverage.settledFrom,
+    settled: coverage.isSettled(startOfWeek(week)),
   };
 }
 

@@ -14,6 +14,7 @@ export const TREND_POINT = graphql(`
   fragment TrendPoint on TrendPoint {
     week
     complete
+    settled
     users
     activeUsers
     mean
@@ -26,17 +27,19 @@ export const TREND_POINT = graphql(`
 
 type Week = ResultOf<typeof TREND_POINT>;
 
-/** Sets the last complete week beside the ones before it. An incomplete week would look like a slump. */
+/** Sets the last complete week beside the settled ones before it. An incomplete week would look like a slump. */
 export function describeTrend(weeks: Week[], name: string, format = decimal): string {
-  const means = weeks.flatMap(({ week, complete, mean }) =>
-    complete && mean !== null ? [{ week, mean }] : [],
+  const means = weeks.flatMap(({ week, complete, settled, mean }) =>
+    complete && mean !== null ? [{ week, settled, mean }] : [],
   );
   const last = means.pop();
   if (!last) return `${name}: no complete week has a value.`;
   const now = `${name}: ${format(last.mean)} in the week of ${day(last.week)}`;
-  if (means.length === 0) return `${now}.`;
-  const before = means.reduce((sum, { mean }) => sum + mean, 0) / means.length;
-  return `${now}, against an average of ${format(before)} in the ${counted(means.length, "week")} before.`;
+  if (!last.settled) return `${now}. The log has too little before that week to compare it with others.`;
+  const usual = means.filter(({ settled }) => settled);
+  if (usual.length === 0) return `${now}.`;
+  const before = usual.reduce((sum, { mean }) => sum + mean, 0) / usual.length;
+  return `${now}, against an average of ${format(before)} in ${counted(usual.length, "earlier week")}.`;
 }
 
 export function trendPanel(weeks: Week[], name: string, operation: Operation, format = decimal): HTMLElement {
@@ -44,13 +47,14 @@ export function trendPanel(weeks: Week[], name: string, operation: Operation, fo
   const ifComplete = (value: (week: Week) => number | null | undefined) => (week: Week) =>
     (week.complete ? value(week) : null) ?? NaN;
   const incomplete = weeks.filter(({ complete }) => !complete);
-  const title = ({ week, complete, mean, interval, users }: Week): string =>
-    `${day(week)}${complete ? "" : " (incomplete)"}\n${format(mean)}${interval ? ` (${span(interval, format)})` : ""}\n${counted(users, "user")}`;
+  const unsettled = weeks.filter(({ complete, settled }) => complete && !settled);
+  const title = ({ week, complete, settled, mean, interval, users }: Week): string =>
+    `${day(week)}${complete ? (settled ? "" : " (not settled)") : " (incomplete)"}\n${format(mean)}${interval ? ` (${span(interval, format)})` : ""}\n${counted(users, "user")}`;
   return panel({
     title: `${name}, week by week`,
     note:
       weeks.some(({ users }) => users > 1) &&
-      "Everyone who has used the surface by a week counts in it, idle or not.",
+      "Everyone who used the surface in a week or the 28 days before counts in it, idle or not.",
     body: [
       chart(describeTrend(weeks, name, format), 260, (width) => ({
         marginTop: 12,
@@ -71,12 +75,14 @@ export function trendPanel(weeks: Week[], name: string, operation: Operation, fo
           }),
           line(weeks, { x, y: ifComplete((w) => w.mean), stroke: BLUE, strokeWidth: 2.5 }),
           dot(weeks, { x, y: ifComplete((w) => w.mean), fill: BLUE, r: weeks.length > 60 ? 1.5 : 3.5 }),
+          dot(unsettled, { x, y: "mean", stroke: BLUE, fill: PANEL, r: 4.5 }),
           dot(incomplete, { x, y: "mean", stroke: ORANGE, fill: PANEL, r: 4.5 }),
           tip(weeks, pointerX({ x, y: "mean", title })),
         ],
       })),
       legend(
         ["●", BLUE, "Complete week"],
+        unsettled.length > 0 && ["○", BLUE, "Not settled: the log has too little before it"],
         incomplete.length > 0 && ["○", ORANGE, "Incomplete week: the log covers only part of it"],
       ),
     ],
