@@ -3,6 +3,7 @@ import { type Cleanups, fileBytes } from "./containers/source.js";
 import { type Member, Unpacker } from "./containers/unpacker.js";
 import type { Format, Intake } from "./format.js";
 import { FORMATS } from "./formats/index.js";
+import { ownerOfFile } from "./formats/service-log.js";
 import { nameOf, openFile } from "./open-file.js";
 import type { ImportOptions } from "./options.js";
 import { type Recognized, recognize } from "./recognize.js";
@@ -18,6 +19,8 @@ const PROBLEMS_SHOWN = 20;
 export interface Part {
   format: Format;
   intake: Intake;
+  /** The user whose own export it is, if it is one. */
+  owner: string | null;
   files: number;
   read: number;
   leftOut: Record<string, number>;
@@ -127,7 +130,8 @@ export class FileReading {
     if (intake.close) this.cleanups.push(intake.close);
     if (this.options.remove && !intake.remove)
       throw new Unrelated(`it holds ${format.name}, and --remove takes out only events`);
-    const part: Part = { format, intake, files: 0, read: 0, leftOut: {}, otherColumns: new Set() };
+    const owner = ownerOfFile(format, sample, this.options);
+    const part: Part = { format, intake, owner, files: 0, read: 0, leftOut: {}, otherColumns: new Set() };
     this.parts.set(format, part);
     return part;
   }

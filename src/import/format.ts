@@ -5,8 +5,10 @@ import type { ImpliedHeader } from "./containers/find-header.js";
 import type { ImportOptions } from "./options.js";
 import type { Row } from "./row.js";
 
-/** What became of the rows that `add` kept. The three add up to their number. */
+/** What became of the rows that `add` kept. The counts add up to their number. */
 export interface Saved extends WriteReport {
+  /** Rows left out because their user was erased. */
+  erased?: number;
   /** Rows left out for a reason that depends on the store, by reason. */
   leftOut?: Record<string, number>;
   /** Anything else that the file did to the store. */

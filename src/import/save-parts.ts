@@ -17,7 +17,7 @@ class DryRun extends Error {
   }
 }
 
-/** The options that `--remove` needs again. `--user` is not kept, since a user can be erased. */
+/** The options that `--remove` needs again. `--user` is kept apart, as the entry's owner. */
 function asTyped({
   kind,
   map = [],
@@ -50,7 +50,13 @@ async function savePart(
 ): Promise<PartReport> {
   const { intake, format, files, read } = part;
   const save = options.remove && intake.remove ? intake.remove : intake.save;
-  const { stored, duplicates, leftOut, note } = await save(writer, (events) => onProgress(events / read));
+  const {
+    stored,
+    duplicates,
+    erased = 0,
+    leftOut,
+    note,
+  } = await save(writer, (events) => onProgress(events / read));
   return {
     kind: format.name,
     files,
@@ -58,7 +64,7 @@ async function savePart(
     stored,
     present: duplicates,
     leftOut: Object.fromEntries(
-      Object.entries({ ...part.leftOut, ...leftOut }).filter(([, rows]) => rows > 0),
+      Object.entries({ ...part.leftOut, ...leftOut, erased }).filter(([, rows]) => rows > 0),
     ),
     notes: readingNotes(part, options).concat(note ?? []),
   };
@@ -80,7 +86,7 @@ export async function saveParts(
         const report = await savePart(writer, part, options, (share) =>
           onProgress((reports.length + share) / parts.length),
         );
-        await recordImport(writer, { ...report, file, removed, options: asTyped(options) });
+        await recordImport(writer, { ...report, file, removed, options: asTyped(options) }, part.owner);
         reports.push(report);
       }
       if (options.dryRun) throw new DryRun(reports);

@@ -1,6 +1,5 @@
-import type { WriteReport } from "../store/rows.js";
 import type { Writer } from "../store/writer.js";
-import type { Intake } from "./format.js";
+import type { Intake, Saved } from "./format.js";
 import type { Row } from "./row.js";
 
 const ROWS_A_SLICE = 100_000;
@@ -12,7 +11,7 @@ const CHARACTERS_A_SLICE = 32_000_000;
  */
 export function slicedIntake<T>(
   read: (row: Row) => T,
-  save: (writer: Writer, rows: T[]) => Promise<WriteReport>,
+  save: (writer: Writer, rows: T[]) => Promise<Omit<Saved, "leftOut" | "note">>,
 ): Intake {
   const slices: Buffer[] = [];
   let rows: string[] = [];
@@ -32,10 +31,10 @@ export function slicedIntake<T>(
     },
     async save(writer, onProgress) {
       if (rows.length > 0) closeSlice();
-      const total = { stored: 0, duplicates: 0 };
+      const total = { stored: 0, duplicates: 0, erased: 0 };
       for (const slice of slices) {
-        const { stored, duplicates } = await save(writer, JSON.parse(slice.toString()) as T[]);
-        onProgress((total.stored += stored) + (total.duplicates += duplicates));
+        const { stored, duplicates, erased = 0 } = await save(writer, JSON.parse(slice.toString()) as T[]);
+        onProgress((total.stored += stored) + (total.duplicates += duplicates) + (total.erased += erased));
       }
       return total;
     },

@@ -1,4 +1,4 @@
-import { AUDIO_FEATURES, type TrackRow, type WriteReport } from "./rows.js";
+import { AUDIO_FEATURES, type TrackRow, type TrackSource, type WriteReport } from "./rows.js";
 import { addAliases } from "./track-aliases.js";
 import { upsertTracks } from "./upsert-catalog.js";
 import type { Writer } from "./writer.js";
@@ -13,7 +13,12 @@ export interface DescribedTrack extends TrackRow {
  * Stores what a service's file says of tracks. Its audio features replace the stored ones, but its words
  * only fill gaps, so that they never undo the user's own tracks table. Nothing is cleared.
  */
-export async function describeTracks(writer: Writer, rows: readonly DescribedTrack[]): Promise<WriteReport> {
+export async function describeTracks(
+  writer: Writer,
+  rows: readonly DescribedTrack[],
+  source: TrackSource,
+): Promise<WriteReport> {
+  await writer.holdOffErasure();
   const stored = await writer.rows<TrackRow>(
     `select id, title, artist, album, genre, release_date::text as "releaseDate"
      from tracks where id in (select unnest($1::text[]))`,
@@ -28,7 +33,7 @@ export async function describeTracks(writer: Writer, rows: readonly DescribedTra
     known.set(row.id, update);
     return update;
   });
-  const report = await upsertTracks(writer, updates);
+  const report = await upsertTracks(writer, updates, source);
   await addAliases(
     writer,
     rows.flatMap(({ id, aliases }) => aliases.map((alias) => ({ trackId: id, alias }))),

@@ -1,20 +1,22 @@
-import { readUserEvents } from "./events/read-events.js";
+import { Erasures } from "./erasure/erasures.js";
+import { removeUsers } from "./erasure/remove-users.js";
+import { recordErasure } from "./erasure/save-erasures.js";
+import { latestTimeOf } from "./erasure/user-rows.js";
 import { findKeys, UNKNOWN } from "./keys.js";
-import { userTables } from "./user-tables.js";
+import { hideErasedInImports } from "./past-imports.js";
 import type { Writer } from "./writer.js";
 
-/** Removes a user from every table. Returns whether they existed. */
+/**
+ * Removes a user from every table, and keeps their past out from now on. That holds for an id that is not
+ * there too, since its rows may still be on the way. Returns whether they existed.
+ */
 export async function eraseUser(writer: Writer, id: string): Promise<boolean> {
-  await writer.lockUsers([id]);
+  await writer.lockEverything();
   const [key] = await findKeys(writer, "users", [id]);
-  if (key === UNKNOWN) return false;
-  const events = (await readUserEvents(writer, [key])).flatMap((pair) => pair.events());
-  for (const event of events) writer.tally.count(event, -1);
-  writer.activeDays.count(events, -1);
-  for (const table of await userTables(writer))
-    await writer.run(`delete from ${table} where user_key = $1`, [key]);
-  await writer.run("delete from users where key = $1", [key]);
-  writer.changedUsers.add(key);
-  writer.catalogChanged = true;
-  return true;
+  const earlier = await Erasures.of(writer, [id]);
+  // A sender's fast clock dates rows ahead of ours, and those must stay out as well.
+  await recordErasure(writer, id, Math.max(Date.now(), await latestTimeOf(writer, key), earlier.until(id)));
+  await removeUsers(writer, [id]);
+  await hideErasedInImports(writer, [id], "theirs");
+  return key !== UNKNOWN;
 }

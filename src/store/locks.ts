@@ -4,4 +4,5 @@ export const LOCKS = {
   migrations: 0x52657001,
   userBucket: 0x52657002,
   models: 0x52657003,
+  erasure: 0x52657004,
 } as const;

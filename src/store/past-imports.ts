@@ -1,3 +1,5 @@
+import { Erasures } from "./erasure/erasures.js";
+import { HIDDEN, hideErasedIds } from "./erasure/hide-ids.js";
 import type { Transaction } from "./transaction.js";
 import type { Writer } from "./writer.js";
 
@@ -21,13 +23,46 @@ export interface PastImport extends ImportCounts {
   options: string;
 }
 
-export async function recordImport(writer: Writer, entry: Omit<PastImport, "importedAt">): Promise<void> {
-  const { file, kind, removed, options, read, stored, present, leftOut } = entry;
+/** `owner` is the user whose own export the file is, if it is one. No erased id enters the list. */
+export async function recordImport(
+  writer: Writer,
+  entry: Omit<PastImport, "importedAt">,
+  owner: string | null,
+): Promise<void> {
+  const { kind, removed, read, stored, present, leftOut } = entry;
+  await writer.holdOffErasure();
+  const isErased = owner !== null && (await Erasures.of(writer, [owner])).leavesOut(owner, null);
+  const file = isErased ? HIDDEN : await hideErasedIds(writer, entry.file);
+  const options = await hideErasedIds(writer, entry.options);
   await writer.run(
-    `insert into imports (file, kind, removed, options, read, stored, present, left_out)
-     values ($1, $2, $3, $4, $5, $6, $7, $8)`,
-    [file, kind, removed, options, read, stored, present, JSON.stringify(leftOut)],
+    `insert into imports (file, kind, removed, options, read, stored, present, left_out, owner)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+    [file, kind, removed, options, read, stored, present, JSON.stringify(leftOut), isErased ? null : owner],
   );
+}
+
+/**
+ * Takes erased ids out of the list, and the names of these users' own files. `search` says which entries to
+ * look through: all, or only those that hold one of `ids`.
+ */
+export async function hideErasedInImports(
+  writer: Writer,
+  ids: string[],
+  search: "all" | "theirs",
+): Promise<void> {
+  await writer.run("update imports set file = $2, owner = null where owner = any($1)", [ids, HIDDEN]);
+  for (const column of ["file", "options"]) {
+    const rows = await writer.rows<{ text: string }>(
+      `select distinct ${column} as text from imports
+       where $2 or exists (select from unnest($1::text[]) as id where strpos(normalize(${column}), id) > 0)`,
+      [ids, search === "all"],
+    );
+    for (const { text } of rows) {
+      const hidden = await hideErasedIds(writer, text);
+      if (hidden !== text)
+        await writer.run(`update imports set ${column} = $2 where ${column} = $1`, [text, hidden]);
+    }
+  }
 }
 
 /** Oldest first. */

@@ -44,3 +44,15 @@ export interface WriteReport {
   /** Rows that were there already, or came twice. */
   duplicates: number;
 }
+
+/** Of a write of users' rows. The three counts add up to their number. */
+export interface UserWriteReport extends WriteReport {
+  /** Rows left out because their user was erased. */
+  erased: number;
+}
+
+/**
+ * Where word of a track comes from: a table of tracks or of features, or the record of someone's listening.
+ * Only the first describes it, which keeps it in the store when its listeners are erased.
+ */
+export type TrackSource = "catalog" | "listening";

@@ -1,6 +1,10 @@
+import { admitRows } from "./erasure/admit.js";
+import { Erasures } from "./erasure/erasures.js";
 import { EventBatch } from "./events/event-batch.js";
+import type { Pair } from "./events/read-events.js";
 import { addEvents, removeEvents } from "./events/write-events.js";
 import { createKeys, findKeys } from "./keys.js";
+import { listRemovedTracks } from "./listed-tracks.js";
 import type { EventRow } from "./rows.js";
 import type { Writer } from "./writer.js";
 
@@ -28,10 +32,9 @@ export type Change = "add" | "remove";
 
 const isoTime = (time: number): string => new Date(time).toISOString();
 
-/** Locks the rows' users, and returns the key of each row's. */
-async function userKeys(writer: Writer, rows: { userId: string }[], change: Change): Promise<number[]> {
+/** The key of each row's user. Lock them first. */
+function userKeys(writer: Writer, rows: readonly { userId: string }[], change: Change): Promise<number[]> {
   const ids = rows.map(({ userId }) => userId);
-  await writer.lockUsers(new Set(ids));
   return (change === "add" ? createKeys : findKeys)(writer, "users", ids);
 }
 
@@ -71,12 +74,21 @@ async function changeEvents(writer: Writer, plays: AccountPlay[], change: Change
   }
 }
 
-/** Adds or removes account plays. Returns how many of them changed, how many events did, and how many gave way. */
-export async function changeAccountPlays(
+/**
+ * Adds or removes account plays. Returns those that are not erased, how many of them changed, how many events
+ * did, and how many gave way.
+ */
+export async function changeAccountPlays<Play extends AccountPlay>(
   writer: Writer,
-  plays: AccountPlay[],
+  all: Play[],
   change: Change,
-): Promise<{ changed: number; events: number; covered: number }> {
+): Promise<{ plays: readonly Play[]; changed: number; events: number; covered: number }> {
+  const { rows: plays } = await admitRows(
+    writer,
+    all,
+    ({ userId }) => userId,
+    (play) => accountEvent(play).timestamp,
+  );
   const users = await userKeys(writer, plays, change);
   const tracks = await (change === "add" ? createKeys : findKeys)(
     writer,
@@ -84,31 +96,45 @@ export async function changeAccountPlays(
     plays.map(({ trackId }) => trackId),
   );
   const given = "select * from unnest($1::integer[], $2::integer[], $3::timestamptz[], $4::integer[])";
-  const { length: changed } = await writer.rows(
+  const returning = `returning user_key as "user", track_key as track`;
+  const changed = await writer.rows<Pair>(
     change === "add"
-      ? `insert into spotify_account_plays ${given} on conflict do nothing returning 1`
-      : `delete from spotify_account_plays where (user_key, track_key, ended_at, ms_played) in (${given}) returning 1`,
+      ? `insert into spotify_account_plays ${given} on conflict do nothing ${returning}`
+      : `delete from spotify_account_plays where (user_key, track_key, ended_at, ms_played) in (${given}) ${returning}`,
     [users, tracks, plays.map(({ endedAt }) => isoTime(endedAt)), plays.map(({ msPlayed }) => msPlayed)],
   );
+  if (change === "remove") await listRemovedTracks(writer, changed);
   const isCovered = await coverage(writer, users);
   const counted = plays.filter((play) => !isCovered(play));
   return {
-    changed,
+    plays,
+    changed: changed.length,
     events: await changeEvents(writer, counted, change),
     covered: plays.length - counted.length,
   };
 }
 
+/** What lies after any erasure of each span's user. A span is no event, so it cannot start a new user. */
+async function admitSpans(writer: Writer, spans: Span[]): Promise<Span[]> {
+  const ids = spans.map(({ userId }) => userId);
+  await writer.lockUsers(ids);
+  const erasures = await Erasures.of(writer, ids);
+  return spans
+    .filter(({ userId, last }) => !erasures.leavesOut(userId, null) && !erasures.leavesOut(userId, last))
+    .map((span) => ({ ...span, first: Math.max(span.first, erasures.until(span.userId) + 1) }));
+}
+
 /**
  * Adds or removes spans of an extended history: before adding its events, and after removing them, since
- * one of them may equal an account play. Returns how many spans changed, and how many account plays gave way
- * or came back.
+ * one of them may equal an account play. Returns how many spans changed, how many are erased, and how many
+ * account plays gave way or came back.
  */
 export async function changeSpans(
   writer: Writer,
-  spans: Span[],
+  all: Span[],
   change: Change,
-): Promise<{ changed: number; accountPlays: number }> {
+): Promise<{ changed: number; erased: number; accountPlays: number }> {
+  const spans = await admitSpans(writer, all);
   const users = await userKeys(writer, spans, change);
   const wasCovered = await coverage(writer, users);
   const given = "select * from unnest($1::integer[], $2::timestamptz[], $3::timestamptz[])";
@@ -127,5 +153,9 @@ export async function changeSpans(
     [users],
   );
   const moved = plays.filter((play) => wasCovered(play) !== isCovered(play));
-  return { changed, accountPlays: await changeEvents(writer, moved, change === "add" ? "remove" : "add") };
+  return {
+    changed,
+    erased: all.length - spans.length,
+    accountPlays: await changeEvents(writer, moved, change === "add" ? "remove" : "add"),
+  };
 }

@@ -1,6 +1,7 @@
-import { weekOf } from "./calendar.js";
+import { startOfWeek, weekOf } from "./calendar.js";
+import { admitRows } from "./erasure/admit.js";
 import { createKeys } from "./keys.js";
-import type { WriteReport } from "./rows.js";
+import type { UserWriteReport } from "./rows.js";
 import { upsertRows } from "./upsert-rows.js";
 import { LONGEST_LABEL, validId, validNumber, validText, validTime } from "./validation.js";
 import type { Writer } from "./writer.js";
@@ -26,9 +27,14 @@ export function validSurvey({ userId, week, surface, question, score }: SurveyRo
 }
 
 /** A later response of the same user, week, surface and question replaces an earlier one. */
-export async function saveSurveys(writer: Writer, rows: readonly SurveyRow[]): Promise<WriteReport> {
+export async function saveSurveys(writer: Writer, given: readonly SurveyRow[]): Promise<UserWriteReport> {
+  const { rows, erased } = await admitRows(
+    writer,
+    given,
+    ({ userId }) => userId,
+    ({ week }) => startOfWeek(weekOf(week)),
+  );
   const ids = rows.map(({ userId }) => userId);
-  await writer.lockUsers(ids);
   const users = await createKeys(writer, "users", ids);
   const stored = await upsertRows(
     writer,
@@ -44,5 +50,5 @@ export async function saveSurveys(writer: Writer, rows: readonly SurveyRow[]): P
       score,
     ]),
   );
-  return { stored, duplicates: rows.length - stored };
+  return { stored, duplicates: rows.length - stored, erased };
 }

@@ -14,6 +14,7 @@ export interface TrackAlias {
  */
 export async function addAliases(writer: Writer, rows: readonly TrackAlias[]): Promise<WriteReport> {
   if (rows.length === 0) return { stored: 0, duplicates: 0 };
+  await writer.holdOffErasure();
   const aliases = rows.map(({ alias }) => alias);
   const keys = await createKeys(
     writer,
@@ -26,9 +27,9 @@ export async function addAliases(writer: Writer, rows: readonly TrackAlias[]): P
   );
   const described = await writer.run(
     `update tracks t
-     set (acousticness, danceability, energy, valence, genre, release_date) =
+     set (acousticness, danceability, energy, valence, genre, release_date, described) =
        (twin.acousticness, twin.danceability, twin.energy, twin.valence,
-        coalesce(t.genre, twin.genre), coalesce(t.release_date, twin.release_date))
+        coalesce(t.genre, twin.genre), coalesce(t.release_date, twin.release_date), true)
      from (
        select distinct on (mine.track_key) mine.track_key, tracks.*
        from track_aliases theirs

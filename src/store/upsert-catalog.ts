@@ -1,5 +1,13 @@
+import { admitRows } from "./erasure/admit.js";
 import { inSlices } from "./in-slices.js";
-import { AUDIO_FEATURES, type TrackRow, type UserRow, type WriteReport } from "./rows.js";
+import {
+  AUDIO_FEATURES,
+  type TrackRow,
+  type TrackSource,
+  type UserRow,
+  type UserWriteReport,
+  type WriteReport,
+} from "./rows.js";
 import type { Writer } from "./writer.js";
 
 const ROWS_AT_ONCE = 20_000;
@@ -16,21 +24,41 @@ const TRACK_FIELDS: Field[] = [
 ];
 
 /** Creates users, or updates the fields that each row has. */
-export async function upsertUsers(writer: Writer, rows: readonly UserRow[]): Promise<WriteReport> {
-  await writer.lockUsers(rows.map(({ id }) => id));
-  return upsert(writer, "users", USER_FIELDS, rows);
+export async function upsertUsers(writer: Writer, given: readonly UserRow[]): Promise<UserWriteReport> {
+  const { rows, erased } = await admitRows(writer, given, ({ id }) => id);
+  return { ...(await upsert(writer, "users", USER_FIELDS, rows)), erased };
 }
 
 /** Creates tracks, or updates the fields that each row has. */
-export function upsertTracks(writer: Writer, rows: readonly TrackRow[]): Promise<WriteReport> {
-  return upsert(writer, "tracks", TRACK_FIELDS, rows);
+export async function upsertTracks(
+  writer: Writer,
+  rows: readonly TrackRow[],
+  source: TrackSource = "catalog",
+): Promise<WriteReport> {
+  await writer.holdOffErasure();
+  if (source === "listening") return upsert(writer, "tracks", TRACK_FIELDS, rows);
+  const report = await upsert(writer, "tracks", TRACK_FIELDS, rows, "described");
+  if (report.duplicates > 0)
+    await markDescribed(
+      writer,
+      rows.map(({ id }) => id),
+    );
+  return report;
 }
 
+/** Keeps these tracks in the store whoever is erased. */
+export async function markDescribed(writer: Writer, ids: readonly string[]): Promise<void> {
+  for (const some of inSlices(ids, ROWS_AT_ONCE))
+    await writer.run("update tracks set described = true where id = any($1) and not described", [some]);
+}
+
+/** `flag` is a column to set on the rows that it writes. It does not make a row count as changed. */
 async function upsert(
   writer: Writer,
   table: "users" | "tracks",
   fields: Field[],
   rows: readonly (UserRow | TrackRow)[],
+  flag?: "described",
 ): Promise<WriteReport> {
   const columns = [...fields.map(([, column]) => column), "attributes"];
   const values = [
@@ -40,14 +68,16 @@ async function upsert(
     ),
     "jsonb_strip_nulls(coalesce(t.attributes, '{}') || coalesce(given -> 'attributes', '{}'))",
   ].join(", ");
+  const writtenColumns = columns.concat(flag ?? []).join(", ");
+  const writtenValues = flag ? `${values}, true` : values;
   const insert = `
-    insert into ${table} (id, ${columns.join(", ")})
-    select given ->> 'id', ${values}
+    insert into ${table} (id, ${writtenColumns})
+    select given ->> 'id', ${writtenValues}
     from jsonb_array_elements($1) as given left join ${table} t on t.id = given ->> 'id'
     where t.id is null
     on conflict (id) do nothing`;
   const update = `
-    update ${table} t set (${columns.join(", ")}) = (${values})
+    update ${table} t set (${writtenColumns}) = (${writtenValues})
     from jsonb_array_elements($1) as given
     where t.id = given ->> 'id' and (${columns.map((column) => `t.${column}`).join(", ")}) is distinct from (${values})`;
 

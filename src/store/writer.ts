@@ -20,6 +20,8 @@ export class Writer extends Transaction {
   /** Tables that took so many rows that the planner's statistics no longer fit them. */
   readonly grown = new Set<string>();
   catalogChanged = false;
+  /** Whether contexts that are left without events go at the commit. Only for a write that has locked everyone. */
+  dropsEmptyContexts = false;
   /** Set by the commit, on a distributed store. */
   needsEcho = false;
 
@@ -46,11 +48,23 @@ export class Writer extends Transaction {
     ]);
   }
 
+  /** Keeps erasures waiting until this write ends. It is for a write that looks up tracks and locks no user. */
+  async holdOffErasure(): Promise<void> {
+    await this.run("select pg_advisory_xact_lock_shared($1, 0)", [LOCKS.erasure]);
+  }
+
+  /** Waits for every write that may hold the key of a track or a context, and keeps out new ones, so that those can be deleted. */
+  async lockEverything(): Promise<void> {
+    await this.lockUsers("everyone");
+    await this.run("select pg_advisory_xact_lock($1, 0)", [LOCKS.erasure]);
+  }
+
   override async commit(): Promise<void> {
     if (this.grown.size > 0) await this.run(`analyze (skip_locked) ${[...this.grown].join(", ")}`);
     const { distributed } = await recordChange(this, this.changedUsers, this.catalogChanged);
     this.needsEcho = distributed;
     await this.tally.save(this);
+    if (this.dropsEmptyContexts) await this.run("delete from contexts where events = 0");
     await this.activeDays.save(this);
     await super.commit();
   }

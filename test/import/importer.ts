@@ -63,7 +63,7 @@ export function useImporter() {
     /** With only the fields that have a value. */
     async tracks() {
       const tracks = await rows(
-        "select jsonb_strip_nulls(to_jsonb(t) - 'key') as track from tracks t order by id",
+        "select jsonb_strip_nulls(to_jsonb(t) - 'key' - 'described') as track from tracks t order by id",
       );
       return tracks.map(({ track: { attributes, ...fields } }) => ({ ...fields, ...attributes }));
     },
@@ -72,7 +72,8 @@ export function useImporter() {
       service.store.write(async (writer) => {
         for (const { id } of await writer.rows<any>("select id from users")) await eraseUser(writer, id);
         await writer.run(
-          "delete from tracks; delete from track_aliases; delete from imports; delete from models",
+          `delete from tracks; delete from track_aliases; delete from listed_tracks; delete from imports;
+           delete from models; delete from erasures; delete from erasure_secrets`,
         );
       }),
 

@@ -55,9 +55,11 @@ const rollupRows = () =>
     ),
   );
 
+/** Also forgets the erasures, so that the same ids and times can be used again. */
 const erase = (...ids) =>
   service.store.write(async (writer) => {
     for (const id of ids) await eraseUser(writer, id);
+    await writer.run("delete from erasures");
   });
 
 test("any events, added and removed in any order and batches, give what a naive calculation gives", async () => {
@@ -68,13 +70,21 @@ test("any events, added and removed in any order and batches, give what a naive 
   await fc.assert(
     fc.asyncProperty(fc.array(anyWrite, { minLength: 1, maxLength: 5 }), async (writes) => {
       await erase("a", "b");
+      // A surface that the store has never seen cannot be asked about.
+      const onEachSurface = ["weekly", "radio"].map((context) => play("a", "x", MONDAY, { context }));
+      await service.addEvents(onEachSurface);
+      await service.removeEvents(onEachSurface);
       let held = [];
       for (const { adds, events } of writes) {
         const before = held.length;
         if (adds) {
           held = distinct([...held, ...events]);
           const stored = held.length - before;
-          expect(await service.addEvents(events)).toEqual({ stored, duplicates: events.length - stored });
+          expect(await service.addEvents(events)).toEqual({
+            stored,
+            duplicates: events.length - stored,
+            erased: 0,
+          });
         } else {
           const gone = [...events, ...held.filter((_, index) => index % 3 === 0)];
           held = held.filter(
@@ -141,7 +151,7 @@ test("a batch too large for memory is stored whole, each event once", async () =
     for (let index = 0; index < 600_000; index++)
       yield play(`s${index % 300}`, "x", MONDAY + HOUR * Math.floor((index % 30_000) / 300));
   }
-  expect(await service.addEvents(events())).toEqual({ stored: 30_000, duplicates: 570_000 });
+  expect(await service.addEvents(events())).toEqual({ stored: 30_000, duplicates: 570_000, erased: 0 });
   const { exposureCurve } = await service.data(`{ exposureCurve(range: {last: 100}) { histories } }`);
   expect(exposureCurve.histories).toBe(300);
 });

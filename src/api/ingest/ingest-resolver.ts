@@ -36,17 +36,20 @@ export class IngestResolver {
   }
 
   @Mutation(() => WriteReport, { description: "Creates tracks, or updates the fields that are given." })
-  upsertTracks(
+  async upsertTracks(
     @Arg("tracks", () => [TrackInput], { description: BATCH }) tracks: TrackInput[],
     @Ctx() context: Context,
   ): Promise<WriteReport> {
     const rows = validBatch("tracks", tracks, toTrack);
-    return context.mutate((store) => store.write((writer) => upsertTracks(writer, rows)));
+    const report = await context.mutate((store) => store.write((writer) => upsertTracks(writer, rows)));
+    return { ...report, erased: 0 };
   }
 
   @Mutation(() => Boolean, {
     description:
-      "Removes a user, and all that is stored about them, from every later answer. Returns whether they existed.",
+      "Removes a user, and all that is stored about them, from every later answer, along with the tracks and " +
+      "contexts that only their rows created. What is dated before the erasure is left out if it is sent again, even " +
+      "for an id that is not there yet. Returns whether they existed.",
   })
   eraseUser(
     @Arg("id", () => ID, { description: "The user's id." }) id: string,

@@ -58,8 +58,13 @@ export class TrackInput {
   @Optional(() => Json, ATTRIBUTES) attributes?: unknown;
 }
 
-@ObjectType({ description: "What became of a batch. The two counts add up to its size." })
+@ObjectType({ description: "What became of a batch. The three counts add up to its size." })
 export class WriteReport {
   @Required(() => Int, "Rows that changed the store.") stored!: number;
   @Required(() => Int, "Rows that were there already, or came twice.") duplicates!: number;
+  @Required(
+    () => Int,
+    "Rows left out because their user was erased: those dated before the erasure, and undated ones until a later event starts a new user.",
+  )
+  erased!: number;
 }

@@ -5,16 +5,22 @@ import { type Exporter, isoTime } from "./exporter.js";
 
 /** Every table of an export. Files are numbered in this order, which is the order in which they are imported. */
 export const EXPORTERS: Exporter[] = [
+  {
+    name: "erasures",
+    sql: `select encode(secret, 'hex') as erasure_key, encode(id_hash, 'hex') as id_hash,
+                 ${isoTime("erased_until")} as erased_until, has_returned
+          from erasures join erasure_secrets on number = secret_number order by number`,
+  },
   { name: "users", sql: "select id as user_id, age, attributes from users order by key" },
   {
     name: "tracks",
     sql: `select id as track_id, title, artist, album, genre, release_date,
                  acousticness, danceability, energy, valence, attributes
-          from tracks order by key`,
+          from tracks where described order by key`,
   },
   {
     name: "track-aliases",
-    sql: "select id as track_id, alias as track_alias from track_aliases join tracks on key = track_key",
+    sql: "select id as track_id, alias as track_alias from track_aliases join tracks on key = track_key where described",
   },
   {
     name: "spotify-spans",
@@ -33,6 +39,16 @@ export const EXPORTERS: Exporter[] = [
     name: "spotify-account-plays",
     sql: `select u.id as user_id, t.id as track_id, ${isoTime("ended_at")} as account_end, ms_played as account_ms
           from spotify_account_plays join users u on u.key = user_key join tracks t on t.key = track_key`,
+  },
+  {
+    name: "listed-tracks",
+    sql: "select user_id as listed_by, id as listed_track from listed_tracks join tracks on key = track_key",
+  },
+  {
+    name: "track-names",
+    sql: `select id as named_track, title, artist, album, alias
+          from tracks left join track_aliases on track_key = key
+          where not described and num_nonnulls(title, artist, album, alias) > 0`,
   },
   {
     name: "surveys",

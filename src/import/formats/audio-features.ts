@@ -51,7 +51,7 @@ async function saveFeatures(writer: Writer, rows: DescribedTrack[]): Promise<Wri
     rows.flatMap(({ aliases }) => aliases),
   );
   const joined = rows.flatMap((row) => (known.get(row.aliases[0]) ?? [row.id]).map((id) => ({ ...row, id })));
-  const stored = Math.min((await describeTracks(writer, joined)).stored, rows.length);
+  const stored = Math.min((await describeTracks(writer, joined, "catalog")).stored, rows.length);
   return { stored, duplicates: rows.length - stored };
 }
 

@@ -1,13 +1,12 @@
 import { concertName } from "../../store/concerts/concert.js";
-import type { WriteReport } from "../../store/rows.js";
 import type { Writer } from "../../store/writer.js";
-import type { Intake } from "../format.js";
+import type { Intake, Saved } from "../format.js";
 import type { Row } from "../row.js";
 
 /** The intake of a table whose rows name their concert. Each concert's rows are saved together, in order. */
 export function concertIntake<Item>(
   read: (row: Row) => Item,
-  save: (writer: Writer, concert: string, items: Item[]) => Promise<WriteReport>,
+  save: (writer: Writer, concert: string, items: Item[]) => Promise<Omit<Saved, "leftOut" | "note">>,
 ): Intake {
   const concerts = new Map<string, Item[]>();
   return {
@@ -17,11 +16,12 @@ export function concertIntake<Item>(
       return undefined;
     },
     async save(writer) {
-      const total = { stored: 0, duplicates: 0 };
+      const total = { stored: 0, duplicates: 0, erased: 0 };
       for (const [name, items] of concerts) {
-        const { stored, duplicates } = await save(writer, name, items);
+        const { stored, duplicates, erased = 0 } = await save(writer, name, items);
         total.stored += stored;
         total.duplicates += duplicates;
+        total.erased += erased;
       }
       return total;
     },

@@ -5,6 +5,7 @@ import { audioFeatures } from "./audio-features.js";
 import { concertChoices, concertRatings } from "./concert-answers.js";
 import { concertPredictions } from "./concert-predictions.js";
 import { concerts } from "./concerts.js";
+import { erasures } from "./erasures.js";
 import { events } from "./events.js";
 import { experiments } from "./experiments.js";
 import { lastfm, lastfm1k } from "./lastfm.js";
@@ -19,10 +20,12 @@ import { spotifyPlaylists } from "./spotify-playlists.js";
 import { trackAliases } from "./track-aliases.js";
 import { surveys } from "./surveys.js";
 import { tracks } from "./tracks.js";
+import { listedTracks, trackNames } from "./undescribed-tracks.js";
 import { users } from "./users.js";
 
 /** Every kind of file. Of two that fit equally well, the earlier is chosen; a zip's are saved in this order. */
 export const FORMATS: Format[] = [
+  erasures,
   users,
   tracks,
   events,
@@ -40,6 +43,8 @@ export const FORMATS: Format[] = [
   trackAliases,
   spotifySpans,
   spotifyAccountPlays,
+  listedTracks,
+  trackNames,
   logEnd,
   models,
   experiments,

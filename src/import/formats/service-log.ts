@@ -1,12 +1,16 @@
 import { DAY } from "../../store/calendar.js";
+import { admitEvents } from "../../store/erasure/admit.js";
 import { EventBatch } from "../../store/events/event-batch.js";
 import type { EventRow } from "../../store/rows.js";
 import { validEvent } from "../../store/validation.js";
+import type { Writer } from "../../store/writer.js";
 import { batchIntake } from "../batch-intake.js";
-import type { Intake } from "../format.js";
+import type { Format, Intake } from "../format.js";
 import type { ImportOptions } from "../options.js";
 import type { Row } from "../row.js";
 import { type Song, Songs } from "./songs.js";
+
+const DEFAULT_USER = "me";
 
 export const IMPOSSIBLE_DURATION = "a duration below 0 or above a day";
 
@@ -15,14 +19,22 @@ export function isPossibleDuration(msPlayed: number): boolean {
 }
 
 /** An export is one person's, unless several were joined and given a `user_id` column. */
-export function ownerOf(row: Row, { user = "me" }: ImportOptions): string {
+export function ownerOf(row: Row, { user = DEFAULT_USER }: ImportOptions): string {
   return row.has("user_id") ? row.id("user_id") : user;
+}
+
+/** The user whom a whole file belongs to, if it is one person's. */
+export function ownerOfFile(format: Format, sample: Row[], { user }: ImportOptions): string | null {
+  const isPersonal = format.isService && format.optional?.includes("user_id");
+  return user ?? (isPersonal && !sample.some((row) => row.has("user_id")) ? DEFAULT_USER : null);
 }
 
 /** The events of a service's export, and the songs that they name. No service says where a play came from. */
 export class ServiceLog {
   private readonly batch = new EventBatch();
   private readonly songs = new Songs();
+  /** For each URI, the time of each user's latest event with it, by their number in the batch. */
+  private readonly lastWithUri = new Map<string, Map<number, number>>();
 
   add(userId: string, song: Song, event: Pick<EventRow, "timestamp"> & Partial<EventRow>): void {
     const { timestamp, kind = "PLAY", msPlayed = null, listened = null } = event;
@@ -30,6 +42,15 @@ export class ServiceLog {
       validEvent({ userId, trackId: song.id, timestamp, kind, msPlayed, listened, context: null }),
     );
     this.songs.add(song);
+    if (song.uri === null) return;
+    const user = this.batch.users.numberOf(userId);
+    const last = this.lastWithUri.get(song.uri) ?? new Map<number, number>();
+    this.lastWithUri.set(song.uri, last.set(user, Math.max(timestamp, last.get(user) ?? timestamp)));
+  }
+
+  /** Starts a new user for each erased one who has a later event here. Saving the log does that too. */
+  async startNewUsers(writer: Writer): Promise<void> {
+    await admitEvents(writer, this.batch);
   }
 
   /** An intake that saves this log, to which `add` adds each row. */
@@ -39,9 +60,19 @@ export class ServiceLog {
       ...intake,
       save: async (writer, onProgress) => {
         const saved = await intake.save(writer, onProgress);
-        await this.songs.save(writer);
+        await this.saveSongs(writer);
         return saved;
       },
     };
+  }
+
+  /** A song or a URI that only erased events name is left out with them. */
+  private async saveSongs(writer: Writer): Promise<void> {
+    const { admitted, erasures } = await admitEvents(writer, this.batch);
+    const { ids } = this.batch.users;
+    const uris = [...this.lastWithUri].flatMap(([uri, last]) =>
+      [...last].some(([user, time]) => !erasures.leavesOut(ids[user], time)) ? [uri] : [],
+    );
+    await this.songs.save(writer, { ids: new Set(admitted.ids.tracks), uris: new Set(uris) });
   }
 }

@@ -60,13 +60,22 @@ export class Songs {
     seen.albums.set(plays ? album : structuredClone(album), (plays ?? 0) + 1);
   }
 
-  save(writer: Writer): Promise<WriteReport> {
-    const tracks = [...this.byId.values()].map(({ song: { id, artist, title }, albums, uris }) => {
+  static of(songs: Iterable<Song>): Songs {
+    const all = new Songs();
+    for (const song of songs) all.add(song);
+    return all;
+  }
+
+  /** Saves them all, or only some of the songs and URIs. */
+  save(writer: Writer, only?: { ids: ReadonlySet<string>; uris: ReadonlySet<string> }): Promise<WriteReport> {
+    const kept = [...this.byId.values()].filter(({ song }) => !only || only.ids.has(song.id));
+    const tracks = kept.map(({ song: { id, artist, title }, albums, uris }) => {
       const ranked = [...albums].sort(
         ([a, playsOfA], [b, playsOfB]) => playsOfB - playsOfA || (a < b ? -1 : 1),
       );
-      return { id, artist, title, album: ranked.at(0)?.[0] ?? null, aliases: [...uris] };
+      const aliases = [...uris].filter((uri) => !only || only.uris.has(uri));
+      return { id, artist, title, album: ranked.at(0)?.[0] ?? null, aliases };
     });
-    return describeTracks(writer, tracks);
+    return describeTracks(writer, tracks, "listening");
   }
 }

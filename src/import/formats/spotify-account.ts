@@ -8,13 +8,19 @@ import { validEvent, validTime } from "../../store/validation.js";
 import type { Writer } from "../../store/writer.js";
 import type { Format, Saved } from "../format.js";
 import { IMPOSSIBLE_DURATION, isPossibleDuration, ownerOf } from "./service-log.js";
-import { NO_SONG, readSong, Songs } from "./songs.js";
+import { NO_SONG, readSong, type Song, Songs } from "./songs.js";
 
-async function saveAccountPlays(writer: Writer, plays: AccountPlay[], change: Change): Promise<Saved> {
-  const { events, covered } = await changeAccountPlays(writer, plays, change);
+interface SongPlay extends AccountPlay {
+  song: Song;
+}
+
+async function saveAccountPlays(writer: Writer, all: SongPlay[], change: Change): Promise<Saved> {
+  const { plays, events, covered } = await changeAccountPlays(writer, all, change);
+  if (change === "add") await Songs.of(plays.map(({ song }) => song)).save(writer);
   return {
     stored: events,
     duplicates: plays.length - covered - events,
+    erased: all.length - plays.length,
     leftOut: { "covered by the extended history": covered },
   };
 }
@@ -27,8 +33,7 @@ export const spotifyAccount: Format = {
   optional: ["user_id"],
   aliases: { artist: ["artistName"], track: ["trackName"] },
   begin(options) {
-    const songs = new Songs();
-    const plays: AccountPlay[] = [];
+    const plays: SongPlay[] = [];
     return {
       add(row) {
         const endedAt = validTime("endTime", row.time("endTime") ?? row.missing("endTime", "a time"));
@@ -36,17 +41,12 @@ export const spotifyAccount: Format = {
         if (!song) return NO_SONG;
         const msPlayed = row.count("msPlayed") ?? row.missing("msPlayed", "a number of milliseconds");
         if (!isPossibleDuration(msPlayed)) return IMPOSSIBLE_DURATION;
-        const play = { userId: ownerOf(row, options), trackId: song.id, endedAt, msPlayed };
+        const play = { userId: ownerOf(row, options), trackId: song.id, endedAt, msPlayed, song };
         validEvent(accountEvent(play));
         plays.push(play);
-        songs.add(song);
         return undefined;
       },
-      async save(writer) {
-        const saved = await saveAccountPlays(writer, plays, "add");
-        await songs.save(writer);
-        return saved;
-      },
+      save: (writer) => saveAccountPlays(writer, plays, "add"),
       remove: (writer) => saveAccountPlays(writer, plays, "remove"),
     };
   },

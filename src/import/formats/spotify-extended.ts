@@ -53,6 +53,7 @@ export const spotifyExtended: Format = {
     return {
       ...intake,
       async save(writer, onProgress) {
+        await log.startNewUsers(writer);
         const { accountPlays } = await changeSpans(writer, [...spans.values()], "add");
         return noting(await intake.save(writer, onProgress), accountPlays, "gave way to it");
       },

@@ -1,5 +1,7 @@
+import { type ListedTrack, listTracks } from "../../store/listed-tracks.js";
 import type { Format } from "../format.js";
-import { NO_SONG, readSong, Songs } from "./songs.js";
+import { ownerOf } from "./service-log.js";
+import { NO_SONG, readSong, type Song, Songs } from "./songs.js";
 
 /** The library does not say when a track was saved, so it gives tracks and no events. */
 export const spotifyLibrary: Format = {
@@ -7,23 +9,22 @@ export const spotifyLibrary: Format = {
   isService: true,
   nesting: ["tracks"],
   required: ["artist", "track", "uri"],
-  optional: ["album"],
+  optional: ["album", "user_id"],
   // With more columns, such as a time, it is some other table.
   recognizes: (sample) => sample.every((row) => row.others().length === 0),
-  begin() {
-    const songs = new Songs();
-    let kept = 0;
+  begin(options) {
+    const library: (ListedTrack & { song: Song })[] = [];
     return {
       add(row) {
         const song = readSong(row);
         if (!song) return NO_SONG;
-        songs.add(song);
-        kept++;
+        library.push({ userId: ownerOf(row, options), trackId: song.id, song });
         return undefined;
       },
       async save(writer) {
-        const { stored } = await songs.save(writer);
-        return { stored, duplicates: kept - stored };
+        const { rows, erased } = await listTracks(writer, library);
+        const { stored } = await Songs.of(rows.map(({ song }) => song)).save(writer);
+        return { stored, duplicates: rows.length - stored, erased };
       },
     };
   },

@@ -1,4 +1,4 @@
-import type { WriteReport } from "../../store/rows.js";
+import type { UserWriteReport } from "../../store/rows.js";
 import { accountEvent, changeAccountPlays, changeSpans } from "../../store/spotify-overlap.js";
 import { validEvent, validTime } from "../../store/validation.js";
 import type { Format } from "../format.js";
@@ -11,8 +11,8 @@ function timeOf(row: Row, field: string): number {
   return validTime(field, row.time(field) ?? row.missing(field, "a time"));
 }
 
-function counted(rows: unknown[], { changed }: { changed: number }): WriteReport {
-  return { stored: changed, duplicates: rows.length - changed };
+function counted(rows: unknown[], { changed, erased }: { changed: number; erased: number }): UserWriteReport {
+  return { stored: changed, duplicates: rows.length - changed - erased, erased };
 }
 
 export const spotifySpans: Format = {
@@ -45,6 +45,9 @@ export const spotifyAccountPlays: Format = {
         validEvent(accountEvent(play));
         return play;
       },
-      async (writer, plays) => counted(plays, await changeAccountPlays(writer, plays, "add")),
+      async (writer, all) => {
+        const { changed, plays } = await changeAccountPlays(writer, all, "add");
+        return counted(all, { changed, erased: all.length - plays.length });
+      },
     ),
 };

@@ -1,5 +1,6 @@
 import { createKeys } from "../keys.js";
 import { quote, RepriseError } from "../reprise-error.js";
+import { markDescribed } from "../upsert-catalog.js";
 import type { Writer } from "../writer.js";
 import { MOST_SONGS, pairsOf, type Concert, type ConcertPlan } from "./concert.js";
 import { UNANSWERED, type Prediction, type Visitor } from "./visitors.js";
@@ -7,6 +8,7 @@ import { UNANSWERED, type Prediction, type Visitor } from "./visitors.js";
 /** Stores a concert without visitors. Null if its name is taken. */
 export async function insertConcert(writer: Writer, plan: ConcertPlan): Promise<Concert | null> {
   checkPlan(plan);
+  await writer.holdOffErasure();
   const inserted = await writer.rows<{ key: number }>(
     `insert into concerts (name, created_at, program, pair_numbers) values ($1, $2, $3, $4)
      on conflict (name) do nothing returning key`,
@@ -17,7 +19,9 @@ export async function insertConcert(writer: Writer, plan: ConcertPlan): Promise<
       plan.pairNumbers,
     ],
   );
-  return inserted.length === 0 ? null : { ...plan, ...inserted[0] };
+  if (inserted.length === 0) return null;
+  await markDescribed(writer, plan.program);
+  return { ...plan, ...inserted[0] };
 }
 
 /** A visitor who has answered nothing yet. */

@@ -1,6 +1,7 @@
+import { Erasures } from "../erasure/erasures.js";
 import { findKeys } from "../keys.js";
 import { quote } from "../reprise-error.js";
-import type { WriteReport } from "../rows.js";
+import type { UserWriteReport } from "../rows.js";
 import { InvalidField } from "../validation.js";
 import type { Writer } from "../writer.js";
 import type { Answer } from "./answers.js";
@@ -19,9 +20,10 @@ export async function recordAnswers(
   name: string,
   answers: Answer[],
   onStray: OnStray,
-): Promise<WriteReport> {
+): Promise<UserWriteReport> {
   const ids = [...new Set(answers.map(({ userId }) => userId))];
   await writer.lockUsers(ids);
+  const erasures = await Erasures.of(writer, ids);
   const concert = await requireConcert(writer, name);
   const keys = await findKeys(writer, "users", ids);
   const stored = new Map((await readVisitors(writer, concert.key, keys)).map((row) => [row.userKey, row]));
@@ -30,9 +32,12 @@ export async function recordAnswers(
   const placeOf = placeFinder(concert);
 
   let kept = 0;
+  let erased = 0;
   for (const [index, { userId, about, points }] of answers.entries()) {
     const [visitor, place] = [after.get(userId), placeOf(about)];
-    if (!visitor) onStray(new InvalidField("userId", userId, `a visitor of ${quote(name)}`), index);
+    // Erasure ends a visit, so a visitor of an erased id is the new user, and any other answer is the old one's.
+    if (!visitor && erasures.has(userId)) erased++;
+    else if (!visitor) onStray(new InvalidField("userId", userId, `a visitor of ${quote(name)}`), index);
     else if (place instanceof InvalidField) onStray(place, index);
     else {
       for (const [question, point] of points) visitor[question][place] = point;
@@ -49,7 +54,7 @@ export async function recordAnswers(
     changes += count;
   }
   await saveVisitors(writer, concert.key, changed);
-  return { stored: changes, duplicates: kept - changes };
+  return { stored: changes, duplicates: kept - changes, erased };
 }
 
 function placeFinder(concert: Concert): (about: Answer["about"]) => number | InvalidField {

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { admitRows } from "../erasure/admit.js";
 import { createKeys } from "../keys.js";
 import { badInput, quote, RepriseError } from "../reprise-error.js";
-import type { WriteReport } from "../rows.js";
+import type { UserWriteReport } from "../rows.js";
 import type { Writer } from "../writer.js";
 import { MOST_VISITORS, requireConcert, type Concert } from "./concert.js";
 import { newVisitor } from "./insert-concert.js";
@@ -18,11 +19,12 @@ export interface PredictionRow {
 export async function restorePredictions(
   writer: Writer,
   name: string,
-  rows: PredictionRow[],
-): Promise<WriteReport> {
+  given: PredictionRow[],
+): Promise<UserWriteReport> {
+  await writer.lockUsers("everyone");
+  const { rows, erased } = await admitRows(writer, given, ({ userId }) => userId);
   const byUser = new Map<string, PredictionRow[]>();
   for (const row of rows) if (!byUser.get(row.userId)?.push(row)) byUser.set(row.userId, [row]);
-  await writer.lockUsers("everyone");
   const concert = await requireConcert(writer, name);
   const keys = await createKeys(writer, "users", [...byUser.keys()]);
   const known = new Map(
@@ -45,7 +47,7 @@ export async function restorePredictions(
       `${quote(name)} would have more than the ${MOST_VISITORS} visitors that a concert takes.`,
     );
   await saveVisitors(writer, concert.key, added);
-  return { stored, duplicates: rows.length - stored };
+  return { stored, duplicates: rows.length - stored, erased };
 }
 
 function predictionOf(concert: Concert, id: string, rows: PredictionRow[]): Prediction {

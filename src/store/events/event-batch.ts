@@ -14,6 +14,15 @@ const EVENTS_A_RUN = 2 ** 19;
 /** The store's key for each of a batch's ids, by position. */
 export type BatchKeys = Record<"users" | "tracks" | "contexts", number[]>;
 
+/** Some of a batch's events. */
+export interface EventSelection {
+  size: number;
+  /** The ids that those events name, in the batch's order. */
+  ids: Record<keyof BatchKeys, string[]>;
+  /** For each of the batch's users, the time after which their events are selected. Absent if all are. */
+  after?: readonly number[];
+}
+
 /** Numbers distinct ids in order of appearance. */
 class Numbering {
   readonly ids: string[] = [];
@@ -68,8 +77,37 @@ export class EventBatch {
     this.size++;
   }
 
-  /** All the events, in chunks of about `size` that hold whole users, in the order of the users' keys. */
-  *chunks(keys: BatchKeys, size: number): Generator<StoredEvent[]> {
+  all(): EventSelection {
+    const { size, users, tracks, contexts } = this;
+    return { size, ids: { users: users.ids, tracks: tracks.ids, contexts: contexts.ids } };
+  }
+
+  /** The events that are later than a time for their user. `after` has one for each of `users.ids`. */
+  after(after: readonly number[]): EventSelection {
+    const [users, tracks, contexts] = [this.users, this.tracks, this.contexts].map(
+      ({ ids }) => new Uint8Array(ids.length),
+    );
+    let size = 0;
+    for (const words of this.runs()) {
+      const times = timesIn(words);
+      for (let at = 0; at < words.length; at += WORDS) {
+        if (times[at / 2 + 2] <= after[words[at]]) continue;
+        const context = words[at + 2] >>> 5;
+        users[words[at]] = tracks[words[at + 1]] = 1;
+        if (context > 0) contexts[context - 1] = 1;
+        size++;
+      }
+    }
+    const ids = {
+      users: this.users.ids.filter((_, number) => users[number]),
+      tracks: this.tracks.ids.filter((_, number) => tracks[number]),
+      contexts: this.contexts.ids.filter((_, number) => contexts[number]),
+    };
+    return { size, ids, after };
+  }
+
+  /** The selected events, in chunks of about `size` that hold whole users, in the order of the users' keys. */
+  *chunks(keys: BatchKeys, size: number, { after }: EventSelection): Generator<StoredEvent[]> {
     const { chunkOfUser, count } = this.divideUsers(keys.users, size);
     const run = new Int32Array(this.spilledRuns > 0 ? WORDS * EVENTS_A_RUN : 0);
     const startsInRun = Array.from({ length: this.spilledRuns }, (_, index) => {
@@ -83,9 +121,9 @@ export class EventBatch {
       const events: StoredEvent[] = [];
       startsInRun.forEach((starts, index) => {
         const part = run.subarray(0, starts[chunk + 1] - starts[chunk]);
-        decode(this.load(part, index, starts[chunk]), keys, events);
+        decode(this.load(part, index, starts[chunk]), keys, after, events);
       });
-      decode(this.words.subarray(startsHeld[chunk], startsHeld[chunk + 1]), keys, events);
+      decode(this.words.subarray(startsHeld[chunk], startsHeld[chunk + 1]), keys, after, events);
       yield events;
     }
   }
@@ -97,6 +135,12 @@ export class EventBatch {
 
   private get wordsHeld(): number {
     return WORDS * (this.size - this.spilledRuns * EVENTS_A_RUN);
+  }
+
+  private *runs(): Generator<Int32Array> {
+    const run = new Int32Array(this.spilledRuns > 0 ? WORDS * EVENTS_A_RUN : 0);
+    for (let index = 0; index < this.spilledRuns; index++) yield this.load(run, index, 0);
+    yield this.words.subarray(0, this.wordsHeld);
   }
 
   private divideUsers(keys: number[], size: number): { chunkOfUser: Int32Array; count: number } {
@@ -169,9 +213,19 @@ function sortByChunk(words: Int32Array, chunkOfUser: Int32Array, chunks: number)
   return starts;
 }
 
-function decode(words: Int32Array, keys: BatchKeys, into: StoredEvent[]): void {
-  const times = new Float64Array(words.buffer, words.byteOffset, words.length / 2);
+function timesIn(words: Int32Array): Float64Array {
+  return new Float64Array(words.buffer, words.byteOffset, words.length / 2);
+}
+
+function decode(
+  words: Int32Array,
+  keys: BatchKeys,
+  after: EventSelection["after"],
+  into: StoredEvent[],
+): void {
+  const times = timesIn(words);
   for (let at = 0; at < words.length; at += WORDS) {
+    if (after && times[at / 2 + 2] <= after[words[at]]) continue;
     const context = words[at + 2] >>> 5;
     into.push({
       user: keys.users[words[at]],

@@ -1,10 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { CopyRows } from "../copy-rows.js";
-import { createKeys, findKeys } from "../keys.js";
+import { admitEvents } from "../erasure/admit.js";
+import { createKeys, findKeys, UNKNOWN } from "../keys.js";
+import { listRemovedTracks } from "../listed-tracks.js";
 import { RollupUpdate } from "../rollups/rollup-update.js";
-import type { WriteReport } from "../rows.js";
+import type { UserWriteReport } from "../rows.js";
 import type { Writer } from "../writer.js";
-import type { BatchKeys, EventBatch } from "./event-batch.js";
+import type { BatchKeys, EventBatch, EventSelection } from "./event-batch.js";
 import { compareEvents, type StoredEvent } from "./event.js";
 import { comparePairs, readPairEvents } from "./read-events.js";
 
@@ -16,36 +18,52 @@ const EVENTS_A_TURN = 500;
 /** Told how many of a batch's events have been dealt with. */
 export type OnProgress = (events: number) => void;
 
-/** Stores the events that are new, creates unknown users and tracks, and recomputes the rollups touched. */
+/** Stores the events that are new and not erased, creates unknown users and tracks, and recomputes the rollups touched. */
 export async function addEvents(
   writer: Writer,
   batch: EventBatch,
   onProgress?: OnProgress,
-): Promise<WriteReport> {
-  const stored = await changeEvents(writer, batch, 1, onProgress);
+): Promise<UserWriteReport> {
+  const { admitted } = await admitEvents(writer, batch);
+  const stored = await changeEvents(writer, batch, admitted, 1, onProgress);
   if (stored > 4 * EVENTS_A_CHUNK)
     for (const table of ["events", "histories", "user_weeks"]) writer.grown.add(table);
-  return { stored, duplicates: batch.size - stored };
+  return { stored, duplicates: admitted.size - stored, erased: batch.size - admitted.size };
 }
 
 /** Takes these events out of the store, and returns how many of them it held. Users and tracks stay. */
-export function removeEvents(writer: Writer, batch: EventBatch, onProgress?: OnProgress): Promise<number> {
-  return changeEvents(writer, batch, -1, onProgress);
+export async function removeEvents(
+  writer: Writer,
+  batch: EventBatch,
+  onProgress?: OnProgress,
+): Promise<number> {
+  await writer.lockUsers(batch.users.ids);
+  return changeEvents(writer, batch, batch.all(), -1, onProgress);
+}
+
+/** The key of each of the batch's ids. Only those that a selected event names are created. */
+async function keysOf(
+  writer: Writer,
+  batch: EventBatch,
+  { ids }: EventSelection,
+  sign: 1 | -1,
+): Promise<BatchKeys> {
+  const lookUp = async (table: keyof BatchKeys): Promise<number[]> => {
+    const keys = await (sign === 1 ? createKeys : findKeys)(writer, table, ids[table]);
+    let next = 0;
+    return batch[table].ids.map((id) => (id === ids[table][next] ? keys[next++] : UNKNOWN));
+  };
+  return { users: await lookUp("users"), tracks: await lookUp("tracks"), contexts: await lookUp("contexts") };
 }
 
 async function changeEvents(
   writer: Writer,
   batch: EventBatch,
+  selection: EventSelection,
   sign: 1 | -1,
   onProgress?: OnProgress,
 ): Promise<number> {
-  await writer.lockUsers(batch.users.ids);
-  const lookUp = sign === 1 ? createKeys : findKeys;
-  const keys: BatchKeys = {
-    users: await lookUp(writer, "users", batch.users.ids),
-    tracks: await lookUp(writer, "tracks", batch.tracks.ids),
-    contexts: await lookUp(writer, "contexts", batch.contexts.ids),
-  };
+  const keys = await keysOf(writer, batch, selection, sign);
   const { newest } = await writer.row<{ newest: number }>(
     "select coalesce(max(user_key), 0) as newest from events",
   );
@@ -53,7 +71,7 @@ async function changeEvents(
   let changed = 0;
   let done = 0;
   let saving: Promise<unknown> = Promise.resolve();
-  for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK)) {
+  for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK, selection)) {
     const { events, rollups } = await planChange(writer, chunk, sign, newest);
     await saving;
     // Left to run while the next chunk is planned. A failure surfaces at the next await of it.
@@ -152,4 +170,5 @@ async function remove(writer: Writer, events: StoredEvent[]): Promise<void> {
       events.map(({ at }) => new Date(at).toISOString()),
     ],
   );
+  await listRemovedTracks(writer, events);
 }

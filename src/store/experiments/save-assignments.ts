@@ -1,5 +1,6 @@
+import { admitRows } from "../erasure/admit.js";
 import { createKeys } from "../keys.js";
-import type { WriteReport } from "../rows.js";
+import type { UserWriteReport } from "../rows.js";
 import { upsertRows } from "../upsert-rows.js";
 import { LONGEST_LABEL, validId, validNumber, validTime } from "../validation.js";
 import type { Writer } from "../writer.js";
@@ -36,10 +37,15 @@ export function validAssignment({
  * `outcomes` is how many of those values are new or changed. */
 export async function saveAssignments(
   writer: Writer,
-  rows: readonly AssignmentRow[],
-): Promise<WriteReport & { outcomes: number }> {
+  given: readonly AssignmentRow[],
+): Promise<UserWriteReport & { outcomes: number }> {
+  const { rows, erased } = await admitRows(
+    writer,
+    given,
+    ({ userId }) => userId,
+    ({ assignedAt }) => assignedAt,
+  );
   const ids = rows.map(({ userId }) => userId);
-  await writer.lockUsers(ids);
   const users = await createKeys(writer, "users", ids);
   const experiments = await createKeys(
     writer,
@@ -77,5 +83,5 @@ export async function saveAssignments(
     outcomes,
   );
   if (added + changedOutcomes > 0) for (const user of users) writer.changedUsers.add(user);
-  return { stored: added, duplicates: rows.length - added, outcomes: changedOutcomes };
+  return { stored: added, duplicates: rows.length - added, erased, outcomes: changedOutcomes };
 }

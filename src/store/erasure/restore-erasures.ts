@@ -1,0 +1,38 @@
+import { hideErasedInImports } from "../past-imports.js";
+import type { WriteReport } from "../rows.js";
+import type { Writer } from "../writer.js";
+import { Erasures } from "./erasures.js";
+import { idHash } from "./id-hash.js";
+import { removeUsers } from "./remove-users.js";
+import { type ErasureRow, mergeErasures } from "./save-erasures.js";
+
+/**
+ * Stores an export's erasures, and carries out those that are news to this store. `users` is how many of the
+ * ids that it held they reach.
+ */
+export async function restoreErasures(
+  writer: Writer,
+  rows: readonly ErasureRow[],
+): Promise<WriteReport & { users: number }> {
+  await writer.lockEverything();
+  const held = await heldIds(writer, rows);
+  const before = await Erasures.of(writer, held);
+  const stored = await mergeErasures(writer, rows);
+  const after = await Erasures.of(writer, held);
+  const reached = held.filter((id) => after.until(id) > before.until(id));
+  await removeUsers(writer, reached);
+  if (stored > 0) await hideErasedInImports(writer, reached, "all");
+  return { stored, duplicates: rows.length - stored, users: reached.length };
+}
+
+/** The ids in this store whose hashes are among the rows. */
+async function heldIds(writer: Writer, rows: readonly ErasureRow[]): Promise<string[]> {
+  const held = await writer.rows<{ id: string }>(
+    `select distinct id
+     from (select id from users union select user_id from listed_tracks union select owner from imports) as known,
+          (select decode(unnest($1::text[]), 'hex') as secret) as erasure_secrets
+     where ${idHash("id")} in (select decode(unnest($2::text[]), 'hex'))`,
+    [[...new Set(rows.map(({ secret }) => secret))], rows.map((row) => row.idHash)],
+  );
+  return held.map(({ id }) => id);
+}

@@ -1,0 +1,42 @@
+import { admitRows } from "./erasure/admit.js";
+import type { Pair } from "./events/read-events.js";
+import { createKeys } from "./keys.js";
+import type { UserWriteReport } from "./rows.js";
+import type { Writer } from "./writer.js";
+
+// Erasure finds a user's tracks by their events. This table holds the ones that it would miss that way.
+
+export interface ListedTrack {
+  userId: string;
+  trackId: string;
+}
+
+/** Creates the tracks of users' libraries, and notes whose they are. Also returns the rows that were not left out. */
+export async function listTracks<Row extends ListedTrack>(
+  writer: Writer,
+  given: readonly Row[],
+): Promise<UserWriteReport & { rows: readonly Row[] }> {
+  const { rows, erased } = await admitRows(writer, given, ({ userId }) => userId);
+  const tracks = await createKeys(
+    writer,
+    "tracks",
+    rows.map(({ trackId }) => trackId),
+  );
+  const stored = await writer.run(
+    "insert into listed_tracks select * from unnest($1::text[], $2::integer[]) on conflict do nothing",
+    [rows.map(({ userId }) => userId), tracks],
+  );
+  return { stored, duplicates: rows.length - stored, erased, rows };
+}
+
+/** Notes whose the tracks of removed rows were, as those tracks stay. */
+export async function listRemovedTracks(writer: Writer, pairs: readonly Pair[]): Promise<void> {
+  if (pairs.length === 0) return;
+  await writer.run(
+    `insert into listed_tracks
+     select distinct u.id, t.key from unnest($1::integer[], $2::integer[]) as pair (user_key, track_key)
+     join users u on u.key = user_key join tracks t on t.key = track_key and not described
+     on conflict do nothing`,
+    [pairs.map(({ user }) => user), pairs.map(({ track }) => track)],
+  );
+}
