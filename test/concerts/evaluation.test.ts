@@ -168,7 +168,10 @@ test("an attribute with one value adds no term", async () => {
 test.each([
   ["(interaction: true)", "interaction needs an attribute, or byGroup."],
   [`(attribute: "plan", byGroup: true)`, 'attribute is "plan"; expected none, with byGroup'],
-  [`(attribute: "height")`, 'attribute is "height"; expected age, or an attribute that some visitor has'],
+  [
+    `(attribute: "height")`,
+    'attribute is "height"; expected an attribute that users have, such as "hall", "msi", "plan"',
+  ],
 ])("evaluation%s is refused", async (args, message) => {
   expect(await service.error(question(args, "liking { responses }"))).toEqual(refusal(message));
 });

@@ -18,14 +18,16 @@ export class Erasures {
   /** The latest erasure of each of these ids that has one. A writer locks the users first, so that none can follow. */
   static async of(transaction: Transaction, ids: readonly string[]): Promise<Erasures> {
     const byId = new Map<string, Erasure>();
-    if (ids.length === 0 || !(await transaction.run("select from erasure_secrets limit 1")))
-      return new Erasures(byId);
+    // The secrets go back as a parameter, since the planner takes a table that is too small to analyze for a large one.
+    const secrets = await transaction.rows<{ secret: Buffer }>("select secret from erasure_secrets");
+    if (secrets.length === 0) return new Erasures(byId);
     for (const some of inSlices(ids, IDS_AT_ONCE)) {
       const rows = await transaction.rows<{ id: string; until: Date; hasReturned: boolean }>(
         `select distinct on (id) id, erased_until as until, has_returned as "hasReturned"
-         from unnest($1::text[]) as id, erasure_secrets, erasures where id_hash = ${idHash("id")}
+         from unnest($1::text[]) as id, unnest($2::bytea[]) as erasure_secrets (secret), erasures
+         where id_hash = ${idHash("id")}
          order by id, erased_until desc, has_returned`,
-        [some],
+        [some, secrets.map(({ secret }) => secret)],
       );
       for (const { id, until, hasReturned } of rows) byId.set(id, { until: until.getTime(), hasReturned });
     }
@@ -57,7 +59,7 @@ export class Erasures {
     if (returning.length === 0) return;
     await writer.run(
       `update erasures set has_returned = true
-       from unnest($1::text[]) as id, erasure_secrets where id_hash = ${idHash("id")}`,
+       where id_hash = any(array(select ${idHash("id")} from unnest($1::text[]) as id, erasure_secrets))`,
       [returning],
     );
     for (const id of returning) this.byId.set(id, { until: this.until(id), hasReturned: true });
