@@ -139,7 +139,7 @@ async function compareOtherPlays(service: Service, store: Store): Promise<void> 
   );
   const groups = [5000, 10].map((others) => ({
     others,
-    users: Array.from({ length: 100 }, (_, at) => `bench-${others}-${at}`),
+    users: Array.from({ length: 100 }, (_, at) => `bench-${Date.now()}-${others}-${at}`),
   }));
   const start = Date.UTC(2025, 0, 6);
   const earlier = groups.flatMap(({ others, users }) =>

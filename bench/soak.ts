@@ -5,6 +5,9 @@ import { REPEATS } from "./logs.js";
 import { withService, type Service } from "./service.js";
 import { duration, quantile, report } from "./timing.js";
 
+/** In the ids of the users that a run adds and then erases, since an erased id stays out. */
+const RUN = Date.now();
+
 const CLIENTS = 50;
 const MINUTES = 5;
 const PLAYS_A_WRITE = 20;
@@ -46,7 +49,7 @@ async function soak(service: Service, secondsAMinute: number): Promise<void> {
   };
   const write = async (): Promise<void> => {
     const events = Array.from({ length: PLAYS_A_WRITE }, () => ({
-      userId: `soak${random.below(1000)}`,
+      userId: `soak-${RUN}-${random.below(1000)}`,
       trackId: "soak",
       timestamp: new Date(Date.UTC(2025, 2, 3) + 1000 * counts.sent++),
       listened: random.chance(0.7),
@@ -72,7 +75,8 @@ async function soak(service: Service, secondsAMinute: number): Promise<void> {
       );
     }
   } finally {
-    for (let user = 0; user < 1000; user++) await service.ask(`mutation { eraseUser(id: "soak${user}") }`);
+    for (let user = 0; user < 1000; user++)
+      await service.ask(`mutation { eraseUser(id: "soak-${RUN}-${user}") }`);
   }
   const [middle, slow] = [0.5, 0.99].map((share) => duration(quantile(times, share)));
   report(

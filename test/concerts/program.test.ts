@@ -158,7 +158,7 @@ test.each([
   [
     "",
     `groups(by: {attribute: "row"}) { label }`,
-    'attribute is "row"; expected an attribute that users have, such as "seat"',
+    'groups.attribute is "row"; expected an attribute that users have, such as "seat"',
   ],
 ])("%s { %s } is refused", async (args, fields, message) => {
   expect(await service.error(question(args, fields))).toEqual(refusal(message));

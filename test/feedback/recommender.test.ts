@@ -43,6 +43,15 @@ describe("a log of three histories", () => {
     expect(model).toEqual(near({ alpha: 3 / ((ann + bob) / 2), users: 2, tracks: 1, histories: 2 }));
   });
 
+  test("a track that went with its erased listener is not recommended", async () => {
+    await service.addEvents([...history("cy", "private", "L"), ...history("cy", "b", "L")]);
+    await service.data("mutation { fitRecommender { version } }");
+    await service.data(`mutation { eraseUser(id: "cy") }`);
+    expect(await service.data(`{ user(id: "bob") { recommendations { track { id } } } }`)).toEqual({
+      user: { recommendations: [{ track: { id: "b" } }] },
+    });
+  });
+
   test("a user who has played every known track gets none", async () => {
     expect(await service.data(ASK)).toEqual({ user: { recommendations: [] } });
   });

@@ -65,6 +65,7 @@ async function byAttribute<Person extends Member>(
   const values = await attributeValues(
     reader,
     members.map(({ key }) => key),
+    "groups.attribute",
     name,
   );
   const labels = [...new Set(values.values())];

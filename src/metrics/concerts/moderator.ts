@@ -53,6 +53,7 @@ export async function readModerator(
   const values = await attributeValues(
     reader,
     visitors.map(({ userKey }) => userKey),
+    "attribute",
     attribute,
   );
   if (values.size === 0) throw badInput("attribute", attribute, "age, or an attribute that some visitor has");

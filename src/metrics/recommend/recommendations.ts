@@ -1,4 +1,5 @@
 import { KeySet } from "../../store/key-set.js";
+import { findKeys, UNKNOWN } from "../../store/keys.js";
 import type { Fitted } from "../../store/models.js";
 import type { Reader } from "../../store/reader.js";
 import { within } from "../../store/reprise-error.js";
@@ -66,6 +67,7 @@ async function readTastes(
   );
   const ids = await readTrackIds(reader, [...histories.values()].flat());
   const { columnOf } = unpack(model);
+  const gone = await goneColumns(reader, model);
   return users.map((user) => {
     const played = (histories.get(user) ?? [])
       .map(({ track, weight }) => ({ column: columnOf.get(ids.get(track) ?? "") ?? -1, weight }))
@@ -75,7 +77,20 @@ async function readTastes(
     return {
       liked: liked.map(({ column }) => column),
       weights: liked.map(({ weight }) => weight),
-      played: played.map(({ column }) => column),
+      played: played.map(({ column }) => column).concat(gone),
     };
   });
+}
+
+/** The model's tracks that an erasure has since removed. They count as played, so that none is recommended. */
+async function goneColumns(reader: Reader, model: Fitted<Recommender>): Promise<number[]> {
+  return reader.memory.remember(
+    `gone from recommender ${model.version}`,
+    (await reader.state()).catalogVersion,
+    async () =>
+      (await findKeys(reader, "tracks", model.trackIds)).flatMap((key, column) =>
+        key === UNKNOWN ? [column] : [],
+      ),
+    (columns) => 8 * columns.length,
+  );
 }
