@@ -19,7 +19,7 @@ export class ExposureRange {
 
   @Optional(
     () => Int,
-    "Only histories with this many plays count. The default, `last`, keeps the same histories at every exposure; with fewer, the fans who stay can fake a rise.",
+    "Only histories with this many plays count. The default, `last`, keeps the same histories at every exposure; with fewer, the fans who stay can lift the points, so `shape` takes a rise only from histories that last through it.",
   )
   minExposures?: number | null;
 

@@ -1,5 +1,6 @@
 import { Float, Int, ObjectType } from "type-graphql";
 import type { Clustering } from "../../metrics/exposure/clusters.js";
+import type { OnDemand } from "../../metrics/exposure/curve.js";
 import type { Shape } from "../../metrics/exposure/shape.js";
 import { enumOf, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
@@ -40,6 +41,30 @@ class CurvePoint {
 
   @Optional(() => Float, "The fit's probability. Null without a fit.")
   fitted!: number | null;
+
+  @Optional(
+    () => Float,
+    "The chance of a listen if nobody had dropped the track, estimated from every history that the filters pass, counted or not. Null if they give no estimate.",
+  )
+  carried!: OnDemand<number | null>;
+
+  @Optional(
+    () => Interval,
+    "The jackknife's interval for `carried`. Null where all the plays at this exposure are in one of its groups, as with a single cluster.",
+  )
+  carriedInterval!: OnDemand<Interval | null>;
+
+  @Optional(
+    () => Float,
+    "`probability` without the effect that a skip at this exposure has on a history's being counted. Null if the plays give no estimate.",
+  )
+  corrected!: OnDemand<number | null>;
+
+  @Optional(
+    () => Interval,
+    "The jackknife's interval for `corrected`. Null where all the trials are in one of its groups, as with a single cluster.",
+  )
+  correctedInterval!: OnDemand<Interval | null>;
 }
 
 @ObjectType({ description: "A regression coefficient." })
@@ -67,8 +92,23 @@ class ProbitFit {
   @Required(() => Coefficient, "The term in x².")
   quadratic!: Coefficient;
 
-  @Required(() => ShapeEnum, "The shape that both the parabola and the plays support.")
-  shape!: Shape;
+  @Required(
+    () => ShapeEnum,
+    "The shape that the parabola, the counted plays, the carried curve and the corrected curve all support.",
+  )
+  shape!: OnDemand<Shape>;
+
+  @Required(
+    () => ShapeEnum,
+    "The shape of the counted plays alone. People who drop a track after a skip can fake it, so report `shape`.",
+  )
+  countedShape!: Shape;
+
+  @Optional(
+    () => String,
+    "Says which curve does not confirm `countedShape`, and what that means. Null where `shape` is the same.",
+  )
+  shapeNote!: OnDemand<string | null>;
 
   @Optional(
     () => Float,
@@ -77,10 +117,10 @@ class ProbitFit {
   vertex!: number | null;
 
   @Optional(() => Float, "The exposure at which interest is highest. Null unless the shape is `INVERTED_U`.")
-  peak!: number | null;
+  peak!: OnDemand<number | null>;
 
   @Optional(() => Interval, "By the delta method. Null without a peak.")
-  peakInterval!: Interval | null;
+  peakInterval!: OnDemand<Interval | null>;
 
   @Required(() => Float, "The highest fitted probability less the last one: how far the curve wears out.")
   decline!: number;

@@ -1,44 +1,78 @@
+import DataLoader from "dataloader";
+import type { Interval } from "../../stats/interval.js";
 import type { Reader } from "../../store/reader.js";
-import { Clusters, type Clustering } from "./clusters.js";
-import { fitCurve, type Fit } from "./fit.js";
-import { curvePoints, type Point } from "./points.js";
-import { gatherSamples, Sample } from "./sample.js";
+import { countedCurve, type CountedCurve } from "./counted-curve.js";
+import { CurvePoint } from "./curve-point.js";
+import type { DropoutCurves } from "./dropout-curves.js";
+import type { Fit } from "./fit.js";
+import type { CurveOutline } from "./full-sample.js";
+import { readDropoutCurves, type WantedCurve } from "./read-dropout-curves.js";
+import { gatherSamples, Sample, type GroupOf } from "./sample.js";
 import type { Selection } from "./selection.js";
+import { shapeOf, type Shape } from "./shape.js";
+import { verdictOf, type Verdict } from "./verdict.js";
 
-export interface Curve {
-  users: number;
-  histories: number;
-  clusteredBy: Clustering;
-  points: Point[];
-  fit: Fit | null;
-  noFitReason: string | null;
+/** A figure that may need the carried and corrected curves, which are worked out only if one is asked for. */
+export type OnDemand<Value> = () => Promise<Value>;
+
+export interface Curve extends Omit<CountedCurve, "points" | "fit"> {
+  points: CurvePoint[];
+  fit: JudgedFit | null;
+}
+
+export interface JudgedFit extends Fit {
+  countedShape: Shape;
+  shape: OnDemand<Shape>;
+  shapeNote: OnDemand<string | null>;
+  peak: OnDemand<number | null>;
+  peakInterval: OnDemand<Interval | null>;
 }
 
 /** The one curve of everything selected. */
 export async function exposureCurve(reader: Reader, selection: Selection): Promise<Curve> {
-  const [sample = new Sample(selection.range)] = await gatherSamples(reader, selection, () => 0);
+  const groupOf: GroupOf = () => 0;
+  const [sample = new Sample(selection.range)] = await gatherSamples(reader, selection, groupOf);
   reader.requireCohort(sample.users);
-  return curveOf(sample, reader.minimumUsers);
+  return curveMaker(reader, selection, groupOf)(0, sample);
 }
 
-/** The curve stops before the first exposure that fewer than `minimumUsers` users reach. */
-export function curveOf(sample: Sample, minimumUsers: number): Curve {
-  if (sample.users < minimumUsers) {
-    const noFitReason = `This key gets no figure from under ${minimumUsers} users.`;
-    return { users: 0, histories: 0, clusteredBy: "HISTORY", points: [], fit: null, noFitReason };
-  }
-  const clusters = new Clusters(sample);
-  const last = sample.reachedBy(minimumUsers);
-  const points = curvePoints(sample, clusters).filter(({ exposure }) => exposure <= last);
-  const result = fitCurve(points, clusters);
-  const fit = typeof result === "string" ? null : result;
-  fit?.fitted.forEach((probability, index) => (points[index].fitted = probability));
+/** Makes the curve of a group, by its number, from its sample. */
+export type CurveMaker = (group: number, sample: Sample) => Curve;
+
+/** The curves that need their carried and corrected curves at the same time share one pass over the histories. */
+export function curveMaker(reader: Reader, selection: Selection, groupOf: GroupOf): CurveMaker {
+  const loader = new DataLoader(
+    (wanted: readonly WantedCurve[]) => readDropoutCurves(reader, selection, groupOf, wanted),
+    { cacheKeyFn: ({ group, minExposures, last }) => `${group} ${minExposures} ${last}` },
+  );
+  const { minExposures } = selection.range;
+  return (group, sample) => {
+    const counted = countedCurve(sample, reader.minimumUsers);
+    const { clusteredBy, points, fit } = counted;
+    const outline: CurveOutline = { clusteredBy, minExposures, last: points.at(-1)?.exposure ?? 0 };
+    const read = (outline: CurveOutline): Promise<DropoutCurves> => loader.load({ ...outline, group });
+    let curves: Promise<DropoutCurves> | undefined;
+    const load = (): Promise<DropoutCurves> => (curves ??= read(outline));
+    return {
+      ...counted,
+      points: points.map((point) => new CurvePoint(point, load)),
+      fit: fit && judge(fit, () => verdictOf(fit.evidence, outline, read)),
+    };
+  };
+}
+
+function judge(fit: Fit, findVerdict: () => Promise<Verdict>): JudgedFit {
+  let found: Promise<Verdict> | undefined;
+  const verdict = (): Promise<Verdict> => (found ??= findVerdict());
+  const countedShape = shapeOf(fit.evidence);
+  const isPeaked = async (): Promise<boolean> =>
+    countedShape === "INVERTED_U" && (await verdict()).shape === "INVERTED_U";
   return {
-    users: sample.users,
-    histories: sample.histories,
-    clusteredBy: clusters.by,
-    points,
-    fit,
-    noFitReason: typeof result === "string" ? result : null,
+    ...fit,
+    countedShape,
+    shape: async () => (await verdict()).shape,
+    shapeNote: async () => (await verdict()).note,
+    peak: async () => ((await isPeaked()) ? fit.vertex : null),
+    peakInterval: async () => ((await isPeaked()) ? fit.vertexInterval : null),
   };
 }

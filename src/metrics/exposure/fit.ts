@@ -5,7 +5,8 @@ import { fitProbit, mills, Phi } from "../../stats/probit.js";
 import { pValueOfT } from "../../stats/student.js";
 import type { Clusters, Influence } from "./clusters.js";
 import type { Point } from "./points.js";
-import { shapeOf, type Shape } from "./shape.js";
+import type { ShapeEvidence } from "./shape.js";
+import { slopesOf } from "./slopes.js";
 
 export interface Coefficient {
   estimate: number;
@@ -17,10 +18,10 @@ export interface Fit {
   intercept: Coefficient;
   linear: Coefficient;
   quadratic: Coefficient;
-  shape: Shape;
+  evidence: ShapeEvidence;
   vertex: number | null;
-  peak: number | null;
-  peakInterval: Interval | null;
+  /** By the delta method. */
+  vertexInterval: Interval | null;
   decline: number;
   /** The fitted probability of each point. */
   fitted: number[];
@@ -75,18 +76,16 @@ export function fitCurve(points: Point[], clusters: Clusters): Fit | string {
   };
 
   const vertex = Math.abs(a[2]) < STRAIGHT ? null : centre - (half * a[1]) / (2 * a[2]);
-  const shape = shapeOf(points, clusters, a[2], vertex);
-  const peak = shape === "INVERTED_U" ? vertex : null;
-  const peakError = peak === null ? null : errorOf([0, -half / (2 * a[2]), (half * a[1]) / (2 * a[2] ** 2)]);
+  const vertexError =
+    vertex === null ? null : errorOf([0, -half / (2 * a[2]), (half * a[1]) / (2 * a[2] ** 2)]);
   const fitted = etas.map(Phi);
   return {
     intercept: coefficient([1, -centre / half, (centre / half) ** 2]),
     linear: coefficient([0, 1 / half, (-2 * centre) / half ** 2]),
     quadratic: coefficient([0, 0, 1 / half ** 2]),
-    shape,
+    evidence: { quadratic: a[2], slopes: slopesOf(points, clusters, vertex) },
     vertex,
-    peak,
-    peakInterval: peak === null || peakError === null ? null : around(peak, clusters.t * peakError),
+    vertexInterval: vertex === null || vertexError === null ? null : around(vertex, clusters.t * vertexError),
     decline: Math.max(...fitted) - fitted[fitted.length - 1],
     fitted,
   };

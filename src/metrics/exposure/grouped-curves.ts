@@ -6,9 +6,9 @@ import { HISTORY } from "../../store/rollups/histories.js";
 import { compareText } from "../catalog/compare-text.js";
 import { encodeCursor, openPage, type PageRequest } from "../catalog/paging.js";
 import type { Group } from "../catalog/partitions.js";
-import { curveOf, type Curve } from "./curve.js";
+import { curveMaker, type Curve, type CurveMaker } from "./curve.js";
 import { groupsOf, type Grouping } from "./grouping.js";
-import { gatherSamples, NO_GROUP, Sample } from "./sample.js";
+import { gatherSamples, NO_GROUP, Sample, type GroupOf } from "./sample.js";
 import type { Selection } from "./selection.js";
 
 export type CurveOrder = "HISTORIES" | "PEAK" | "DECLINE";
@@ -43,19 +43,22 @@ export async function groupedCurves(
     sample && sample.users >= fewest ? [{ sample, number }] : [],
   );
   const described = await groups.describe(found.map(({ number }) => number));
-  const ranked = await mapInTurns(found, ({ sample, number }, index) => {
-    reader.throwIfEnded();
+  const curveOf = curveMaker(reader, selection, groups.groupOf);
+  const ranks =
+    !page.orderBy && groups.fixed
+      ? found.map(({ number }) => number)
+      : await ranksOf(reader, found, page.orderBy ?? "HISTORIES", curveOf);
+  const ranked = found.map(({ sample, number }, index) => {
     const group = described[index];
-    const rank = !page.orderBy && groups.fixed ? number : rankOf(sample, page.orderBy, reader.minimumUsers);
-    return { group, sample, position: [rank, group.label, group.artist ?? ""] as Position };
+    return { group, sample, number, position: [ranks[index], group.label, group.artist ?? ""] as Position };
   });
   const onPage = ranked
     .filter(({ position }) => after === null || comparePositions(position, after) > 0)
     .sort((a, b) => comparePositions(a.position, b.position))
     .slice(0, page.first);
-  return mapInTurns(onPage, ({ group, sample, position }) => ({
+  return mapInTurns(onPage, ({ group, sample, number, position }) => ({
     ...group,
-    curve: curveOf(sample, reader.minimumUsers),
+    curve: curveOf(number, sample),
     cursor: encodeCursor(list, position),
   }));
 }
@@ -68,20 +71,30 @@ export async function curveOfEach(
   rest: Selection,
 ): Promise<Curve[]> {
   const positions = new Map(keys.map((key, position) => [key, position]));
-  const samples = await gatherSamples(
-    reader,
-    { ...rest, [side]: new KeySet(keys) },
-    (user, words, at) => positions.get(side === "users" ? user : words[at + HISTORY.track]) ?? NO_GROUP,
-  );
-  return mapInTurns(keys, (_, position) =>
-    curveOf(samples[position] ?? new Sample(rest.range), reader.minimumUsers),
-  );
+  const selection = { ...rest, [side]: new KeySet(keys) };
+  const groupOf: GroupOf = (user, words, at) =>
+    positions.get(side === "users" ? user : words[at + HISTORY.track]) ?? NO_GROUP;
+  const samples = await gatherSamples(reader, selection, groupOf);
+  const curveOf = curveMaker(reader, selection, groupOf);
+  return mapInTurns(keys, (_, position) => curveOf(position, samples[position] ?? new Sample(rest.range)));
 }
 
-function rankOf(sample: Sample, order: Maybe<CurveOrder>, minimumUsers: number): number {
-  if (order !== "PEAK" && order !== "DECLINE") return -sample.histories;
-  const { fit } = curveOf(sample, minimumUsers);
-  return order === "PEAK" ? (fit?.peak ?? LAST) : -(fit?.decline ?? -LAST);
+/** What each group's place in the order goes by, ascending. */
+async function ranksOf(
+  reader: Reader,
+  groups: { number: number; sample: Sample }[],
+  order: CurveOrder,
+  curveOf: CurveMaker,
+): Promise<number[]> {
+  if (order === "HISTORIES") return groups.map(({ sample }) => -sample.histories);
+  const fits = await mapInTurns(groups, ({ number, sample }) => {
+    reader.throwIfEnded();
+    const { fit } = curveOf(number, sample);
+    // Only what the order needs is kept, as there may be a great many groups.
+    return { decline: fit?.decline, peak: fit?.countedShape === "INVERTED_U" ? fit.peak : undefined };
+  });
+  if (order === "DECLINE") return fits.map(({ decline }) => -(decline ?? -LAST));
+  return Promise.all(fits.map(async ({ peak }) => (await peak?.()) ?? LAST));
 }
 
 function comparePositions(a: Position, b: Position): number {

@@ -88,20 +88,27 @@ export async function gatherSamples(
   { users, tracks, range }: Selection,
   groupOf: GroupOf,
 ): Promise<(Sample | undefined)[]> {
-  const context =
-    range.discoveredOn === null ? null : (await findKeys(reader, "contexts", [range.discoveredOn]))[0];
-  const { first, startedFrom, startedTo } = range;
-  const timed = Number.isFinite(startedFrom) || Number.isFinite(startedTo);
+  const { first } = range;
+  const selectedGroupOf = await withinRange(reader, range, groupOf);
   const samples: (Sample | undefined)[] = [];
   await scanHistories(reader, users, tracks, (user, words, at) => {
-    if (
-      words[at + HISTORY.plays] < first ||
-      (context !== null && words[at + HISTORY.firstContext] !== context)
-    )
-      return;
-    if (timed && (historyStart(words, at) < startedFrom || historyStart(words, at) > startedTo)) return;
-    const group = groupOf(user, words, at);
+    if (words[at + HISTORY.plays] < first) return;
+    const group = selectedGroupOf(user, words, at);
     if (group !== NO_GROUP) (samples[group] ??= new Sample(range)).add(user, words, at);
   });
   return samples;
+}
+
+/** `groupOf`, leaving out the histories whose first play has a time or a context that the range does not take. */
+export async function withinRange(reader: Reader, range: Range, groupOf: GroupOf): Promise<GroupOf> {
+  const { discoveredOn, startedFrom, startedTo } = range;
+  const context = discoveredOn === null ? null : (await findKeys(reader, "contexts", [discoveredOn]))[0];
+  const timed = Number.isFinite(startedFrom) || Number.isFinite(startedTo);
+  if (context === null && !timed) return groupOf;
+  return (user, words, at) => {
+    if (context !== null && words[at + HISTORY.firstContext] !== context) return NO_GROUP;
+    if (timed && (historyStart(words, at) < startedFrom || historyStart(words, at) > startedTo))
+      return NO_GROUP;
+    return groupOf(user, words, at);
+  };
 }

@@ -1,0 +1,131 @@
+import { DROPPING, type Dropping } from "../seeds/dropping.js";
+import { simulateOneTrack, TRUTHS } from "../seeds/one-track.js";
+import { countStates } from "../src/metrics/exposure/count-states.js";
+import { countedCurve, type CountedCurve } from "../src/metrics/exposure/counted-curve.js";
+import { DropoutCurves } from "../src/metrics/exposure/dropout-curves.js";
+import { FullSample, type CurveOutline } from "../src/metrics/exposure/full-sample.js";
+import { groupClusters } from "../src/metrics/exposure/jackknife-groups.js";
+import { parseRange, type Range } from "../src/metrics/exposure/range.js";
+import { Sample } from "../src/metrics/exposure/sample.js";
+import { shapeOf, type Shape } from "../src/metrics/exposure/shape.js";
+import { verdictOf } from "../src/metrics/exposure/verdict.js";
+import { Random } from "../src/stats/random.js";
+import { HISTORY, wordsOfBits } from "../src/store/rollups/histories.js";
+import { report } from "./timing.js";
+
+const RUNS = 200;
+const HISTORIES = 20_000;
+
+/** A user, numbered from 1, and one of their histories as listens (true) and skips. */
+export type SimulatedHistory = [user: number, outcomes: boolean[]];
+
+/** What the product says of some histories, by its own code but without a store. */
+export async function judgeHistories(
+  histories: SimulatedHistory[],
+  range: Range,
+): Promise<CountedCurve & { countedShape: Shape; shape: Shape }> {
+  const packed = histories.map(([user, outcomes]) => ({ user, words: pack(outcomes) }));
+  const sample = new Sample(range);
+  for (const { user, words } of packed) if (words[HISTORY.plays] >= range.first) sample.add(user, words, 0);
+  const curve = countedCurve(sample, 0);
+  if (!curve.fit) return { ...curve, countedShape: "INCONCLUSIVE", shape: "INCONCLUSIVE" };
+
+  const read = (outline: CurveOutline): Promise<DropoutCurves> => {
+    const full = new FullSample(outline);
+    for (const { user, words } of packed) full.add(user, words, 0);
+    // Simulated clusters come in a random order, so their numbers serve as hashes.
+    const groups = groupClusters(full.users.length, (cluster) => cluster);
+    const curves = new DropoutCurves(groups.count, outline.last);
+    for (const counts of countStates(full, groups)) curves.extend(counts);
+    return Promise.resolve(curves);
+  };
+  const outline = { clusteredBy: curve.clusteredBy, minExposures: range.minExposures, last: sample.longest };
+  const { shape } = await verdictOf(curve.fit.evidence, outline, read);
+  return { ...curve, countedShape: shapeOf(curve.fit.evidence), shape };
+}
+
+function pack(outcomes: boolean[]): Int32Array {
+  const words = new Int32Array(HISTORY.bits + wordsOfBits(outcomes.length));
+  words[HISTORY.plays] = outcomes.length;
+  for (let play = 0; play < outcomes.length; play++)
+    words[HISTORY.bits + (play >> 5)] |= +outcomes[play] << (play & 31);
+  return words;
+}
+
+type Truth = keyof typeof TRUTHS;
+
+/** `INCONCLUSIVE` claims nothing, so it is never wrong. */
+const TRUE_SHAPES: Record<Truth, Shape> = { flat: "INCONCLUSIVE", rising: "RISING", peaked: "INVERTED_U" };
+
+const WRONG_SHAPES: [name: string, truth: Truth, dropping: Dropping][] = [
+  ["flat, never dropped", "flat", DROPPING.never],
+  ["flat, two skips running", "flat", DROPPING.afterTwoSkips],
+  ["flat, late skips", "flat", DROPPING.afterLateSkip],
+  ["flat, skips adding up", "flat", DROPPING.asSkipsAddUp],
+  ["flat, liking it less", "flat", DROPPING.byTaste],
+  ["flat, both reasons", "flat", DROPPING.afterLateSkipOrByTaste],
+  ["rising, late skips", "rising", DROPPING.afterLateSkip],
+];
+
+const FOUND_SHAPES: [name: string, dropping: Dropping][] = [
+  ["inverted U, late skips", DROPPING.afterLateSkip],
+  ["inverted U, both reasons", DROPPING.afterLateSkipOrByTaste],
+];
+
+/** The default range, and the same with every history counted. */
+const RANGES = [parseRange(null), parseRange({ minExposures: 1 })];
+
+interface Shares {
+  shape: number;
+  countedShape: number;
+}
+
+/** For each of `RANGES`, the shares of runs whose shapes pass `test`. */
+async function sharesOfRuns(
+  runs: number,
+  simulate: () => boolean[][],
+  test: (shape: Shape) => boolean,
+): Promise<Shares[]> {
+  const passed = RANGES.map(() => ({ shape: 0, countedShape: 0 }));
+  for (let run = 0; run < runs; run++) {
+    const histories = simulate().map((outcomes, index): SimulatedHistory => [index + 1, outcomes]);
+    for (const [index, range] of RANGES.entries()) {
+      const { shape, countedShape } = await judgeHistories(histories, range);
+      passed[index].shape += +test(shape);
+      passed[index].countedShape += +test(countedShape);
+    }
+  }
+  return passed.map(({ shape, countedShape }) => ({
+    shape: shape / runs,
+    countedShape: countedShape / runs,
+  }));
+}
+
+function describe([usual, everyHistory]: Shares[]): string {
+  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+  const both = ({ shape, countedShape }: Shares): string =>
+    `${percent(shape)} (counted alone ${percent(countedShape)})`;
+  return `${both(usual)}; minExposures 1: ${both(everyHistory)}`;
+}
+
+/** How often a curve gets a wrong shape, and a true inverted U is found, when people drop the track. */
+export async function benchShapeRates(scale: number): Promise<void> {
+  const runs = Math.max(1, Math.round(RUNS * scale));
+  let stream = 0;
+  const simulator = (truth: Truth, dropping: Dropping): (() => boolean[][]) => {
+    const random = new Random(1, ++stream);
+    return () => simulateOneTrack(random, { histories: HISTORIES, truth: TRUTHS[truth], dropping });
+  };
+  for (const [name, truth, dropping] of WRONG_SHAPES) {
+    const isWrong = (shape: Shape): boolean => shape !== "INCONCLUSIVE" && shape !== TRUE_SHAPES[truth];
+    const shares = await sharesOfRuns(runs, simulator(truth, dropping), isWrong);
+    report(`wrong shapes: ${name}`, describe(shares), {
+      text: "at most 10%",
+      met: shares.every(({ shape }) => shape <= 0.1),
+    });
+  }
+  for (const [name, dropping] of FOUND_SHAPES) {
+    const isFound = (shape: Shape): boolean => shape === TRUE_SHAPES.peaked;
+    report(`found: ${name}`, describe(await sharesOfRuns(runs, simulator("peaked", dropping), isFound)));
+  }
+}

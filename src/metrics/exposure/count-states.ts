@@ -1,0 +1,143 @@
+import { wordsOfBits } from "../../store/rollups/histories.js";
+import { FULL_RECORD, type FullSample } from "./full-sample.js";
+import type { JackknifeGroups } from "./jackknife-groups.js";
+import { LAST_EXPOSURE } from "./range.js";
+import { ROW, type GroupedCounts } from "./state-counts.js";
+
+/**
+ * Histories are read a run of four plays at a time. Those that make the same run from the same state are tallied
+ * together, so that only the different runs are taken apart into plays.
+ */
+const RUN_PLAYS = 4;
+
+/**
+ * A run as a number, by where each part's bits start. `outcomes` has a bit for each play and then a 1 that marks
+ * their end, as a history's last run may be short. The rest describes the history before the run.
+ */
+const enum RUN {
+  outcomes = 0,
+  lastWasListen = 5,
+  counted = 6,
+  group = 7,
+  listens = 12,
+}
+
+const FIVE_BITS = 31;
+
+/** The number of listens in each value of a run's outcomes. */
+const LISTENS_IN = Uint8Array.of(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+
+/** How many histories make each run. It is all zeros between uses, and a usual curve touches only its start. */
+const TALLY = new Int32Array(LAST_EXPOSURE << RUN.listens);
+
+/** The different runs at the same four exposures, and how many histories make each. */
+interface Runs {
+  count: number;
+  runs: Int32Array;
+  histories: Int32Array;
+  /** The bounds of their histories' earlier listens. */
+  fewest: number;
+  most: number;
+}
+
+/** For each exposure from 1 to the last point's, each group's plays by state. The arrays are reused. */
+export function* countStates(sample: FullSample, groups: JackknifeGroups): Iterable<GroupedCounts> {
+  const { last } = sample.outline;
+  const size = last * ROW.size;
+  const counts = new Int32Array(groups.count * size);
+  const byGroup = Array.from({ length: groups.count }, (_, group) =>
+    counts.subarray(group * size, (group + 1) * size),
+  );
+  const reader = new RunReader(sample, groups);
+  for (let done = 0; done < last; done += RUN_PLAYS) {
+    const runs = reader.read(done);
+    for (let play = 0; play < Math.min(RUN_PLAYS, last - done); play++) {
+      counts.fill(0);
+      countPlay(runs, play, counts, size);
+      yield { byGroup, fewest: runs.fewest, most: runs.most + play };
+    }
+  }
+}
+
+/** Adds one play of each run, the first being 0, to counts that have `size` cells for each group. */
+function countPlay({ count, runs, histories }: Runs, play: number, counts: Int32Array, size: number): void {
+  for (let i = 0; i < count; i++) {
+    const run = runs[i];
+    const outcomes = run & FIVE_BITS;
+    if (outcomes >> (play + 1) === 0) continue;
+    const outcome = (outcomes >> play) & 1;
+    const lastWasListen = (run >> (play === 0 ? RUN.lastWasListen : play - 1)) & 1;
+    const listens = (run >> RUN.listens) + LISTENS_IN[outcomes & ((1 << play) - 1)];
+    const row = ((run >> RUN.group) & FIVE_BITS) * size + listens * ROW.size;
+    counts[row + lastWasListen * ROW.afterListen + outcome] += histories[i];
+    counts[row + ROW.counted + outcome] += ((run >> RUN.counted) & 1) * histories[i];
+  }
+}
+
+/** Walks all histories side by side, and forgets each when it ends. */
+class RunReader {
+  private readonly records: Int32Array;
+  /** For each history that goes on: where its record is, and its next run without the outcomes. */
+  private readonly starts: Int32Array;
+  private readonly states: Int32Array;
+  private remaining: number;
+  private readonly runs: Int32Array;
+  private readonly histories: Int32Array;
+
+  constructor({ records: { words }, histories }: FullSample, { ofCluster }: JackknifeGroups) {
+    this.records = words;
+    this.starts = new Int32Array(histories);
+    this.states = new Int32Array(histories);
+    this.remaining = histories;
+    this.runs = new Int32Array(histories);
+    this.histories = new Int32Array(histories);
+    for (let i = 0, at = 0; i < histories; i++) {
+      const group = ofCluster[words[at + FULL_RECORD.cluster]];
+      this.starts[i] = at;
+      this.states[i] = (group << RUN.group) | (words[at + FULL_RECORD.counted] << RUN.counted);
+      at += FULL_RECORD.bits + wordsOfBits(words[at + FULL_RECORD.plays]);
+    }
+  }
+
+  /** The runs that follow the `done` plays read so far. They hold until the next call. */
+  read(done: number): Runs {
+    const { records, starts, states, remaining, runs } = this;
+    const tally = TALLY;
+    const word = FULL_RECORD.bits + (done >> 5);
+    let count = 0;
+    let kept = 0;
+    for (let i = 0; i < remaining; i++) {
+      const at = starts[i];
+      const state = states[i];
+      const left = records[at + FULL_RECORD.plays] - done;
+      const end = 1 << Math.min(left, RUN_PLAYS);
+      const outcomes = (records[at + word] >> (done & 31)) & (end - 1);
+      const run = state | end | outcomes;
+      // A run is kept in the list only if it is new. An `if` would be slower, as the processor cannot guess it.
+      runs[count] = run;
+      count += +(tally[run]++ === 0);
+      if (left <= RUN_PLAYS) continue;
+      starts[kept] = at;
+      states[kept++] =
+        (state & ~(1 << RUN.lastWasListen)) +
+        ((outcomes >> (RUN_PLAYS - 1)) << RUN.lastWasListen) +
+        (LISTENS_IN[outcomes] << RUN.listens);
+    }
+    this.remaining = kept;
+    return this.emptyTally(count);
+  }
+
+  private emptyTally(count: number): Runs {
+    const { runs, histories } = this;
+    const tally = TALLY;
+    let fewest = count > 0 ? LAST_EXPOSURE : 0;
+    let most = 0;
+    for (let i = 0; i < count; i++) {
+      histories[i] = tally[runs[i]];
+      tally[runs[i]] = 0;
+      fewest = Math.min(fewest, runs[i] >> RUN.listens);
+      most = Math.max(most, runs[i] >> RUN.listens);
+    }
+    return { count, runs, histories, fewest, most };
+  }
+}

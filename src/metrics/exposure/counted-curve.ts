@@ -1,0 +1,36 @@
+import { Clusters, type Clustering } from "./clusters.js";
+import { fitCurve, type Fit } from "./fit.js";
+import { curvePoints, type Point } from "./points.js";
+import type { Sample } from "./sample.js";
+
+/** The study's curve: the points of the histories with enough plays, and their fit. */
+export interface CountedCurve {
+  users: number;
+  histories: number;
+  clusteredBy: Clustering;
+  points: Point[];
+  fit: Fit | null;
+  noFitReason: string | null;
+}
+
+/** The curve stops before the first exposure that fewer than `minimumUsers` users reach. */
+export function countedCurve(sample: Sample, minimumUsers: number): CountedCurve {
+  if (sample.users < minimumUsers) {
+    const noFitReason = `This key gets no figure from under ${minimumUsers} users.`;
+    return { users: 0, histories: 0, clusteredBy: "HISTORY", points: [], fit: null, noFitReason };
+  }
+  const clusters = new Clusters(sample);
+  const last = sample.reachedBy(minimumUsers);
+  const points = curvePoints(sample, clusters).filter(({ exposure }) => exposure <= last);
+  const result = fitCurve(points, clusters);
+  const fit = typeof result === "string" ? null : result;
+  fit?.fitted.forEach((probability, index) => (points[index].fitted = probability));
+  return {
+    users: sample.users,
+    histories: sample.histories,
+    clusteredBy: clusters.by,
+    points,
+    fit,
+    noFitReason: typeof result === "string" ? result : null,
+  };
+}
