@@ -1,13 +1,13 @@
 import { beforeAll, describe, expect, jest, test } from "@jest/globals";
 import { simulateListeners } from "../../seeds/listeners.js";
-import { simulateRepeats } from "../../seeds/repeats.js";
+import { DROPPED_TRACKS, simulateRepeats } from "../../seeds/repeats.js";
 import { Transaction } from "../../src/store/transaction.js";
 import { history } from "../support/rows.js";
 import { useService } from "../support/service.js";
 
 describe("on the simulated service", () => {
   const service = useService({ cache: false });
-  const options = { size: 3000, seed: 1, swing: 8 };
+  const options = { size: 3000, seed: 1, swing: 8, droppedShare: 0.2 };
 
   beforeAll(async () => {
     const { tracks, events } = simulateRepeats(options);
@@ -23,6 +23,19 @@ describe("on the simulated service", () => {
     expect([fresh.fit.shape, classic.fit.shape]).toEqual(["INVERTED_U", "FALLING"]);
     expect(fresh.fit.peakInterval.lower).toBeLessThan(12);
     expect(fresh.fit.peakInterval.upper).toBeGreaterThan(12);
+  });
+
+  test("the flat tracks that people drop seem to move, and get no shape", async () => {
+    const { exposureCurves } = await service.data(
+      `query ($ids: [ID!]) { exposureCurves(by: {field: TRACK}, tracks: {ids: $ids}) { curve { fit { countedShape shape } } } }`,
+      { ids: DROPPED_TRACKS },
+    );
+    expect(exposureCurves.map(({ curve }) => curve.fit)).toEqual(
+      DROPPED_TRACKS.map(() => ({
+        countedShape: expect.stringMatching(/RISING|INVERTED_U/),
+        shape: "INCONCLUSIVE",
+      })),
+    );
   });
 
   test("age bands come in age order, and younger listeners swing more", async () => {

@@ -5,10 +5,19 @@ import type { Store } from "../../store/store.js";
 import { upsertUsers } from "../../store/upsert-catalog.js";
 import { loadSimulation } from "./load-simulation.js";
 
-/** Large enough for a couple of thousand users to show the rise. */
-const SWING = 5;
+/**
+ * From 66% at play 2 up to 88% at play 18, and down to 39% at play 40. The study's rise is too slight for a couple
+ * of thousand users to show on all three curves, among the demo's many short histories.
+ */
+const NEW_RELEASES = { intercept: 0.2, linear: 0.108, quadratic: -0.003 };
+
+/** Large enough for a couple of thousand users to show a false rise on each of the tracks that people drop. */
+const DROPPED_SHARE = 0.2;
 
 export async function seedRepeats(store: Store, options: SimulationOptions): Promise<void> {
   await store.write((writer) => upsertUsers(writer, simulateListeners(options)));
-  await loadSimulation(store, simulateRepeats({ ...options, swing: SWING }));
+  await loadSimulation(
+    store,
+    simulateRepeats({ ...options, newReleases: NEW_RELEASES, droppedShare: DROPPED_SHARE }),
+  );
 }
