@@ -29,13 +29,14 @@ export function curveReport(balanced: Curve, operation: Operation, all: AllHisto
     detail: [
       `From ${sample}. A history is one user’s plays of one track, and a listen lasts 30 seconds or more.`,
       histories === 1 && " One history is too few to test for a rise or a fall.",
+      fit?.shapeNote && ` ${fit.shapeNote}`,
       fit?.peakInterval && ` The peak’s interval is ${span(fit.peakInterval, tenths)}.`,
     ],
     body: [
       panel({
         title: "The same histories at every play",
         note: [
-          `Only those that reach play ${last} count, so a change is not a change of audience.`,
+          `Only those that reach play ${last} count. Where people drop a track after a skip, those who are left can still fake a shape, so the finding is checked against every history.`,
           leftOut > 0 && ` That leaves out ${counted(leftOut, "shorter one")}.`,
           noFitReason && ` No fit: ${noFitReason}`,
         ],

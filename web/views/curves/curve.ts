@@ -28,6 +28,8 @@ export const CURVE = graphql(
       }
       fit {
         shape
+        countedShape
+        shapeNote
         peak
         peakInterval {
           lower

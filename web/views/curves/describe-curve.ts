@@ -21,6 +21,8 @@ export function describeCurve({ points, fit, histories }: Curve): string {
     case "U_SHAPED":
       return `Interest dips and then returns: the fitted chance of a listen goes ${ends}.`;
     default:
+      if (fit?.shapeNote)
+        return `People dropping tracks may explain what looks like a change in interest up to play ${last.exposure}.`;
       return `These plays show no clear rise or fall in interest up to play ${last.exposure}.`;
   }
 }

@@ -93,5 +93,6 @@ function summary({ fit, histories }: Curve): string {
   const fall = counted(Math.round(100 * fit.decline), "point");
   if (histories === 1) return `Down ${fall}, untested`;
   if (fit.peak !== null) return `Peak ${whole(fit.peak)}, down ${fall}`;
+  if (fit.shape === "INCONCLUSIVE" && fit.countedShape !== "INCONCLUSIVE") return "Change not confirmed";
   return fit.shape === "FALLING" ? `Down ${fall}` : label(fit.shape);
 }
