@@ -18,9 +18,11 @@ export const CURVE = `{
   fit { intercept { estimate standardError } linear { estimate standardError } quadratic { estimate standardError }
         shape vertex peak peakInterval { lower upper } decline } }`;
 
+const DROPOUT_FIELDS = "carried carriedInterval { lower upper } corrected correctedInterval { lower upper }";
+
 const COUNTS_AND_FIT = "{ points { exposure trials listens } fit { shape peak decline } }";
 
-/** DuckDB is asked only for the counts. Reprise also gives intervals, the fit and its clustered errors. */
+/** DuckDB is asked only for the counts. Reprise also gives intervals, the fit, and a shape checked by two more curves. */
 function counts({ where = "true", group = "0", join = "" }): string {
   return `
     with plays as (
@@ -89,6 +91,8 @@ export function benchCurves(scale: number): Promise<void> {
     );
     const page = `{ tracks(first: 100) { nodes { id exposureCurve ${CURVE} } } }`;
     report("a page of 100 tracks with curves", duration(await medianTime(() => service.ask(page))));
+    const allThree = `{ exposureCurve { points { probability ${DROPOUT_FIELDS} } fit { shape } } }`;
+    report("whole-log carried and corrected curves", duration(await medianTime(() => service.ask(allThree))));
     await reportRecovery(service);
   });
 }
