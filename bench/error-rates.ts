@@ -7,6 +7,7 @@ import {
   type TrialUser,
 } from "../seeds/skewed-trials.js";
 import { WeekSet } from "../src/metrics/coverage/week-set.js";
+import type { Design } from "../src/metrics/experiments/design.js";
 import type { Observations } from "../src/metrics/experiments/estimate.js";
 import {
   ALPHA,
@@ -14,12 +15,13 @@ import {
   contrastsOf,
   giveVerdicts,
   type Contrast,
-  type Design,
 } from "../src/metrics/experiments/judge.js";
 import { parseMetric } from "../src/metrics/trend/metric.js";
 import { Timeline } from "../src/metrics/weeks/timeline.js";
 import { Random } from "../src/stats/random.js";
 import { TOTALS } from "../src/store/rollups/user-weeks.js";
+import { reportDecisionRates } from "./decision-rates.js";
+import { reportLiftCoverage } from "./lift-coverage.js";
 import { report } from "./timing.js";
 
 const KINDS = ["raw", "CUPED", "normalised"] as const;
@@ -69,6 +71,7 @@ function dailyLooks(users: TrialUser[], share: number): Record<Kind, Contrast[]>
   const design: Design = {
     variants: ["control", "other"],
     weights: [1 - share, share],
+    weightsDeclared: true,
     test: "sequential",
     minimumUsers: 0,
   };
@@ -151,5 +154,7 @@ export function benchErrorRates(scale: number): Promise<void> {
     line(`${split} +8%, power with daily looks`, lifted, "verdict", KINDS);
     line(`${split} +8%, power at a fixed horizon`, lifted, "finalVerdict", KINDS);
   }
+  reportDecisionRates(experiments);
+  reportLiftCoverage(experiments);
   return Promise.resolve();
 }

@@ -12,13 +12,18 @@ export interface Test {
 export interface MeanComparison {
   difference: number;
   standardError: number;
-  /** The difference over the control's mean, if that is above 0. */
+  /** The difference over the size of the control's mean, whatever its sign. */
+  relative: number;
+  relativeError: number;
+  /** The relative difference, if the control's mean is above 0. */
   lift: number;
-  liftError: number;
   /** Valid for one look, at a time chosen in advance. */
   fixed: Test;
   sequential: Test;
 }
+
+/** Means that differ by less than this share of their size differ by rounding error. */
+const ROUNDING = 1e-9;
 
 /**
  * A t test on Welch's degrees of freedom, with the larger of Welch's standard error and the pooled one. They
@@ -26,20 +31,49 @@ export interface MeanComparison {
  * low mean and a low variance, which Welch's error alone would take for an effect.
  */
 export function compareMeans(control: Estimate, treated: Estimate): MeanComparison {
-  const { n: nc, mean: mc, variance: vc } = control;
-  const { n: nt, mean: mt, variance: vt } = treated;
+  const { n: nc, mean: mc } = control;
+  const { n: nt, mean: mt } = treated;
+  const [vc, vt] = variancesOf(control, treated);
   const welch = vc + vt;
   const pooled = (((nc - 1) * nc * vc + (nt - 1) * nt * vt) / (nc + nt - 2)) * (1 / nc + 1 / nt);
   const variance = welch > 0 ? Math.max(welch, pooled) : NaN;
   const degrees = 1 / ((vc / welch) ** 2 / (nc - 1) + (vt / welch) ** 2 / (nt - 1));
   const difference = mt - mc;
   const z = difference / Math.sqrt(variance);
+  const size = Math.abs(mc) || NaN;
+  const relativeVariance = (((vt + vc * (mt / mc) ** 2) / size ** 2) * variance) / welch;
   return {
     difference,
     standardError: Math.sqrt(variance),
+    relative: difference / size,
+    relativeError: Math.sqrt(relativeVariance + sharedVariance(control, treated)),
     lift: mc > 0 ? difference / mc : NaN,
-    liftError: mc > 0 ? Math.sqrt(((vt + vc * (mt / mc) ** 2) * variance) / welch) / mc : NaN,
     fixed: { p: pValueOfT(z, degrees), width: criticalT(degrees) },
     sequential: { p: sequentialPValue(z, nc + nt), width: sequentialWidth(nc + nt) },
   };
+}
+
+/**
+ * The variances of the two means. Where neither side varies and yet they differ, as 0% and 100% do, the smaller
+ * side gets the variance that it would have if one of its users had the other's value. For four users a side,
+ * p is then 0.028, and Fisher's exact test gives 0.029.
+ */
+function variancesOf(control: Estimate, treated: Estimate): [control: number, treated: number] {
+  const gap = Math.abs(treated.mean - control.mean);
+  const differ = gap > ROUNDING * Math.max(Math.abs(control.mean), Math.abs(treated.mean));
+  if (control.variance + treated.variance !== 0 || !differ) return [control.variance, treated.variance];
+  return treated.n <= control.n ? [0, (gap / treated.n) ** 2] : [(gap / control.n) ** 2, 0];
+}
+
+/**
+ * After CUPED both means hold the mean of x over all users, which is itself an estimate. It cancels in their
+ * difference, but not in their ratio, to whose variance the delta method adds this.
+ */
+function sharedVariance(control: Estimate, treated: Estimate): number {
+  if (!control.adjustment || !treated.adjustment) return 0;
+  const [mc, mt] = [control.mean, treated.mean];
+  const { n, variance, covariance } = control.adjustment;
+  const g = -(mt - mc) / mc ** 2;
+  const crossed = treated.adjustment.covariance / mc - (covariance * mt) / mc ** 2;
+  return Math.max(0, g ** 2 * variance + 2 * g * crossed) / n;
 }

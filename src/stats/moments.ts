@@ -6,6 +6,14 @@ export interface Estimate {
   n: number;
   mean: number;
   variance: number;
+  /** For a mean of y - c, where c is centred on all groups together. */
+  adjustment?: {
+    /** The size of all groups, and the variance of c over them. */
+    n: number;
+    variance: number;
+    /** Of c with y - c, within this group. */
+    covariance: number;
+  };
 }
 
 /**
@@ -36,17 +44,28 @@ export class Moments {
     return this.sums.x0 + this.sums.x / this.n;
   }
 
-  /** The mean of x over several groups together, and the slope cov(x, y) / var(x), which is 0 if x is constant. */
-  static pool(all: Moments[]): { meanX: number; slope: number } {
+  get varianceX(): number {
+    return (this.sums.xx - this.sums.x ** 2 / this.n) / (this.n - 1);
+  }
+
+  get covariance(): number {
+    return (this.sums.xy - (this.sums.x * this.sums.y) / this.n) / (this.n - 1);
+  }
+
+  /** Several groups taken together. The slope is cov(x, y) / var(x), and 0 if x is constant. */
+  static pool(all: Moments[]): { n: number; meanX: number; varianceX: number; slope: number } {
     const groups = all.filter(({ n }) => n > 0);
     const total = (term: (group: Moments) => number): number =>
       groups.reduce((sum, group) => sum + term(group), 0);
-    const meanX = total((group) => group.n * group.meanX) / total(({ n }) => n);
+    const size = total(({ n }) => n);
+    const meanX = total((group) => group.n * group.meanX) / size;
     const xx = total(({ n, sums, meanX: own }) => sums.xx - sums.x ** 2 / n + n * (own - meanX) ** 2);
     const xy = total(
       ({ n, sums, meanX: own, meanY }) => sums.xy - (sums.x * sums.y) / n + n * (own - meanX) * meanY,
     );
-    return { meanX, slope: xx > 0 ? xy / xx : 0 };
+    // Groups with one and the same x can still differ from their mean by rounding error.
+    const varies = xx > 1e-20 * size * meanX ** 2;
+    return { n: size, meanX, varianceX: xx / (size - 1), slope: varies ? xy / xx : 0 };
   }
 
   /** The mean of y. */

@@ -1,23 +1,28 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
+import { decisionRates } from "../../bench/decision-rates.js";
 import { errorRates } from "../../bench/error-rates.js";
+import { liftCoverage } from "../../bench/lift-coverage.js";
 import { simulateListeners } from "../../seeds/listeners.js";
 import { simulateWeekly, SURFACE } from "../../seeds/weekly.js";
 import { usersNeeded } from "../../src/metrics/experiments/power.js";
 import { saveAssignments } from "../../src/store/experiments/save-assignments.js";
 import { saveSurveys } from "../../src/store/surveys.js";
 import { reprise, useFolders } from "../support/command.js";
-import { MONDAY } from "../support/rows.js";
+import { MONDAY, WEEK } from "../support/rows.js";
 import { Service, useService } from "../support/service.js";
+import { DEFINE } from "./trials.js";
 
-const DEFINE = "mutation ($input: ExperimentInput!) { defineExperiment(input: $input) { name } }";
 const newFolder = useFolders();
 
 describe("a decision", () => {
   const service = useService();
 
-  /** 500 users a variant, whose outcomes are the variant's means, give or take 1: a standard error of 0.063. */
+  /**
+   * 500 users a variant, whose outcomes are the variant's means, give or take 1: a standard error of 0.063,
+   * and a sequential interval of 0.21 each way.
+   */
   async function decide(name, variants, definition = {}, assignedAt = MONDAY) {
     const rows = Object.entries({ control: [10, 10], ...variants }).flatMap(([variant, [gain, safety]]) =>
       Array.from({ length: 500 }, (_, n) => {
@@ -46,16 +51,26 @@ describe("a decision", () => {
   }
 
   test.each([
-    ["wins safely", [11, 10], "SHIP", '"b" raises gain by 10%, and every guardrail holds.'],
-    ["loses", [9, 10], "DONT_SHIP", '"b" lowers gain by 10%.'],
-    ["breaches a guardrail", [11, 9], "DONT_SHIP", '"b" harms safety by more than the margin allows.'],
+    ["wins safely", [11, 10], "SHIP", '"b" raises gain by 10%, and every guardrail holds. It can ship.'],
+    ["loses", [9, 10], "DONT_SHIP", '"b" lowers gain by 10%. Keep the control.'],
+    [
+      "breaches a guardrail",
+      [11, 9],
+      "DONT_SHIP",
+      '"b" breaches the guardrail on safety (-1.2 to -0.79, against a margin of 0.5). Keep the control.',
+    ],
     [
       "may breach a guardrail",
       [11, 9.6],
       "KEEP_RUNNING",
-      '"b" raises gain by 10%, but harm to safety beyond the margin is not ruled out so far.',
+      '"b" raises gain by 10%, but harm is not ruled out on safety (-0.61 to -0.19, against a margin of 0.5). Keep the experiment running.',
     ],
-    ["shows nothing", [10.05, 10], "KEEP_RUNNING", '"b" shows no clear effect on gain so far.'],
+    [
+      "shows nothing",
+      [10.05, 10],
+      "KEEP_RUNNING",
+      '"b" shows no clear effect on gain (-1.6% to +2.6%). Keep the experiment running.',
+    ],
   ])("on a variant that %s ignores the readout's own filter", async (name, b, action, reason) => {
     expect(await decide(name, { b })).toEqual({ action, variant: action === "SHIP" ? "b" : null, reason });
   });
@@ -82,7 +97,7 @@ describe("a decision", () => {
     expect(await decide("over", { b }, { fixedHorizon: true }, null)).toMatchObject({ action: "SHIP" });
     expect(await decide("peeked", { b }, {}, null)).toMatchObject({
       action: "DONT_SHIP",
-      reason: expect.stringContaining("has ended"),
+      reason: expect.stringContaining("import more users' outcomes"),
     });
   });
 
@@ -208,6 +223,17 @@ describe("on the simulated playlist", () => {
     expect(before.basis.modelVersion).toBe(1);
   });
 
+  test("a redefinition keeps its model, and taking another is an amendment", async () => {
+    const redefine = async (change) => {
+      await service.data(DEFINE, { input: { name: "aa", ...change } });
+      const { basis, decision } = await readout("aa", "basis { modelVersion } decision { amended }");
+      return [basis.modelVersion, decision.amended];
+    };
+    expect(await redefine({ surface: SURFACE })).toEqual([1, false]);
+    expect(await redefine({ modelVersion: null })).toEqual([2, true]);
+    expect(await redefine({ modelVersion: 1 })).toEqual([1, true]);
+  });
+
   test("an export gives the same readout in an empty store", async () => {
     const [folder, other] = [newFolder(), await new Service().start()];
     await reprise(["export", folder], { env: { DATABASE_URL: service.database.url } });
@@ -228,9 +254,13 @@ describe("on the simulated playlist", () => {
       "metrics: [{metric: LISTENS}]",
     );
     const results = byWeek.map(({ metrics }) => ({ ...metrics[0], ...metrics[0].comparisons[0] }));
-    // Assignment runs from 6 to 4.5 weeks before the log's end.
+    // Assignment starts a little under 6 weeks before the log's end.
+    const times = [...simulateWeekly(options).users()]
+      .flatMap(({ assignments }) => assignments)
+      .flatMap(({ experiment, assignedAt }) => (experiment === "ranker" ? [assignedAt] : []));
+    const unfinished = (week) => times.filter((time) => time + week * WEEK > MONDAY + 12 * WEEK).length;
     expect(byWeek.map(({ label }) => label)).toEqual([1, 2, 3, 4, 5].map((week) => `week ${week}`));
-    expect(results.map(({ usersLeftOut }) => usersLeftOut > 0)).toEqual([false, false, false, false, true]);
+    expect(results.map(({ usersLeftOut }) => usersLeftOut)).toEqual([1, 2, 3, 4, 5].map(unfinished));
     expect(results.every(({ difference }) => difference < 0)).toBe(true);
     const least = (field) => Math.min(...results.map((result) => result[field]));
     expect(least("adjustedPValue") / least("sequentialPValue")).toBeCloseTo(5);
@@ -327,3 +357,16 @@ describe("in simulated experiments on skewed counts, looked at every day", () =>
     expect(CUPED.finalVerdict).toBeGreaterThan(raw.finalVerdict);
   });
 });
+
+test("the lift's interval after CUPED covers an added effect that doubles the mean", () => {
+  const { covered, ifExact } = liftCoverage(200, 800, "added", 1);
+  expect(covered).toBeGreaterThanOrEqual(0.9);
+  expect(covered).toBeGreaterThan(ifExact);
+});
+
+test.each(["leavers", "late control", "crossed"])(
+  "simulated experiments are stopped for the fault: %s",
+  (fault) => {
+    expect(decisionRates(5, fault, 2000)).toMatchObject({ stopped: 1, shipped: 0 });
+  },
+);

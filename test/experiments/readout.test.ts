@@ -6,6 +6,7 @@ import { distinct, signalsOf } from "../support/naive-weeks.js";
 import { near } from "../support/near.js";
 import { action, DAY, history, MONDAY, play, WEEK } from "../support/rows.js";
 import { useService } from "../support/service.js";
+import { DEFINE, playsOn, range } from "./trials.js";
 
 const service = useService();
 const START = MONDAY + 4 * WEEK + 2 * DAY;
@@ -23,7 +24,6 @@ const assign = (experiment, rows) =>
       })),
     ),
   );
-const DEFINE = "mutation ($input: ExperimentInput!) { defineExperiment(input: $input) { name } }";
 const define = (input) => service.data(DEFINE, { input });
 const query = (name, args = "cuped: true") => `{ experiment(name: "${name}") { readout(${args}) {
   users usersInSeveralVariants sampleRatio { pValue mismatch }
@@ -33,6 +33,9 @@ const query = (name, args = "cuped: true") => `{ experiment(name: "${name}") { r
 const readout = async (name, args) => (await service.data(query(name, args))).experiment.readout;
 const saves = (user, count, from) =>
   Array.from({ length: count }, (_, n) => action("SAVE", user, "t", from + n));
+
+// Daily listeners who are in no experiment, so that the log covers seven weeks whatever a test adds.
+beforeAll(() => service.addEvents(range(25).flatMap((n) => playsOn(`regular${n}`, range(49)))));
 
 describe("against SciPy's ttest_ind with equal_var=False", () => {
   const after = [0, 1, 1, 2, 3, 5, 8, 2, 0, 4, 2, 4, 3, 9, 6, 7, 1, 5, 12, 3];
@@ -73,7 +76,6 @@ describe("against SciPy's ttest_ind with equal_var=False", () => {
 
   test("with CUPED, on exactly the 28 days before; under 25 users there is no verdict", async () => {
     await define({ name: "scipy", endsAt: new Date(START + DAY), fixedHorizon: true });
-    await service.addEvents([play("other", "t", START + DAY)]);
     expect((await readout("scipy", "metrics: [{metric: SAVES}]")).metrics[0]).toMatchObject(
       near({
         variants: [{ mean: 3.015789474 }, { mean: 4.784210526 }],
@@ -82,6 +84,8 @@ describe("against SciPy's ttest_ind with equal_var=False", () => {
             pValue: 0.00032271835,
             adjustedPValue: 0.00032271835,
             interval: { lower: 0.938143186, upper: 2.598698919 },
+            // By NumPy. Taking the mean of the earlier counts as exact would give 0.2018 to 0.9709.
+            liftInterval: { lower: 0.194367079, upper: 0.97840779 },
             verdict: "INCONCLUSIVE",
           },
         ],
@@ -89,10 +93,10 @@ describe("against SciPy's ttest_ind with equal_var=False", () => {
     );
   });
 
-  test("capping lowers values to the pooled percentile, 8.1 by NumPy", async () => {
+  test("capping lowers values to the percentile of those above the lowest, 8.3 by NumPy", async () => {
     expect(
       (await readout("scipy", "metrics: [{metric: SAVES}], cuped: false, capPercentile: 90")).metrics[0],
-    ).toMatchObject(near({ cap: 8.1, variants: [{ mean: 2.6 }, { mean: (52 - 0.9 - 3.9) / 10 }] }));
+    ).toMatchObject(near({ cap: 8.3, variants: [{ mean: 2.6 }, { mean: (52 - 0.7 - 3.7) / 10 }] }));
   });
 });
 
@@ -134,10 +138,7 @@ test("counts are exact wherever in a week assignment and end fall", async () => 
 
 test("weekly metrics use the whole weeks after assignment, against the baseline frozen at assignment", async () => {
   const counts = [1, 3, 50, 10, 10, 50];
-  await service.addEvents([
-    ...counts.flatMap((count, week) => saves("frozen", count, MONDAY + week * WEEK)),
-    play("other", "t", MONDAY + 7 * WEEK),
-  ]);
+  await service.addEvents(counts.flatMap((count, week) => saves("frozen", count, MONDAY + week * WEEK)));
   await assign("frozen", [
     ["frozen", "control", MONDAY + 2 * WEEK + 1],
     ["no events", "control", MONDAY],

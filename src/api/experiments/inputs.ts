@@ -11,7 +11,7 @@ export const DirectionEnum = enumOf<Direction>("Direction", "Which way a metric 
 });
 
 export const CAP_DESCRIPTION =
-  "From 50 to 100, such as 99.9: users' values above this percentile of all variants are lowered to it.";
+  "From 50 to 100, such as 99.9: users' higher values are lowered to this percentile, which is taken over all variants among the values above the lowest.";
 
 @InputType({ description: "A user's assignment to a variant. Unknown users and experiments are created." })
 export class AssignmentInput {
@@ -61,48 +61,59 @@ class GuardrailInput extends PrimaryInput {
   relative!: boolean;
 }
 
-@InputType({ description: "An experiment's whole definition. It replaces an earlier one." })
+@InputType({
+  description:
+    "An experiment's definition, or the changes to it. A field that is left out keeps its value, and null or an empty list clears it.",
+})
 export class ExperimentInput {
   @Required(() => String, "As its assignments name it.")
   name!: string;
 
   @Optional(
     () => String,
-    'The variant to compare with. Left out, the one called "control" in any letter case.',
+    'The variant to compare with. Without one, the one called "control" in any letter case.',
   )
   control?: string | null;
 
-  @Optional(() => [VariantWeight], "The planned split, for every variant. Left out, an equal one.")
+  @Optional(
+    () => [VariantWeight],
+    "The planned split, for every variant. Without it, an equal one is assumed.",
+  )
   weights?: VariantWeight[] | null;
 
   @Optional(
     () => DateTime,
-    "Events and assignments from this time on do not count. Left out, there is no end.",
+    "Events and assignments from this time on do not count. Without it, there is no end.",
   )
   endsAt?: Date | null;
 
-  @Required(
+  @Optional(
     () => Boolean,
-    "Whether the end was chosen before any result was seen. If so, the final readout uses the more powerful t test.",
-    false,
+    "Whether the end was chosen before any result was seen; at first, false. If so, the final readout uses the more powerful t test, unless the experiment is amended.",
   )
-  fixedHorizon!: boolean;
+  fixedHorizon?: boolean | null;
 
-  @Optional(() => String, "The surface of the decision, and of readouts that name none.")
+  @Optional(
+    () => String,
+    "The surface of the decision, and of readouts that name none. Without one, the whole log.",
+  )
   surface?: string | null;
 
-  @Optional(() => PrimaryInput, "Left out, readouts give no decision.")
+  @Optional(() => PrimaryInput, "Without one, readouts give no decision.")
   primary?: PrimaryInput | null;
 
-  @Optional(() => [GuardrailInput], "What must not get worse for a variant to ship.")
+  @Optional(
+    () => [GuardrailInput],
+    "What must not get worse for a variant to ship. One on the whole log's `LISTENS` or `ACTIVE_DAYS` replaces that check for deterioration.",
+  )
   guardrails?: GuardrailInput[] | null;
 
-  @Optional(() => Float, `${CAP_DESCRIPTION} Left out, nothing is capped.`)
+  @Optional(() => Float, `${CAP_DESCRIPTION} Without it, nothing is capped.`)
   capPercentile?: number | null;
 
   @Optional(
     () => Int,
-    "The version of `surface`'s satisfaction model to use. Left out, the newest now or, if there is none, the first to be fitted.",
+    "The version of `surface`'s satisfaction model to use. A first definition without it, or any with null, pins the newest or, if there is none, the first to be fitted.",
   )
   modelVersion?: number | null;
 }

@@ -34,13 +34,13 @@ class ReadoutArgs {
 
   @Optional(
     () => [MetricInput],
-    `At most ${MOST_METRICS}. Left out: the primary metric and guardrails, then saves, adds, both views and downstream listens, raw and normalized; or the outcomes, if the assignments have no times.`,
+    `At most ${MOST_METRICS}. Left out: the primary metric and guardrails, the outcomes and, where there are events, saves, adds, both views and downstream listens, raw and normalized.`,
   )
   metrics?: MetricInput[] | null;
 
   @Required(
     () => Boolean,
-    "Whether to adjust plain signals by their count in the 28 days before assignment, which narrows intervals.",
+    "Whether to adjust plain signals and active days by their count in the 28 days before assignment, which narrows intervals.",
     true,
   )
   cuped!: boolean;
@@ -69,7 +69,8 @@ export class ExperimentResolver {
   }
 
   @Mutation(() => Experiment, {
-    description: "Says how an experiment is to be judged. Do it before looking at results.",
+    description:
+      "Says how an experiment is to be judged. Do it before looking at results: every definition is kept, and a change after data has come is marked as an amendment.",
   })
   async defineExperiment(
     @Arg("input", () => ExperimentInput, { description: "The definition." }) input: ExperimentInput,
@@ -109,7 +110,7 @@ export class ExperimentResolver {
 @Resolver(() => Readout)
 export class ReadoutResolver {
   @FieldResolver(() => [ReadoutPart], {
-    description: `Does the effect wear off? Each of the first ${MOST_WEEKS} weeks since a user's assignment, over the users who have finished it. Outcomes are left out.`,
+    description: `Does the effect wear off? Each of the first ${MOST_WEEKS} weeks since a user's assignment, over the users who have finished it on days that the log covers. Outcomes are left out.`,
   })
   byWeek(@Root() { analysis }: Result, @Ctx() { reader }: Context): Promise<ReadoutPart[]> {
     return effectByWeek(reader, analysis);

@@ -1,5 +1,6 @@
 import { Float, ObjectType } from "type-graphql";
 import type { Verdict } from "../../metrics/experiments/judge.js";
+import type { ValidityKind } from "../../metrics/experiments/validity.js";
 import { enumOf, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { SafeInt } from "../scalars.js";
@@ -9,10 +10,10 @@ const VerdictEnum = enumOf<Verdict>("Verdict", "What a comparison shows, after c
   LOWER: "The variant's mean is below the control's.",
   INCONCLUSIVE:
     "No difference is shown, or a side has under 25 users. This does not mean that there is no harm.",
-  INVALID: "The split of users does not match the plan, so nothing can be concluded.",
+  INVALID: "A check in `validity` failed, so nothing can be concluded.",
 });
 
-const NO_ERROR = "Null if a side has under two users, or neither varies.";
+const NO_ERROR = "Null if a side has under two users, or all users have the same value.";
 
 @ObjectType({ description: "A variant against the control, on one metric." })
 class Comparison {
@@ -91,6 +92,18 @@ class MetricResult {
   @Optional(() => Float, "The value that outliers were lowered to. Null without capping.")
   cap!: number | null;
 
+  @Required(
+    () => Boolean,
+    "Whether CUPED adjusted its means. Only plain signals and active days can be, and only by earlier counts that vary.",
+  )
+  cuped!: boolean;
+
+  @Optional(
+    () => String,
+    "What the definition names and the store still lacks to measure it, such as a fitted model. Null if nothing.",
+  )
+  missing!: string | null;
+
   @Required(() => [VariantSummary], "The control first, then by name.")
   variants!: VariantSummary[];
 
@@ -122,6 +135,25 @@ class SampleRatioCheck {
   variants!: VariantShare[];
 }
 
+const ValidityKindEnum = enumOf<ValidityKind>("ValidityKind", "What a check of validity requires.", {
+  SAMPLE_RATIO: "The users follow the planned split, at p of 0.001 or more.",
+  SEVERAL_VARIANTS: "At most 5% of those assigned were seen in several variants.",
+  ASSIGNMENT_TIMES:
+    "No variant's mean time of assignment is over an hour from the control's, at p under 0.001 or with no spread.",
+});
+
+@ObjectType({ description: "Whether the variants differ by their treatment alone, in one respect." })
+class ValidityCheck {
+  @Required(() => ValidityKindEnum, "What is checked.")
+  kind!: ValidityKind;
+
+  @Required(() => Boolean, "If not, every verdict is `INVALID`.")
+  passed!: boolean;
+
+  @Required(() => String, "What was found and, for a failure, what to do.")
+  reason!: string;
+}
+
 /** The fields that a readout shares with its parts. */
 @ObjectType()
 export abstract class Results {
@@ -130,6 +162,12 @@ export abstract class Results {
 
   @Required(() => SampleRatioCheck, "The check of their split.")
   sampleRatio!: SampleRatioCheck;
+
+  @Required(() => Boolean, "Whether every check in `validity` passed.")
+  valid!: boolean;
+
+  @Required(() => [ValidityCheck], "One of each kind. A week or a segment also fails where its readout does.")
+  validity!: ValidityCheck[];
 
   @Required(() => [MetricResult], "In the order asked.")
   metrics!: MetricResult[];

@@ -1,31 +1,12 @@
 import { Float, Int, ObjectType } from "type-graphql";
-import type { Direction } from "../../metrics/experiments/objectives.js";
 import { Optional, Required } from "../fields.js";
 import { DateTime, SafeInt } from "../scalars.js";
 import { Decision } from "./decision-types.js";
-import { DirectionEnum } from "./inputs.js";
+import { DefinitionTerms, ExperimentDefinition } from "./definition-types.js";
 import { Results } from "./result-types.js";
 
-@ObjectType({ description: "A metric that the decision rests on." })
-export class Objective {
-  @Required(() => String, "Its name in readouts.")
-  metric!: string;
-
-  @Required(() => DirectionEnum, "Which way it should move.")
-  better!: Direction;
-
-  @Optional(() => Float, "The harm that a guardrail tolerates. Null for the primary metric.")
-  margin?: number;
-
-  @Optional(
-    () => Boolean,
-    "Whether the margin is a share of the control's mean. Null for the primary metric.",
-  )
-  relative?: boolean;
-}
-
 @ObjectType({ description: "Users assigned to variants, with or without a definition." })
-export class Experiment {
+export class Experiment extends DefinitionTerms {
   @Required(() => String, "As its assignments name it.")
   name!: string;
 
@@ -38,26 +19,20 @@ export class Experiment {
   @Required(() => [String], "The outcome columns of its assignments, by name.")
   outcomes!: string[];
 
-  @Optional(() => DateTime, "Null if it has no end.")
-  endsAt!: Date | null;
-
   @Required(
     () => Boolean,
-    "True until the log has an event at or after `endsAt`. False if its assignments have no times.",
+    "True until the log's end reaches `endsAt`, or the clock does in a store with outcomes and no events. False if its assignments have no times.",
   )
   running!: boolean;
 
-  @Required(() => Boolean, "Whether its end was chosen before any result was seen.")
-  fixedHorizon!: boolean;
+  @Required(() => Boolean, "Whether any of its definitions is an amendment.")
+  amended!: boolean;
 
-  @Optional(() => String, "The defined surface. Null if there is none.")
-  surface!: string | null;
-
-  @Optional(() => Objective, "Null if none is defined.")
-  primary!: Objective | null;
-
-  @Required(() => [Objective], "As defined.")
-  guardrails!: Objective[];
+  @Required(
+    () => [ExperimentDefinition],
+    "Every definition that it has had, oldest first. The last is in force.",
+  )
+  definitions!: ExperimentDefinition[];
 }
 
 @ObjectType({ description: "What a readout rests on. Each metric also says how many users it left out." })
@@ -65,24 +40,30 @@ class ReadoutBasis {
   @Optional(() => String, "The surface measured. Null for the whole log.")
   surface!: string | null;
 
-  @Optional(() => DateTime, "The time of the log's last event. Null in an empty log.")
+  @Optional(() => DateTime, "The log's end. Null if the log covers no day.")
   dataEnd!: Date | null;
+
+  @Required(
+    () => Int,
+    "The days of the experiment, up to the log's end, that the log does not cover. Counts in every variant lack what happened on them.",
+  )
+  uncoveredDays!: number;
 
   @Optional(
     () => Int,
-    "The satisfaction model's version. Null unless `SATISFACTION` is among the metrics or decides.",
+    "The satisfaction model's version. Null unless `SATISFACTION` is among the metrics or decides, and its model is fitted.",
   )
   modelVersion!: number | null;
 
   @Required(
     () => Boolean,
-    "Whether verdicts go by the sequential test. False only once a fixed horizon has passed.",
+    "Whether verdicts go by the sequential test. False only once a fixed horizon has passed, with no amendment but to the weights.",
   )
   sequential!: boolean;
 
   @Required(
     () => Boolean,
-    "Whether plain signals are adjusted by their count in the 28 days before assignment.",
+    "Whether any of the metrics was adjusted by its count in the 28 days before assignment. Each says so itself.",
   )
   cuped!: boolean;
 

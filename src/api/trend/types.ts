@@ -7,6 +7,7 @@ import { SeriesWeek, SIGNAL_DESCRIPTIONS } from "../weeks/types.js";
 
 export const MetricEnum = enumOf<MetricName>("Metric", "What a trend or an experiment measures.", {
   ...SIGNAL_DESCRIPTIONS,
+  ACTIVE_DAYS: "The days, in UTC, with a listen or a skip.",
   SKIP_RATE: "All skips over all plays, so a user counts by their plays.",
   MAX_LOVE: "The love of a week's most loved track.",
   SUM_LOVE: "A week's total love.",
@@ -25,6 +26,13 @@ export class MetricInput {
     false,
   )
   normalized!: boolean;
+
+  @Required(
+    () => Boolean,
+    "Whether to measure it on the whole log, whatever the question's or the experiment's surface. Its name then ends in `(whole log)`.",
+    false,
+  )
+  wholeLog!: boolean;
 
   @Optional(() => String, "In an experiment: a numeric or boolean column of its assignments.")
   outcome?: string | null;

@@ -13,7 +13,6 @@ export async function seedExperiments(store: Store, assignments: PlantedUser["as
     await defineExperiment(store, {
       name,
       control,
-      fixedHorizon: false,
       surface: SURFACE,
       primary: { metric: { metric: "SATISFACTION" } },
       guardrails: [{ metric: { metric: "SKIP_RATE" }, margin: 0.03, relative: false }],

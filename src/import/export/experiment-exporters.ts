@@ -14,7 +14,8 @@ export const EXPERIMENT_EXPORTERS: Exporter[] = [
   },
   {
     name: "experiments",
-    sql: `select id as experiment_name, definition::text as experiment_definition
-          from experiments where definition is not null`,
+    sql: `select id as experiment_name, definition::text as experiment_definition, version as definition_version,
+                 ${isoTime("defined_at")} as defined_at, to_json(amendments)::text as amendments
+          from experiment_definitions join experiments on key = experiment_key order by id, version`,
   },
 ];

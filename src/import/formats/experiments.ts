@@ -1,27 +1,54 @@
-import { DEFINITION, saveDefinition, type Definition } from "../../store/experiments/definition.js";
+import { z } from "zod";
+import { DEFINITION_PARTS } from "../../store/experiments/compare-definitions.js";
+import type { DefinitionVersion } from "../../store/experiments/definition-history.js";
+import { DEFINITION } from "../../store/experiments/definition.js";
+import { restoreHistory } from "../../store/experiments/restore-history.js";
 import { InvalidField, LONGEST_LABEL, validId } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";
 
-function readExperiment(row: Row): [name: string, definition: Definition] {
-  const name = validId("experiment_name", row.text("experiment_name"), LONGEST_LABEL);
-  const text = row.text("experiment_definition") ?? "";
+const AMENDMENTS = z.array(z.enum(DEFINITION_PARTS));
+
+interface ExperimentRow {
+  name: string;
+  number: number;
+  version: DefinitionVersion;
+}
+
+function readExperiment(row: Row): ExperimentRow {
+  return {
+    name: validId("experiment_name", row.text("experiment_name"), LONGEST_LABEL),
+    number: row.count("definition_version") ?? 1,
+    version: {
+      definition: readJson(row, "experiment_definition", DEFINITION, "a definition"),
+      definedAt: row.time("defined_at"),
+      amendments: row.text("amendments") ? readJson(row, "amendments", AMENDMENTS, "a list") : [],
+    },
+  };
+}
+
+function readJson<Value>(row: Row, field: string, schema: z.ZodType<Value>, expected: string): Value {
+  const text = row.text(field) ?? "";
   try {
-    return [name, DEFINITION.parse(JSON.parse(text))];
+    return schema.parse(JSON.parse(text));
   } catch {
-    throw new InvalidField("experiment_definition", text, "a definition as `reprise export` writes it");
+    throw new InvalidField(field, text, `${expected} as \`reprise export\` writes it`);
   }
 }
 
-/** Experiments' definitions, as `reprise export` writes them. */
+/** Experiments' definitions, a row for each version, as `reprise export` writes them. */
 export const experiments: Format = {
   name: "experiments",
   required: ["experiment_name", "experiment_definition"],
+  optional: ["definition_version", "defined_at", "amendments"],
   begin: () =>
     rowsIntake(readExperiment, async (writer, rows) => {
+      const histories = new Map<string, DefinitionVersion[]>();
+      for (const { name, version } of rows.toSorted((a, b) => a.number - b.number))
+        histories.set(name, [...(histories.get(name) ?? []), version]);
       let stored = 0;
-      for (const [name, definition] of rows) stored += Number(await saveDefinition(writer, name, definition));
+      for (const [name, versions] of histories) stored += await restoreHistory(writer, name, versions);
       return { stored, duplicates: rows.length - stored };
     }),
 };

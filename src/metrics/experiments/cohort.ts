@@ -22,6 +22,11 @@ export class Cohort {
     return this.users.size;
   }
 
+  /** Infinity if no user has a time. */
+  get firstAssignedAt(): number {
+    return this.assignedAt.reduce((least, time) => (time < least ? time : least), Infinity);
+  }
+
   /** Of a user who is in the cohort. */
   positionOf(user: number): number {
     return this.positions[user];

@@ -1,110 +1,101 @@
 import type { Experiment } from "../../store/entities/experiment.js";
-import { saveDefinition, type Definition } from "../../store/experiments/definition.js";
+import {
+  changedParts,
+  isSameDefinition,
+  type DefinitionPart,
+} from "../../store/experiments/compare-definitions.js";
+import { appendVersion, lockHistory } from "../../store/experiments/definition-history.js";
+import type { Definition } from "../../store/experiments/definition.js";
 import { readEntrants } from "../../store/experiments/entrants.js";
 import { findExperiment, listOf, requireExperiment } from "../../store/experiments/find-experiment.js";
+import { hasData } from "../../store/experiments/has-data.js";
 import type { Maybe } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
-import { badInput, quote, within } from "../../store/reprise-error.js";
+import { badInput, quote } from "../../store/reprise-error.js";
 import type { Store } from "../../store/store.js";
-import { LONGEST_LABEL, validId, validText } from "../../store/validation.js";
+import { LONGEST_LABEL, validId } from "../../store/validation.js";
+import type { Writer } from "../../store/writer.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
-import type { MetricInput } from "../trend/metric.js";
-import { MOST_VARIANTS } from "./analysis.js";
-import { guardrailsOf, MOST_METRICS, primaryOf, type Direction } from "./objectives.js";
+import { applyInput, type ExperimentInput } from "./definition-input.js";
+import { controlOf } from "./trial.js";
 
-interface ObjectiveInput {
-  metric: MetricInput;
-  better?: Maybe<Direction>;
+/** A definition that is ready to be stored. */
+interface Draft {
+  /** How many definitions the experiment had when this one was worked out. */
+  basedOn: number;
+  definition: Definition;
+  changed: DefinitionPart[];
 }
 
-export interface ExperimentInput {
-  name: string;
-  control?: Maybe<string>;
-  weights?: Maybe<{ variant: string; weight: number }[]>;
-  endsAt?: Maybe<Date>;
-  fixedHorizon: boolean;
-  surface?: Maybe<string>;
-  primary?: Maybe<ObjectiveInput>;
-  guardrails?: Maybe<(ObjectiveInput & { margin: number; relative: boolean })[]>;
-  capPercentile?: Maybe<number>;
-  modelVersion?: Maybe<number>;
-}
-
-/** Replaces the whole definition. An experiment can be defined before it has assignments. */
+/** Adds a definition, which keeps what `input` leaves out. An experiment can be defined before it has assignments. */
 export async function defineExperiment(store: Store, input: ExperimentInput): Promise<Experiment> {
   const name = validId("input.name", input.name, LONGEST_LABEL);
-  const given = parseDefinition(input);
-  const models = await store.read(async (reader) => {
-    await checkVariants(reader, name, given);
-    return pinModels(reader, given.surface, input.modelVersion);
-  });
-  await store.write((writer) => saveDefinition(writer, name, { ...given, models }));
+  for (;;) {
+    const draft = await store.read((reader) => draftDefinition(reader, name, input));
+    if (draft === null || (await store.write((writer) => saveDraft(writer, name, draft)))) break;
+  }
   return store.read((reader) => requireExperiment(reader, "input.name", name));
 }
 
-function parseDefinition(input: ExperimentInput): Definition {
-  const { weights, primary, guardrails, capPercentile } = input;
-  const withDirection = <Input extends ObjectiveInput>(objective: Input): Input & { better: Direction } => {
-    const isSkips = objective.metric.metric === "SKIPS" || objective.metric.metric === "SKIP_RATE";
-    return { ...objective, better: objective.better ?? (isSkips ? "LOWER" : "HIGHER") };
-  };
-  const definition: Definition = {
-    control: validText("input.control", input.control ?? null, LONGEST_LABEL),
-    weights: weights ? parseWeights(weights) : null,
-    endsAt: input.endsAt?.getTime() ?? null,
-    fixedHorizon: input.fixedHorizon,
-    surface: validText("input.surface", input.surface ?? null, LONGEST_LABEL),
-    primary: primary ? withDirection(primary) : null,
-    guardrails: (guardrails ?? []).map(withDirection),
-    capPercentile:
-      typeof capPercentile === "number" ? within("input.capPercentile", capPercentile, 50, 100) : null,
-    models: [],
-  };
-  within("the length of input.guardrails", definition.guardrails.length, 0, MOST_METRICS);
-  if (!primaryOf(definition) && definition.guardrails.length > 0)
-    throw badInput("input.primary", null, "one, to go with the guardrails");
-  guardrailsOf(definition).forEach(({ metric, margin, relative }, index) => {
-    if (margin < 0) throw badInput(`input.guardrails[${index}].margin`, margin, "0 or more");
-    if (relative && metric.kind === "normalized")
-      throw badInput(`input.guardrails[${index}].relative`, true, "false: a zScore has no lift");
-  });
-  return definition;
+/** Null if it would only repeat the definition in force. */
+async function draftDefinition(reader: Reader, name: string, input: ExperimentInput): Promise<Draft | null> {
+  const experiment = await findExperiment(reader, name);
+  const earlier = experiment?.definition ?? null;
+  const definition = applyInput(earlier, input);
+  definition.models = await pinModels(reader, earlier, definition.surface, input.modelVersion);
+  const assigned = experiment
+    ? (await readEntrants(reader, { key: experiment.key, definition })).variants
+    : [];
+  if (input.weights !== undefined || input.control !== undefined) checkVariants(definition, assigned);
+  if (!experiment || !earlier) return { basedOn: 0, definition, changed: [] };
+  if (isSameDefinition(earlier, definition)) return null;
+
+  // Without a control there was no readout to see, so naming the first one changes no result.
+  const control = controlOf(definition, assigned);
+  const changed = changedParts(
+    { ...earlier, control: controlOf(earlier, assigned) ?? control },
+    { ...definition, control },
+  );
+  return { basedOn: experiment.history.length, definition, changed };
 }
 
-function parseWeights(weights: NonNullable<ExperimentInput["weights"]>): Definition["weights"] {
-  within("the length of input.weights", weights.length, 1, MOST_VARIANTS);
-  const seen = new Set<string>();
-  return weights.map((given, index) => {
-    const variant = validId(`input.weights[${index}].variant`, given.variant, LONGEST_LABEL);
-    if (seen.has(variant)) throw badInput(`input.weights[${index}].variant`, variant, "each variant once");
-    seen.add(variant);
-    if (!(given.weight > 0 && given.weight < 1e100))
-      throw badInput(`input.weights[${index}].weight`, given.weight, "a number above 0");
-    return { variant, weight: given.weight };
+/** False if another definition came meanwhile: the draft would undo it, and must be worked out again. */
+async function saveDraft(writer: Writer, name: string, draft: Draft): Promise<boolean> {
+  const history = await lockHistory(writer, name);
+  if (history.versions.length !== draft.basedOn) return false;
+  const amends = draft.changed.length > 0 && (await hasData(writer, history.experiment));
+  await appendVersion(writer, history, {
+    definition: draft.definition,
+    definedAt: Date.now(),
+    amendments: amends ? draft.changed : [],
   });
+  return true;
 }
 
 /** Catches misspelt names against the variants that are known so far. */
-async function checkVariants(reader: Reader, name: string, definition: Definition): Promise<void> {
-  const existing = await findExperiment(reader, name);
-  const assigned = existing ? (await readEntrants(reader, { key: existing.key, definition })).variants : [];
-  const weighted = definition.weights?.map(({ variant }) => variant);
+function checkVariants({ control, weights }: Definition, assigned: string[]): void {
+  const weighted = weights?.map(({ variant }) => variant);
   const unweighted = assigned.find((variant) => weighted && !weighted.includes(variant));
   if (unweighted !== undefined)
     throw badInput("input.weights", weighted, `a weight for the variant ${quote(unweighted)} too`);
   const known = weighted ?? assigned;
-  if (definition.control !== null && known.length > 0 && !known.includes(definition.control)) {
-    throw badInput("input.control", definition.control, `one of the variants (${listOf(known)})`);
+  if (control !== null && known.length > 0 && !known.includes(control)) {
+    throw badInput("input.control", control, `one of the variants (${listOf(known)})`);
   }
 }
 
+/** A first definition pins the newest models, as does an explicit null. Any other keeps its pins. */
 async function pinModels(
   reader: Reader,
+  earlier: Definition | null,
   surface: string | null,
   named: Maybe<number>,
 ): Promise<Definition["models"]> {
-  const newest = await SATISFACTION_MODELS.newestVersions(reader);
-  if (typeof named !== "number") return newest;
+  const pinned =
+    earlier && named !== null ? earlier.models : await SATISFACTION_MODELS.newestVersions(reader);
+  if (typeof named !== "number") return pinned;
   await SATISFACTION_MODELS.require(reader, surface, named);
-  return newest.map((model) => (model.surface === (surface ?? "") ? { ...model, version: named } : model));
+  const pin = { surface: surface ?? "", version: named };
+  const at = pinned.findIndex((model) => model.surface === pin.surface);
+  return at < 0 ? [...pinned, pin] : pinned.with(at, pin);
 }

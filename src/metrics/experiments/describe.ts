@@ -1,19 +1,36 @@
 import type { Experiment } from "../../store/entities/experiment.js";
+import type { DefinitionPart } from "../../store/experiments/compare-definitions.js";
+import type { DefinitionVersion } from "../../store/experiments/definition-history.js";
+import { pinnedVersion, type Definition } from "../../store/experiments/definition.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
 import type { Reader } from "../../store/reader.js";
 import { guardrailsOf, primaryOf, type Objective } from "./objectives.js";
-import { openTrial, type Trial } from "./trial.js";
+import { amendmentsOf, openTrial, type Trial } from "./trial.js";
 
 type Named = Omit<Objective, "metric"> & { metric: string };
 
-/** The functions read the assignments, so they run only for the fields that are asked for. */
-export interface Described {
-  name: string;
+/** What an experiment and each of its definitions both show. */
+interface Terms {
   endsAt: Date | null;
   fixedHorizon: boolean;
   surface: string | null;
   primary: Named | null;
   guardrails: Named[];
+}
+
+interface DescribedVersion extends Terms, Pick<Definition, "control" | "weights" | "capPercentile"> {
+  version: number;
+  definedAt: Date | null;
+  amended: boolean;
+  amendments: DefinitionPart[];
+  modelVersion: number;
+}
+
+/** The functions run only for the fields that are asked for, since most of them read the assignments. */
+export interface Described extends Terms {
+  name: string;
+  amended: boolean;
+  definitions: () => DescribedVersion[];
   trial: () => Promise<Trial>;
   control: () => Promise<string | null>;
   variants: () => Promise<string[]>;
@@ -22,22 +39,48 @@ export interface Described {
 }
 
 export function describeExperiment(reader: Reader, experiment: Experiment): Described {
-  const { key, name, definition } = experiment;
+  const { key, name, definition, history } = experiment;
   let opened: Promise<Trial> | undefined;
   const trial = (): Promise<Trial> => (opened ??= openTrial(reader, experiment));
-  const named = (objective: Objective): Named => ({ ...objective, metric: objective.metric.name });
-  const primary = primaryOf(definition);
   return {
     name,
-    endsAt: typeof definition?.endsAt === "number" ? new Date(definition.endsAt) : null,
-    fixedHorizon: definition?.fixedHorizon ?? false,
-    surface: definition?.surface ?? null,
-    primary: primary && named(primary),
-    guardrails: guardrailsOf(definition).map(named),
+    ...termsOf(definition),
+    amended: amendmentsOf(experiment).length > 0,
+    definitions: () => history.map(describeVersion),
     trial,
     control: async () => (await trial()).control,
     variants: async () => (await trial()).variants,
     running: async () => (await trial()).running,
     outcomes: async () => (await listOutcomes(reader, key)).map((outcome) => outcome.name),
+  };
+}
+
+function describeVersion(
+  { definition, definedAt, amendments }: DefinitionVersion,
+  index: number,
+): DescribedVersion {
+  const { control, weights, capPercentile, surface } = definition;
+  return {
+    version: index + 1,
+    definedAt: definedAt === null ? null : new Date(definedAt),
+    amended: amendments.length > 0,
+    amendments,
+    ...termsOf(definition),
+    control,
+    weights,
+    capPercentile,
+    modelVersion: pinnedVersion(definition, surface),
+  };
+}
+
+function termsOf(definition: Definition | null): Terms {
+  const named = (objective: Objective): Named => ({ ...objective, metric: objective.metric.name });
+  const primary = primaryOf(definition);
+  return {
+    endsAt: typeof definition?.endsAt === "number" ? new Date(definition.endsAt) : null,
+    fixedHorizon: definition?.fixedHorizon ?? false,
+    surface: definition?.surface ?? null,
+    primary: primary && named(primary),
+    guardrails: guardrailsOf(definition).map(named),
   };
 }

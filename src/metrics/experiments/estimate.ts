@@ -1,17 +1,16 @@
+import { cuped } from "../../stats/cuped.js";
 import { Moments, type Estimate } from "../../stats/moments.js";
 
 /**
  * A metric's value `y` for each user of a cohort, NaN for those left out. `x` is the same count before
- * assignment for CUPED, or the denominator of a ratio. `cap` is what higher values were lowered to.
+ * assignment for CUPED, or the denominator of a ratio. `cap` is what higher values were lowered to, and
+ * `missing` says what the store still lacks to measure it.
  */
-export type Observations = { y: Float64Array; cap?: number } & (
+export type Observations = { y: Float64Array; cap?: number; missing?: string } & (
   { kind: "mean" } | { kind: "cuped" | "ratio"; x: Float64Array }
 );
 
-/**
- * The estimate of each group. A user whose group is -1 is in none. CUPED (Deng and others, 2013) takes from y what
- * x predicts, with one slope for all groups, since a group's own could absorb its effect.
- */
+/** The estimate of each group. A user whose group is -1 is in none. */
 export function estimateGroups(observations: Observations, groupOf: Int32Array, groups: number): Estimate[] {
   const { y, kind } = observations;
   const x = kind === "mean" ? null : observations.x;
@@ -19,7 +18,6 @@ export function estimateGroups(observations: Observations, groupOf: Int32Array, 
   for (let user = 0; user < y.length; user++) {
     if (groupOf[user] >= 0 && !Number.isNaN(y[user])) moments[groupOf[user]].add(y[user], x ? x[user] : 0);
   }
-  if (kind === "ratio") return moments.map((group) => group.ratio());
-  const { slope, meanX } = Moments.pool(moments);
-  return moments.map((group) => (kind === "cuped" ? group.adjustedMean(slope, meanX) : group.mean()));
+  if (kind === "cuped") return cuped(moments);
+  return moments.map((group) => (kind === "ratio" ? group.ratio() : group.mean()));
 }

@@ -3,25 +3,18 @@ import { goodnessOfFit } from "../../stats/goodness-of-fit.js";
 import { holm } from "../../stats/holm.js";
 import type { Estimate } from "../../stats/moments.js";
 import type { Metric } from "../trend/metric.js";
+import type { Design } from "./design.js";
 import { estimateGroups, type Observations } from "./estimate.js";
 
 export type Verdict = "HIGHER" | "LOWER" | "INCONCLUSIVE" | "INVALID";
 
 export const ALPHA = 0.05;
-const MISMATCH = 0.001;
+
+/** Under this p, users were not assigned as they should have been. */
+export const ALARM = 0.001;
 
 /** Below this, the mean of skewed counts is far from normal. */
 export const FEWEST_USERS = 25;
-
-/** What the users are divided into, and how their differences are judged. */
-export interface Design {
-  /** The control first. */
-  variants: string[];
-  weights: number[];
-  test: "fixed" | "sequential";
-  /** Variants with fewer users show no figure. */
-  minimumUsers: number;
-}
 
 export interface Contrast extends MeanComparison {
   /** A position in the design's variants. */
@@ -34,6 +27,10 @@ export interface Contrast extends MeanComparison {
 export interface JudgedMetric {
   metric: Metric;
   cap: number;
+  /** Whether CUPED changed its means. */
+  cuped: boolean;
+  /** What the store still lacks to measure it. */
+  missing: string | null;
   estimates: Estimate[];
   contrasts: Contrast[];
 }
@@ -57,7 +54,7 @@ export function compareVariants(
   const p = goodnessOfFit(users, design.weights);
   return {
     users,
-    sampleRatio: { p, mismatch: p < MISMATCH },
+    sampleRatio: { p, mismatch: p < ALARM },
     metrics: metrics.map((metric, index) => {
       const estimates = estimateGroups(observed[index], variantOf, users.length).map((estimate) =>
         estimate.n < design.minimumUsers ? { n: 0, mean: NaN, variance: NaN } : estimate,
@@ -69,7 +66,9 @@ export function compareVariants(
         adjustedP: NaN,
         verdict: "INCONCLUSIVE",
       }));
-      return { metric, cap: observed[index].cap ?? NaN, estimates, contrasts };
+      const { cap = NaN, missing = null } = observed[index];
+      const cuped = estimates.some(({ adjustment }) => adjustment);
+      return { metric, cap, cuped, missing, estimates, contrasts };
     }),
   };
 }

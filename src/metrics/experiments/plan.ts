@@ -3,7 +3,7 @@ import type { Maybe } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput, RepriseError, within } from "../../store/reprise-error.js";
 import { parseMetric, type MetricInput } from "../trend/metric.js";
-import { MOST_VARIANTS } from "./analysis.js";
+import { MOST_VARIANTS } from "./design.js";
 import { estimateGroups } from "./estimate.js";
 import { ALPHA, FEWEST_USERS } from "./judge.js";
 import { usersNeeded } from "./power.js";

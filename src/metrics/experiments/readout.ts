@@ -1,25 +1,22 @@
+import { hasEvents } from "../../store/experiments/has-data.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
 import type { Maybe } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import type { Metric, MetricInput } from "../trend/metric.js";
-import { analyse, pinnedVersion, type Analysis, type AnalysisOptions } from "./analysis.js";
-import { decide, type Decision } from "./decide.js";
-import { DEFAULT_METRICS, MOST_METRICS, parseMetrics, primaryOf, withObjectives } from "./objectives.js";
+import { analyse, type Analysis, type AnalysisOptions } from "./analysis.js";
+import { basisOf, type Basis } from "./basis.js";
+import type { Decision } from "./decision/decide.js";
+import { readDecision } from "./decision/read-decision.js";
+import { DEFAULT_METRICS, MOST_METRICS, parseMetrics, withObjectives } from "./objectives.js";
+import { requireMetrics } from "./obstacles.js";
 import { resultsOf, type Results } from "./results.js";
 import type { Trial } from "./trial.js";
 
+/** The functions run only for the fields that are asked for. */
 export interface Readout extends Results {
   analysis: Analysis;
   usersInSeveralVariants: number;
-  basis: {
-    surface: string | null;
-    dataEnd: Date | null;
-    modelVersion: number | null;
-    sequential: boolean;
-    cuped: boolean;
-    capPercentile: number | null;
-  };
-  /** Worked out only when it is asked for. */
+  basis: () => Promise<Basis>;
   decision: () => Promise<Decision | null>;
 }
 
@@ -30,40 +27,24 @@ export async function readout(
 ): Promise<Readout> {
   const metrics = options.metrics ? parseMetrics(options.metrics) : await defaultMetrics(reader, trial);
   const analysis = await analyse(reader, trial, metrics, options);
-  const { design, judged, measurement, usersInSeveralVariants } = analysis;
-  const { surface, cuped, capPercentile } = measurement;
-  const decisive = withObjectives(trial.experiment.definition, []).some(
-    ({ kind }) => kind === "SATISFACTION",
-  );
-  const modelVersion = measurement.modelVersion ?? (decisive ? pinnedVersion(trial, surface) : null);
-  const dataEnd = (await reader.state()).lastEventAt;
+  if (options.metrics) await requireMetrics(reader, analysis.measurement, metrics);
   return {
-    ...resultsOf(design, judged),
+    ...resultsOf(analysis.design, analysis),
     analysis,
-    usersInSeveralVariants,
-    basis: {
-      surface: surface.name,
-      dataEnd,
-      modelVersion,
-      sequential: design.test === "sequential",
-      cuped,
-      capPercentile,
-    },
-    decision: () => decisionOf(reader, trial, surface.name),
+    usersInSeveralVariants: analysis.enrolment.inSeveral,
+    basis: () => basisOf(reader, analysis),
+    decision: () => readDecision(reader, trial),
   };
 }
 
+/** The objectives, the outcomes and then the default signals, unless there are no events for those to count. */
 async function defaultMetrics(reader: Reader, { experiment, timed }: Trial): Promise<Metric[]> {
-  if (timed) return withObjectives(experiment.definition, DEFAULT_METRICS);
   const outcomes = (await listOutcomes(reader, experiment.key)).slice(0, MOST_METRICS);
-  return withObjectives(experiment.definition, parseMetrics(outcomes.map(({ name }) => ({ outcome: name }))));
-}
-
-/** It follows the definition, over all users: a decision that a readout's options could change could be fished for. */
-async function decisionOf(reader: Reader, trial: Trial, surface: string | null): Promise<Decision | null> {
-  const { definition } = trial.experiment;
-  const primary = primaryOf(definition);
-  if (!primary) return null;
-  const options = { surface: definition?.surface ?? surface, cuped: true };
-  return decide(await analyse(reader, trial, withObjectives(definition, []), options), primary);
+  const hasLog = timed && (await reader.state()).events > 0;
+  // With no outcomes, the signals are what the experiment is waiting for, even before its first event.
+  const hasSignals = hasLog && (outcomes.length === 0 || (await hasEvents(reader, experiment.key)));
+  return withObjectives(experiment.definition, [
+    ...parseMetrics(outcomes.map(({ name }) => ({ outcome: name }))),
+    ...(hasSignals ? DEFAULT_METRICS : []),
+  ]);
 }

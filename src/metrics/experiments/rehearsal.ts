@@ -8,6 +8,7 @@ import { AUDIENCE_WEEKS } from "../weeks/timeline.js";
 import { Cohort } from "./cohort.js";
 import type { Observations } from "./estimate.js";
 import { observe } from "./observe.js";
+import { requireMetrics } from "./obstacles.js";
 import { MOST_WEEKS } from "./segments.js";
 
 export interface RehearsalOptions {
@@ -60,8 +61,8 @@ export async function rehearse(
     cohort,
     cuped: options.cuped,
     capPercentile,
-    modelVersion: null,
     experiment: null,
   };
+  await requireMetrics(reader, measurement, metrics);
   return { users, observed: await observe(reader, measurement, metrics) };
 }

@@ -1,7 +1,10 @@
 import { around, type Interval } from "../../stats/interval.js";
 import { orNull } from "../../stats/moments.js";
-import type { Contrast, Design, Judged, Verdict } from "./judge.js";
+import type { Assessment } from "./assess.js";
+import type { Design } from "./design.js";
+import type { Contrast, Verdict } from "./judge.js";
 import { detectable } from "./power.js";
+import { isValid, type ValidityCheck } from "./validity.js";
 
 export interface ComparisonResult {
   variant: string;
@@ -23,6 +26,8 @@ export interface MetricResult {
   name: string;
   usersLeftOut: number;
   cap: number | null;
+  cuped: boolean;
+  missing: string | null;
   variants: { variant: string; users: number; mean: number | null }[];
   comparisons: ComparisonResult[];
 }
@@ -34,11 +39,14 @@ export interface Results {
     mismatch: boolean;
     variants: { variant: string; users: number; plannedShare: number }[];
   };
+  valid: boolean;
+  validity: ValidityCheck[];
   metrics: MetricResult[];
 }
 
 /** The figures as clients get them: named, and null where they are undefined. */
-export function resultsOf(design: Design, { users: counts, sampleRatio, metrics }: Judged): Results {
+export function resultsOf(design: Design, { judged, validity }: Assessment): Results {
+  const { users: counts, sampleRatio, metrics } = judged;
   const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
   const users = sum(counts);
   return {
@@ -52,11 +60,15 @@ export function resultsOf(design: Design, { users: counts, sampleRatio, metrics 
         plannedShare: design.weights[index] / sum(design.weights),
       })),
     },
-    metrics: metrics.map(({ metric, cap, estimates, contrasts }) => ({
+    valid: isValid(validity),
+    validity,
+    metrics: metrics.map(({ metric, cap, cuped, missing, estimates, contrasts }) => ({
       name: metric.name,
       usersLeftOut: users - sum(estimates.map(({ n }) => n)),
       // A high percentile is one user's value.
       cap: design.minimumUsers > 1 ? null : orNull(cap),
+      cuped,
+      missing,
       variants: estimates.map(({ n, mean }, index) => ({
         variant: design.variants[index],
         users: n,
@@ -75,18 +87,16 @@ export function resultsOf(design: Design, { users: counts, sampleRatio, metrics 
 }
 
 function comparisonOf(design: Design, contrast: Contrast, controlMean: number): ComparisonResult {
-  const { difference, standardError, lift, liftError, fixed, sequential } = contrast;
-  const interval = (centre: number, halfWidth: number): Interval | null =>
-    Number.isFinite(centre + halfWidth) ? around(centre, halfWidth) : null;
+  const { difference, standardError, lift, relativeError, fixed, sequential } = contrast;
   const smallest = detectable(contrast[design.test].width) * standardError;
   return {
     variant: design.variants[contrast.variant],
     difference: orNull(difference),
-    interval: interval(difference, fixed.width * standardError),
-    sequentialInterval: interval(difference, sequential.width * standardError),
+    interval: intervalOrNull(difference, fixed.width * standardError),
+    sequentialInterval: intervalOrNull(difference, sequential.width * standardError),
     lift: orNull(lift),
-    liftInterval: interval(lift, fixed.width * liftError),
-    sequentialLiftInterval: interval(lift, sequential.width * liftError),
+    liftInterval: intervalOrNull(lift, fixed.width * relativeError),
+    sequentialLiftInterval: intervalOrNull(lift, sequential.width * relativeError),
     pValue: orNull(fixed.p),
     sequentialPValue: orNull(sequential.p),
     adjustedPValue: orNull(contrast.adjustedP),
@@ -94,4 +104,8 @@ function comparisonOf(design: Design, contrast: Contrast, controlMean: number): 
     detectableLift: Number.isNaN(lift) ? null : orNull(smallest / controlMean),
     verdict: contrast.verdict,
   };
+}
+
+export function intervalOrNull(centre: number, halfWidth: number): Interval | null {
+  return Number.isFinite(centre + halfWidth) ? around(centre, halfWidth) : null;
 }

@@ -1,7 +1,8 @@
 import { Random } from "../../stats/random.js";
 import type { Metric } from "../trend/metric.js";
+import type { Design } from "./design.js";
 import type { Observations } from "./estimate.js";
-import { ALPHA, compareVariants, contrastsOf, giveVerdicts, type Design } from "./judge.js";
+import { ALPHA, compareVariants, contrastsOf, giveVerdicts } from "./judge.js";
 
 export interface Splits {
   metrics: Metric[];
@@ -26,6 +27,7 @@ export function runSplits({ metrics, observed, order, splits, share, seed }: Spl
   const design: Design = {
     variants: ["control", "copy"],
     weights: [1 - share, share],
+    weightsDeclared: true,
     test: "sequential",
     minimumUsers: 0,
   };

@@ -4,12 +4,15 @@ import type { Reader } from "../../store/reader.js";
 import { badInput, RepriseError } from "../../store/reprise-error.js";
 import { compareText } from "../catalog/compare-text.js";
 import { usersByAgeBand, usersByAttribute, type Partition } from "../catalog/partitions.js";
+import { readCoverage } from "../coverage/coverage.js";
 import { clusterOfWeek, GOAL_MODELS } from "../goals/goal-model.js";
 import { scanTimelines } from "../weeks/surface.js";
 import type { Analysis } from "./analysis.js";
-import { compareVariants, contrastsOf, giveVerdicts, type Judged } from "./judge.js";
-import { observe, observedUntil } from "./observe.js";
+import type { Assessment } from "./assess.js";
+import { compareVariants, contrastsOf, giveVerdicts } from "./judge.js";
+import { observe } from "./observe.js";
 import { resultsOf, type Results } from "./results.js";
+import { checkValidity, isValid } from "./validity.js";
 
 export const MOST_WEEKS = 52;
 export const MOST_SEGMENTS = 100;
@@ -29,6 +32,10 @@ export interface Segment extends Results {
   label: string;
 }
 
+interface Part extends Assessment {
+  label: string;
+}
+
 /** The labels of the segments, and each user's position in them or -1. */
 interface Division {
   labels: string[];
@@ -37,27 +44,24 @@ interface Division {
 
 /** The effect in each week since assignment that anyone has finished. Outcomes have no weeks, and are left out. */
 export async function effectByWeek(reader: Reader, analysis: Analysis): Promise<Segment[]> {
-  const { design, measurement, variantOf } = analysis;
-  const { cohort } = measurement;
+  const { design, measurement, enrolment, validity } = analysis;
+  const { firstAssignedAt, endsAt } = measurement.cohort;
   const metrics = analysis.metrics.filter(({ kind }) => kind !== "outcome");
-  const earliest = cohort.assignedAt.reduce((least, time) => (time < least ? time : least), Infinity);
-  const weeks =
-    metrics.length === 0
-      ? 0
-      : Math.min(MOST_WEEKS, ((await observedUntil(reader, cohort)) - earliest) / WEEK);
-  const parts: [string, Judged][] = [];
-  for (let nth = 1; nth <= weeks; nth++) {
-    parts.push([
-      `week ${nth}`,
-      compareVariants(design, variantOf, metrics, await observe(reader, measurement, metrics, nth)),
-    ]);
+  if (metrics.length === 0) return [];
+  const coverage = await readCoverage(reader);
+  const isOver = (time: number): boolean => time <= endsAt && coverage.reaches(time);
+  const parts: Part[] = [];
+  for (let nth = 1; nth <= MOST_WEEKS && isOver(firstAssignedAt + nth * WEEK); nth++) {
+    const observed = await observe(reader, measurement, metrics, nth);
+    const judged = compareVariants(design, enrolment.variantOf, metrics, observed);
+    parts.push({ label: `week ${nth}`, judged, validity });
   }
   return judgeTogether(analysis, parts);
 }
 
 /** The effect within each segment of users, which are fixed by what was true before assignment. */
 export async function breakDown(reader: Reader, analysis: Analysis, by: Breakdown): Promise<Segment[]> {
-  const { design, variantOf, metrics, observed } = analysis;
+  const { design, enrolment, metrics, observed } = analysis;
   const { labels, segmentOf } = await divide(reader, analysis, by);
   const present = [...new Set(segmentOf)].filter((segment) => segment >= 0);
   if (present.length > MOST_SEGMENTS) {
@@ -67,19 +71,28 @@ export async function breakDown(reader: Reader, analysis: Analysis, by: Breakdow
     );
   }
   present.sort((a, b) => (by.field === "USER_ATTRIBUTE" ? compareText(labels[a], labels[b]) : a - b));
-  const parts = present.map((segment): [string, Judged] => {
-    const within = variantOf.map((variant, user) => (segmentOf[user] === segment ? variant : -1));
-    return [labels[segment], compareVariants(design, within, metrics, observed)];
+  const parts = present.map((segment): Part => {
+    const variantOf = enrolment.variantOf.map((variant, user) =>
+      segmentOf[user] === segment ? variant : -1,
+    );
+    const judged = compareVariants(design, variantOf, metrics, observed);
+    const own = checkValidity(design, { ...enrolment, variantOf }, judged);
+    // What is wrong with the whole is wrong with a segment. Users in several variants belong to no segment.
+    const validity = analysis.validity.map((check, index) =>
+      !check.passed || check.kind === "SEVERAL_VARIANTS" ? check : own[index],
+    );
+    return { label: labels[segment], judged, validity };
   });
   return judgeTogether(analysis, parts).filter(({ users }) => users >= reader.minimumUsers);
 }
 
 /** Corrects for every comparison in every part. */
-function judgeTogether({ design, judged }: Analysis, parts: [string, Judged][]): Segment[] {
-  giveVerdicts(design, contrastsOf(...parts.map(([, part]) => part)), judged.sampleRatio.mismatch);
-  return parts.map(([label, part]) => {
-    if (part.sampleRatio.mismatch) for (const contrast of contrastsOf(part)) contrast.verdict = "INVALID";
-    return { label, ...resultsOf(design, part) };
+function judgeTogether({ design }: Analysis, parts: Part[]): Segment[] {
+  giveVerdicts(design, contrastsOf(...parts.map(({ judged }) => judged)), false);
+  return parts.map((part) => {
+    if (!isValid(part.validity))
+      for (const contrast of contrastsOf(part.judged)) contrast.verdict = "INVALID";
+    return { label: part.label, ...resultsOf(design, part) };
   });
 }
 

@@ -1,7 +1,11 @@
 import type { Experiment } from "../../store/entities/experiment.js";
+import { DEFINITION_PARTS, type DefinitionPart } from "../../store/experiments/compare-definitions.js";
+import type { Definition } from "../../store/experiments/definition.js";
 import { readEntrants, type Entrants } from "../../store/experiments/entrants.js";
+import { listOutcomes } from "../../store/experiments/outcomes.js";
 import type { Reader } from "../../store/reader.js";
 import { compareText } from "../catalog/compare-text.js";
+import { readCoverage } from "../coverage/coverage.js";
 
 /** An experiment with its users, as of one version of the store. */
 export interface Trial {
@@ -18,20 +22,42 @@ export interface Trial {
 export async function openTrial(reader: Reader, experiment: Experiment): Promise<Trial> {
   const { definition } = experiment;
   const entrants = await readEntrants(reader, experiment);
-  const names = [
-    ...new Set([...entrants.variants, ...(definition?.weights ?? []).map(({ variant }) => variant)]),
-  ];
-  const calledControl = names.filter((name) => name.toLowerCase() === "control");
-  const control = definition?.control ?? (calledControl.length === 1 ? calledControl[0] : null);
-  const others = names.filter((name) => name !== control).sort(compareText);
+  const control = controlOf(definition, entrants.variants);
+  const others = namesOf(definition, entrants.variants)
+    .filter((name) => name !== control)
+    .sort(compareText);
   const timed = entrants.users.length === 0 || entrants.assignedAt.some((time) => !Number.isNaN(time));
-  const lastEventAt = (await reader.state()).lastEventAt?.getTime() ?? -Infinity;
   return {
     experiment,
     entrants,
     variants: control === null ? others : [control, ...others],
     control,
     timed,
-    running: timed && lastEventAt < (definition?.endsAt ?? Infinity),
+    running: timed && !(await hasEnded(reader, experiment)),
   };
+}
+
+/** The defined control, else the one variant that is called so. */
+export function controlOf(definition: Definition | null, assigned: string[]): string | null {
+  const calledControl = namesOf(definition, assigned).filter((name) => name.toLowerCase() === "control");
+  return definition?.control ?? (calledControl.length === 1 ? calledControl[0] : null);
+}
+
+/** The parts that any of its definitions changed after data had come. Changing one back does not undo that. */
+export function amendmentsOf({ history }: Experiment): DefinitionPart[] {
+  return DEFINITION_PARTS.filter((part) => history.some(({ amendments }) => amendments.includes(part)));
+}
+
+function namesOf(definition: Definition | null, assigned: string[]): string[] {
+  return [...new Set([...assigned, ...(definition?.weights ?? []).map(({ variant }) => variant)])];
+}
+
+async function hasEnded(reader: Reader, { key, definition }: Experiment): Promise<boolean> {
+  const endsAt = definition?.endsAt ?? null;
+  if (endsAt === null) return false;
+  const { events, declaredEnd } = await reader.state();
+  // A store that only holds outcomes has no log whose end could ever come, so there the clock decides.
+  if (events === 0 && declaredEnd === null && (await listOutcomes(reader, key)).length > 0)
+    return reader.notAfterNow(endsAt) === endsAt;
+  return (await readCoverage(reader)).reaches(endsAt);
 }

@@ -8,22 +8,34 @@ export type MetricName = (typeof METRIC_NAMES)[number];
 export interface MetricInput {
   metric?: Maybe<MetricName>;
   normalized?: boolean;
+  wholeLog?: boolean;
   outcome?: Maybe<string>;
   question?: Maybe<string>;
 }
 
-/** A metric that can be computed. `name` tells it from every other. */
-export type Metric = { name: string } & (
+type Measure = { name: string } & (
   | { kind: "count"; signal: number }
   | { kind: "normalized"; signal: number }
+  | { kind: "ACTIVE_DAYS" }
   | { kind: "SKIP_RATE" }
   | { kind: "MAX_LOVE" | "SUM_LOVE" | "SATISFACTION" }
   | { kind: "SURVEYED_SATISFACTION"; question: string | null }
   | { kind: "outcome"; outcome: string }
 );
 
+/** A metric that can be computed. `name` tells it from every other. With `wholeLog` it ignores a question's surface. */
+export type Metric = Measure & { wholeLog: boolean };
+
 /** `where` names the argument in errors. */
-export function parseMetric({ metric, normalized, outcome, question }: MetricInput, where: string): Metric {
+export function parseMetric(input: MetricInput, where: string): Metric {
+  const measure = parseMeasure(input, where);
+  if (!input.wholeLog) return { ...measure, wholeLog: false };
+  if (measure.kind === "outcome")
+    throw badInput(`${where}.wholeLog`, true, "false for an outcome, which is not in the log");
+  return { ...measure, name: `${measure.name} (whole log)`, wholeLog: true };
+}
+
+function parseMeasure({ metric, normalized, outcome, question }: MetricInput, where: string): Measure {
   if (Boolean(metric) === (typeof outcome === "string")) {
     throw new RepriseError("BAD_USER_INPUT", `${where} must have one of metric and outcome`);
   }

@@ -1,6 +1,7 @@
 import type { Interval } from "../../stats/interval.js";
 import { Moments, summarise } from "../../stats/moments.js";
 import { selectUsers, type Maybe, type UserFilter } from "../../store/filters.js";
+import type { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
 import { LISTENS, SKIPS } from "../../store/rollups/signals.js";
@@ -10,6 +11,7 @@ import { WeekSet } from "../coverage/week-set.js";
 import { findSurface, scanTimelines, type Surface } from "../weeks/surface.js";
 import { AUDIENCE_WEEKS, type Timeline } from "../weeks/timeline.js";
 import { describeWeek, seriesWeeks, type SeriesWeek, type WeekRange } from "../weeks/week-range.js";
+import { readWeeklyActiveDays } from "./active-days.js";
 import { parseMetric, type Metric, type MetricInput } from "./metric.js";
 import { weeklyValue } from "./weekly-value.js";
 
@@ -36,9 +38,10 @@ export async function trend(reader: Reader, question: TrendQuestion): Promise<Tr
   const metric = parseMetric(question.metric, "metric");
   const coverage = await readCoverage(reader);
   const weeks = seriesWeeks(coverage, question);
-  const surface = await findSurface(reader, question.surface);
+  const asked = await findSurface(reader, question.surface);
+  const surface = metric.wholeLog ? await findSurface(reader, null) : asked;
   const users = await selectUsers(reader, question.users);
-  const addWeek = await adderOf(reader, surface, metric, new WeekSet(weeks));
+  const addWeek = await adderOf(reader, surface, metric, users, new WeekSet(weeks));
   if (weeks.length === 0) return [];
 
   const [first, last] = [weeks[0], weeks[weeks.length - 1]];
@@ -66,7 +69,13 @@ export async function trend(reader: Reader, question: TrendQuestion): Promise<Tr
   });
 }
 
-async function adderOf(reader: Reader, surface: Surface, metric: Metric, weeks: WeekSet): Promise<AddWeek> {
+async function adderOf(
+  reader: Reader,
+  surface: Surface,
+  metric: Metric,
+  users: KeySet | null,
+  weeks: WeekSet,
+): Promise<AddWeek> {
   if (metric.kind === "outcome") {
     throw badInput(
       "metric.outcome",
@@ -79,6 +88,10 @@ async function adderOf(reader: Reader, surface: Surface, metric: Metric, weeks: 
       const skips = timeline.total(week, TOTALS.counts + SKIPS);
       moments.add(skips, skips + timeline.total(week, TOTALS.counts + LISTENS));
     };
+  }
+  if (metric.kind === "ACTIVE_DAYS") {
+    const daysOf = await readWeeklyActiveDays(reader, surface, users, weeks);
+    return (moments, user, _, week) => moments.add(daysOf(user, week));
   }
   const valueOf = await weeklyValue(reader, surface, metric, null, weeks);
   return (moments, user, timeline, week) => {

@@ -19,7 +19,7 @@ export type WeeklyValue = (
   baselineWeek: number,
 ) => number;
 
-export type WeeklyMetric = Exclude<Metric, { kind: "SKIP_RATE" | "outcome" }>;
+export type WeeklyMetric = Exclude<Metric, { kind: "ACTIVE_DAYS" | "SKIP_RATE" | "outcome" }>;
 
 /**
  * Only the `counted` weeks enter a mean, and of those only the complete ones have a zScore or a prediction.

@@ -35,6 +35,7 @@ const RULES: Record<Permission, string> = {
 
     Query.experiment Query.experiments Experiment Objective Readout ReadoutPart ReadoutBasis
     SampleRatioCheck VariantShare MetricResult VariantSummary Comparison Decision VariantDecision GuardrailCheck
+    ValidityCheck DeteriorationCheck ExperimentDefinition DefinedWeight
     Query.planExperiment ExperimentPlan Query.aaCheck AaCheck AaMetric SplitRate
 
     Query.reliability Reliability ReliabilityCell Posterior

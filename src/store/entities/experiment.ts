@@ -1,4 +1,5 @@
-import { Column, Entity, PrimaryColumn } from "typeorm";
+import { Column, Entity, PrimaryColumn, VirtualColumn } from "typeorm";
+import { historySql, type DefinitionVersion } from "../experiments/definition-history.js";
 import type { Definition } from "../experiments/definition.js";
 
 @Entity("experiments")
@@ -9,7 +10,12 @@ export class Experiment {
   @Column("text", { name: "id" })
   name!: string;
 
-  /** Null for an experiment that only has assignments. */
-  @Column("jsonb", { nullable: true })
-  definition!: Definition | null;
+  /** Oldest first. Empty for an experiment that only has assignments. */
+  @VirtualColumn("jsonb", { query: (alias) => historySql(`${alias}.key`) })
+  history!: DefinitionVersion[];
+
+  /** The one in force. */
+  get definition(): Definition | null {
+    return this.history.at(-1)?.definition ?? null;
+  }
 }

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { createKeys } from "../keys.js";
 import { SIGNALS } from "../rollups/signals.js";
-import type { Writer } from "../writer.js";
 
 export const METRIC_NAMES = [
   ...SIGNALS,
+  "ACTIVE_DAYS",
   "SKIP_RATE",
   "MAX_LOVE",
   "SUM_LOVE",
@@ -14,15 +13,16 @@ export const METRIC_NAMES = [
 
 const objective = z.object({
   metric: z.object({
-    metric: z.enum(METRIC_NAMES).nullish(),
-    normalized: z.boolean().optional(),
-    outcome: z.string().nullish(),
-    question: z.string().nullish(),
+    metric: z.enum(METRIC_NAMES).nullish().default(null),
+    normalized: z.boolean().default(false),
+    wholeLog: z.boolean().default(false),
+    outcome: z.string().nullish().default(null),
+    question: z.string().nullish().default(null),
   }),
   better: z.enum(["HIGHER", "LOWER"]),
 });
 
-/** The stored form of a definition, which an export also holds. */
+/** The stored form of a definition, which an export also holds. Parsing fills in what a metric leaves out. */
 export const DEFINITION = z.object({
   control: z.string().nullable(),
   weights: z.array(z.object({ variant: z.string(), weight: z.number().positive() })).nullable(),
@@ -37,11 +37,15 @@ export const DEFINITION = z.object({
   models: z.array(z.object({ surface: z.string(), version: z.int() })),
 });
 
-export type Definition = z.infer<typeof DEFINITION>;
+export type Definition = z.input<typeof DEFINITION>;
 
-/** Creates the experiment if need be, and replaces its whole definition. Returns whether that changed it. */
-export async function saveDefinition(writer: Writer, name: string, definition: Definition): Promise<boolean> {
-  const [key] = await createKeys(writer, "experiments", [name]);
-  const sql = "update experiments set definition = $2 where key = $1 and definition is distinct from $2";
-  return (await writer.run(sql, [key, JSON.stringify(definition)])) > 0;
+/** The satisfaction model that a definition keeps for a surface: the one that it pinned, or else the first to be fitted. */
+export function pinnedVersion({ models }: Definition, surface: string | null): number {
+  return models.find((model) => model.surface === (surface ?? ""))?.version ?? 1;
+}
+
+/** Without weights, the split is equal. With them, a variant that they leave out should have no users. */
+export function weightOf(definition: Definition | null, variant: string): number {
+  const weights = definition?.weights;
+  return weights ? (weights.find((given) => given.variant === variant)?.weight ?? 0) : 1;
 }

@@ -1,0 +1,60 @@
+import { dayOf } from "../../store/calendar.js";
+import { pinnedVersion } from "../../store/experiments/definition.js";
+import type { Reader } from "../../store/reader.js";
+import { readCoverage, type Coverage } from "../coverage/coverage.js";
+import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
+import type { Metric } from "../trend/metric.js";
+import type { Analysis } from "./analysis.js";
+import type { Cohort } from "./cohort.js";
+import { withObjectives } from "./objectives.js";
+
+/** What a readout rests on. The functions run only when asked for: reading the clock makes an answer uncacheable. */
+export interface Basis {
+  surface: string | null;
+  dataEnd: () => Date | null;
+  uncoveredDays: () => number;
+  modelVersion: () => Promise<number | null>;
+  sequential: boolean;
+  cuped: boolean;
+  capPercentile: number | null;
+}
+
+export async function basisOf(reader: Reader, analysis: Analysis): Promise<Basis> {
+  const { design, judged, measurement } = analysis;
+  const coverage = await readCoverage(reader);
+  return {
+    surface: measurement.surface.name,
+    dataEnd: () => (Number.isFinite(coverage.end) ? new Date(coverage.end) : null),
+    uncoveredDays: () => uncoveredDays(coverage, measurement.cohort),
+    modelVersion: () => modelVersionOf(reader, analysis),
+    sequential: design.test === "sequential",
+    cuped: judged.metrics.some(({ cuped }) => cuped),
+    capPercentile: measurement.capPercentile,
+  };
+}
+
+/** From the first assignment to the experiment's end, or the last covered day if that is earlier. */
+function uncoveredDays({ spans }: Coverage, { firstAssignedAt, endsAt }: Cohort): number {
+  const first = dayOf(firstAssignedAt);
+  const last = Math.min(dayOf(endsAt - 1), spans.at(-1)?.last ?? -Infinity);
+  const daysWithin = (from: number, to: number): number =>
+    Math.max(0, Math.min(to, last) - Math.max(from, first) + 1);
+  return spans.reduce((days, span) => days - daysWithin(span.first, span.last), daysWithin(first, last));
+}
+
+/** Of the readout's own satisfaction metric, or else the decision's. */
+async function modelVersionOf(reader: Reader, { metrics, measurement }: Analysis): Promise<number | null> {
+  const definition = measurement.experiment?.definition ?? null;
+  const isPredicted = ({ kind }: Metric): boolean => kind === "SATISFACTION";
+  const shown = metrics.find(isPredicted);
+  const metric = shown ?? withObjectives(definition, []).find(isPredicted);
+  if (!metric) return null;
+  const own = shown ? measurement.surface.name : (definition?.surface ?? null);
+  const surface = metric.wholeLog ? null : own;
+  const model = await SATISFACTION_MODELS.find(
+    reader,
+    surface,
+    definition && pinnedVersion(definition, surface),
+  );
+  return model?.version ?? null;
+}

@@ -1,0 +1,74 @@
+import type { DefinitionPart } from "../../../store/experiments/compare-definitions.js";
+import { isValid } from "../validity.js";
+import { decideVariant, type Action, type VariantDecision } from "./decide-variant.js";
+import { resultFor, type Evidence } from "./evidence.js";
+
+export interface Decision {
+  action: Action;
+  variant: string | null;
+  reason: string;
+  amended: boolean;
+  variants: VariantDecision[];
+}
+
+const PART_NAMES: Record<DefinitionPart, string> = {
+  PRIMARY: "primary metric",
+  GUARDRAILS: "guardrails",
+  END: "end",
+  HORIZON: "horizon",
+  CONTROL: "control",
+  WEIGHTS: "weights",
+  SURFACE: "surface",
+  CAP: "cap",
+  MODEL: "model",
+};
+
+/** Of the variants that earn shipping, the best on the primary metric. */
+export function decide(evidence: Evidence): Decision {
+  const { primary, validity, amendments } = evidence;
+  const sign = primary.better === "HIGHER" ? 1 : -1;
+  const variants = resultFor(evidence, primary)
+    .contrasts.toSorted((a, b) => sign * (b.difference - a.difference) || 0)
+    .map((contrast) => decideVariant(evidence, contrast));
+  const decision = isValid(validity) ? choose(evidence, variants) : invalidate(evidence, variants);
+  if (amendments.length === 0) return { ...decision, amended: false };
+  const parts = amendments.map((part) => PART_NAMES[part]).join(", ");
+  const note = `The definition was amended after data had come (${parts}): compare its versions before relying on this.`;
+  return { ...decision, amended: true, reason: `${decision.reason} ${note}` };
+}
+
+function choose({ stage }: Evidence, variants: VariantDecision[]): Omit<Decision, "amended"> {
+  const best = (["SHIP", "KEEP_RUNNING", "DONT_SHIP"] as const)
+    .flatMap((action) => variants.filter((one) => one.action === action))
+    .at(0);
+  if (!best) {
+    return {
+      action: stage === "running" ? "KEEP_RUNNING" : "INVALID",
+      variant: null,
+      reason: "There is no variant besides the control. Send the assignments of the others.",
+      variants,
+    };
+  }
+  const reason =
+    best.action === "DONT_SHIP" && variants.length > 1
+      ? `No variant should ship; at best, ${best.reason}`
+      : best.reason;
+  return { action: best.action, variant: best.action === "SHIP" ? best.variant : null, reason, variants };
+}
+
+/** Where the variants are not comparable, an interval shows neither safety nor harm. */
+function invalidate({ validity }: Evidence, variants: VariantDecision[]): Omit<Decision, "amended"> {
+  const reason = validity.flatMap((check) => (check.passed ? [] : [check.reason])).join(" ");
+  return {
+    action: "INVALID",
+    variant: null,
+    reason,
+    variants: variants.map(({ variant, guardrails, deterioration }) => ({
+      variant,
+      action: "INVALID",
+      reason,
+      guardrails: guardrails.map((check) => ({ ...check, status: "UNDECIDED" })),
+      deterioration: deterioration.map((check) => ({ ...check, status: "UNDECIDED" })),
+    })),
+  };
+}

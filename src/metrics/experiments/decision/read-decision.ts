@@ -1,0 +1,33 @@
+import type { Reader } from "../../../store/reader.js";
+import { analyse } from "../analysis.js";
+import { compareVariants } from "../judge.js";
+import { guardrailsOf, primaryOf, withObjectives } from "../objectives.js";
+import { observe } from "../observe.js";
+import { amendmentsOf, type Trial } from "../trial.js";
+import { decide, type Decision } from "./decide.js";
+import { metricsToWatch } from "./deterioration.js";
+
+/** It takes none of a readout's options: a decision that they could change could be fished for. */
+export async function readDecision(reader: Reader, trial: Trial): Promise<Decision | null> {
+  const { experiment, timed, running } = trial;
+  const { definition } = experiment;
+  const primary = primaryOf(definition);
+  if (!definition || !primary) return null;
+  const guardrails = guardrailsOf(definition);
+  const analysis = await analyse(reader, trial, withObjectives(definition, []), { cuped: true });
+  const { design, judged, validity, measurement, enrolment } = analysis;
+
+  const toWatch = timed ? metricsToWatch(guardrails, definition.surface) : [];
+  // A cap would hide a loss among the heaviest users.
+  const observed = await observe(reader, { ...measurement, capPercentile: null }, toWatch);
+  return decide({
+    design,
+    judged,
+    validity,
+    stage: !timed ? "untimed" : running ? "running" : "ended",
+    primary,
+    guardrails,
+    watched: compareVariants(design, enrolment.variantOf, toWatch, observed).metrics,
+    amendments: amendmentsOf(experiment),
+  });
+}

@@ -1,0 +1,92 @@
+import type { Definition } from "../../store/experiments/definition.js";
+import type { Maybe } from "../../store/filters.js";
+import { badInput, within } from "../../store/reprise-error.js";
+import { LONGEST_LABEL, validId, validText } from "../../store/validation.js";
+import type { MetricInput } from "../trend/metric.js";
+import { MOST_VARIANTS } from "./design.js";
+import { guardrailsOf, MOST_METRICS, primaryOf, type Direction } from "./objectives.js";
+
+interface ObjectiveInput {
+  metric: MetricInput;
+  better?: Maybe<Direction>;
+}
+
+export interface ExperimentInput {
+  name: string;
+  control?: Maybe<string>;
+  weights?: Maybe<{ variant: string; weight: number }[]>;
+  endsAt?: Maybe<Date>;
+  fixedHorizon?: Maybe<boolean>;
+  surface?: Maybe<string>;
+  primary?: Maybe<ObjectiveInput>;
+  guardrails?: Maybe<(ObjectiveInput & { margin: number; relative: boolean })[]>;
+  capPercentile?: Maybe<number>;
+  modelVersion?: Maybe<number>;
+}
+
+const BLANK: Definition = {
+  control: null,
+  weights: null,
+  endsAt: null,
+  fixedHorizon: false,
+  surface: null,
+  primary: null,
+  guardrails: [],
+  capPercentile: null,
+  models: [],
+};
+
+/** The earlier definition with the input's fields in place of its own: one left out is kept, and a null clears. */
+export function applyInput(earlier: Definition | null, input: ExperimentInput): Definition {
+  const kept = earlier ?? BLANK;
+  const field = <Name extends keyof Definition & keyof ExperimentInput>(
+    name: Name,
+    parse: (given: NonNullable<ExperimentInput[Name]>) => Definition[Name],
+  ): Definition[Name] => {
+    const given: Maybe<ExperimentInput[Name]> = input[name];
+    if (given === undefined) return kept[name];
+    return given === null ? BLANK[name] : parse(given);
+  };
+  const definition: Definition = {
+    control: field("control", (name) => validText("input.control", name, LONGEST_LABEL)),
+    weights: field("weights", parseWeights),
+    endsAt: field("endsAt", (time) => time.getTime()),
+    fixedHorizon: field("fixedHorizon", (fixed) => fixed),
+    surface: field("surface", (name) => validText("input.surface", name, LONGEST_LABEL)),
+    primary: field("primary", withDirection),
+    guardrails: field("guardrails", (guardrails) => guardrails.map(withDirection)),
+    capPercentile: field("capPercentile", (percentile) => within("input.capPercentile", percentile, 50, 100)),
+    models: kept.models,
+  };
+  checkObjectives(definition);
+  return definition;
+}
+
+function withDirection<Input extends ObjectiveInput>(objective: Input): Input & { better: Direction } {
+  const isSkips = objective.metric.metric === "SKIPS" || objective.metric.metric === "SKIP_RATE";
+  return { ...objective, better: objective.better ?? (isSkips ? "LOWER" : "HIGHER") };
+}
+
+function parseWeights(weights: NonNullable<ExperimentInput["weights"]>): Definition["weights"] {
+  if (within("the length of input.weights", weights.length, 0, MOST_VARIANTS) === 0) return null;
+  const seen = new Set<string>();
+  return weights.map((given, index) => {
+    const variant = validId(`input.weights[${index}].variant`, given.variant, LONGEST_LABEL);
+    if (seen.has(variant)) throw badInput(`input.weights[${index}].variant`, variant, "each variant once");
+    seen.add(variant);
+    if (!(given.weight > 0 && given.weight < 1e100))
+      throw badInput(`input.weights[${index}].weight`, given.weight, "a number above 0");
+    return { variant, weight: given.weight };
+  });
+}
+
+function checkObjectives(definition: Definition): void {
+  within("the length of input.guardrails", definition.guardrails.length, 0, MOST_METRICS);
+  if (!primaryOf(definition) && definition.guardrails.length > 0)
+    throw badInput("input.primary", null, "one, to go with the guardrails, or else guardrails: []");
+  guardrailsOf(definition).forEach(({ metric, margin, relative }, index) => {
+    if (margin < 0) throw badInput(`input.guardrails[${index}].margin`, margin, "0 or more");
+    if (relative && metric.kind === "normalized")
+      throw badInput(`input.guardrails[${index}].relative`, true, "false: a zScore has no lift");
+  });
+}

@@ -1,0 +1,46 @@
+import type { Experiment } from "../../store/entities/experiment.js";
+import { weightOf } from "../../store/experiments/definition.js";
+import { listOf } from "../../store/experiments/find-experiment.js";
+import { quote, RepriseError } from "../../store/reprise-error.js";
+import { amendmentsOf, type Trial } from "./trial.js";
+
+export const MOST_VARIANTS = 100;
+
+/** What the users are divided into, and how their differences are judged. */
+export interface Design {
+  /** The control first. */
+  variants: string[];
+  weights: number[];
+  /** False where the weights are equal only because none were given. */
+  weightsDeclared: boolean;
+  test: "fixed" | "sequential";
+  /** Variants with fewer users show no figure. */
+  minimumUsers: number;
+}
+
+export function designOf({ experiment, variants, control, running }: Trial, minimumUsers: number): Design {
+  const { name, definition } = experiment;
+  if (control === null) {
+    const message = `${quote(name)} has no control. Name one of its variants (${listOf(variants)}) with defineExperiment.`;
+    throw new RepriseError("BAD_USER_INPUT", message);
+  }
+  if (variants.length > MOST_VARIANTS) {
+    throw new RepriseError(
+      "LIMIT_EXCEEDED",
+      `${quote(name)} has ${variants.length} variants; the limit is ${MOST_VARIANTS}.`,
+    );
+  }
+  return {
+    variants,
+    weights: variants.map((variant) => weightOf(definition, variant)),
+    weightsDeclared: Boolean(definition?.weights),
+    test: !running && keepsFixedHorizon(experiment) ? "fixed" : "sequential",
+    minimumUsers,
+  };
+}
+
+/** The t test holds only for a question that was settled before any result. The weights alone enter no comparison. */
+function keepsFixedHorizon(experiment: Experiment): boolean {
+  const fixedHorizon = experiment.definition?.fixedHorizon ?? false;
+  return fixedHorizon && amendmentsOf(experiment).every((part) => part === "WEIGHTS");
+}

@@ -1,0 +1,12 @@
+/** A number as a sentence gives it, to two significant digits. */
+export function figure(value: number): string {
+  return value.toLocaleString("en-US", { maximumSignificantDigits: 2 });
+}
+
+export function percent(share: number): string {
+  return `${figure(100 * share)}%`;
+}
+
+export function whole(count: number): string {
+  return count.toLocaleString("en-US");
+}

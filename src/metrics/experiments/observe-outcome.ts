@@ -1,0 +1,33 @@
+import { listOf } from "../../store/experiments/find-experiment.js";
+import { listOutcomes, scanOutcome } from "../../store/experiments/outcomes.js";
+import type { Reader } from "../../store/reader.js";
+import { badInput } from "../../store/reprise-error.js";
+import type { Observations } from "./estimate.js";
+import type { Measurement } from "./observe.js";
+
+export async function observeOutcome(
+  reader: Reader,
+  measurement: Measurement,
+  name: string,
+): Promise<Observations> {
+  const { cohort } = measurement;
+  const { experiment, outcome } = await requireOutcome(reader, measurement, name);
+  const y = new Float64Array(cohort.size).fill(NaN);
+  await scanOutcome(reader, experiment, outcome, cohort.users, (user, value) => {
+    y[cohort.positionOf(user)] = value;
+  });
+  return { kind: "mean", y };
+}
+
+/** The keys under which an outcome is stored. */
+export async function requireOutcome(
+  reader: Reader,
+  { experiment }: Measurement,
+  name: string,
+): Promise<{ experiment: number; outcome: number }> {
+  const outcomes = experiment ? await listOutcomes(reader, experiment.key) : [];
+  const outcome = outcomes.find((known) => known.name === name);
+  if (experiment && outcome) return { experiment: experiment.key, outcome: outcome.key };
+  const known = listOf(outcomes.map((known) => known.name));
+  throw badInput("outcome", name, `an outcome of the experiment's assignments (${known})`);
+}
