@@ -63,7 +63,7 @@ export function byWeekPanel(
   });
   return panel({
     title,
-    note: "Does the effect wear off? Each week counts the users who have finished it. Verdicts are corrected for the many weeks and metrics.",
+    note: "Does the effect wear off? Each week counts the users who have finished it, on days that the log covers. Verdicts are corrected for the many weeks and metrics.",
     body: [charts, verdictLegend(effects)],
     operation,
     rows: effects,

@@ -78,7 +78,7 @@ export function verdictSymbol({ verdict }: Effect): string {
 
 export function verdictLegend(effects: Effect[]): HTMLElement {
   if (effects.some(({ verdict }) => verdict === "INVALID"))
-    return legend(["✕", GREY, "Invalid: the split is wrong"]);
+    return legend(["✕", GREY, "Invalid: the variants are not comparable"]);
   return legend(
     ["▲", BLUE, "Higher"],
     ["▼", ORANGE, "Lower"],
@@ -92,7 +92,7 @@ export function describeEffect(effect: Effect): string {
 }
 
 const METRICS = new RegExp(
-  `\\b(?:${[...SIGNALS, "SKIP_RATE", "MAX_LOVE", "SUM_LOVE", "SURVEYED_SATISFACTION", "SATISFACTION"].join("|")})\\b`,
+  `\\b(?:${[...SIGNALS, "ACTIVE_DAYS", "SKIP_RATE", "MAX_LOVE", "SUM_LOVE", "SURVEYED_SATISFACTION", "SATISFACTION"].join("|")})\\b`,
   "g",
 );
 

@@ -25,9 +25,14 @@ const READOUT = graphql(
       experiment(name: $name) {
         control
         running
+        amended
         readout {
           users
           usersInSeveralVariants
+          validity {
+            passed
+            reason
+          }
           basis {
             sequential
             surface
@@ -118,16 +123,19 @@ export async function experiments({ address }: Visit): Promise<View> {
   return { subject: name, controls: bar, report };
 }
 
-function finding({ readout: { decision, sampleRatio, metrics } }: Experiment): string {
-  if (decision) return inWords(`${label(decision.action)}: ${decision.reason}`).replace(/"(.*?)"/g, "“$1”");
-  if (sampleRatio.mismatch) return "Invalid: users were not split as planned.";
+function finding({ readout: { decision, validity, metrics } }: Experiment): string {
+  if (decision) return `${label(decision.action)}: ${splitReason(decision.reason).first}`;
+  const failed = validity.find(({ passed }) => !passed);
+  if (failed) return `Invalid: ${splitReason(failed.reason).first}`;
   const moved = metrics.filter(({ comparisons }) => comparisons.some(isClear)).map(({ name }) => name);
   if (moved.length === 0) return "No metric differs clearly from the control.";
   return inWords(`A variant differs clearly from the control on ${moved.join(", ")}.`);
 }
 
-function detail({ control, running, readout }: Experiment): string {
-  const { users, usersInSeveralVariants, basis, decision } = readout;
+function detail({ control, running, amended, readout }: Experiment): string {
+  const { users, usersInSeveralVariants, basis, decision, validity } = readout;
+  const reason =
+    decision?.reason ?? validity.flatMap(({ passed, reason }) => (passed ? [] : [reason])).join(" ");
   const statuses = { HELD: "holds", BREACHED: "is breached", UNDECIDED: "is undecided" };
   const guardrails = decision?.variants.flatMap(({ variant, guardrails }) =>
     guardrails.map(({ metric, status }) =>
@@ -135,6 +143,8 @@ function detail({ control, running, readout }: Experiment): string {
     ),
   );
   return [
+    splitReason(reason).rest,
+    amended && !decision && "Its definition was amended after data had come.",
     `${counted(users, "user")}${basis.surface ? ` on ${basis.surface}` : ""}, with “${control ?? "control"}” as the control.`,
     running && "It is still running.",
     basis.sequential
@@ -146,4 +156,15 @@ function detail({ control, running, readout }: Experiment): string {
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** A reason's first sentence says what was found, and makes the headline. The rest says what to do. */
+function splitReason(reason: string): { first: string; rest: string } {
+  // A command keeps its straight quotes, so that it can be pasted.
+  const text = inWords(reason).replace(
+    /(--\w+ )?"(.*?)"/g,
+    (whole, option: string | undefined, name: string) => (option ? whole : `“${name}”`),
+  );
+  const end = text.search(/(?<=\.) (?=[A-Z])/);
+  return end < 0 ? { first: text, rest: "" } : { first: text.slice(0, end), rest: text.slice(end + 1) };
 }
