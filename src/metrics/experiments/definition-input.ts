@@ -39,23 +39,25 @@ const BLANK: Definition = {
 /** The earlier definition with the input's fields in place of its own: one left out is kept, and a null clears. */
 export function applyInput(earlier: Definition | null, input: ExperimentInput): Definition {
   const kept = earlier ?? BLANK;
-  const field = <Name extends keyof Definition & keyof ExperimentInput>(
+  const field = <Name extends keyof Definition, Given>(
     name: Name,
-    parse: (given: NonNullable<ExperimentInput[Name]>) => Definition[Name],
+    given: Maybe<Given>,
+    parse: (given: Given) => Definition[Name],
   ): Definition[Name] => {
-    const given: Maybe<ExperimentInput[Name]> = input[name];
     if (given === undefined) return kept[name];
     return given === null ? BLANK[name] : parse(given);
   };
   const definition: Definition = {
-    control: field("control", (name) => validText("input.control", name, LONGEST_LABEL)),
-    weights: field("weights", parseWeights),
-    endsAt: field("endsAt", (time) => time.getTime()),
-    fixedHorizon: field("fixedHorizon", (fixed) => fixed),
-    surface: field("surface", (name) => validText("input.surface", name, LONGEST_LABEL)),
-    primary: field("primary", withDirection),
-    guardrails: field("guardrails", (guardrails) => guardrails.map(withDirection)),
-    capPercentile: field("capPercentile", (percentile) => within("input.capPercentile", percentile, 50, 100)),
+    control: field("control", input.control, (name) => validText("input.control", name, LONGEST_LABEL)),
+    weights: field("weights", input.weights, parseWeights),
+    endsAt: field("endsAt", input.endsAt, (time) => time.getTime()),
+    fixedHorizon: field("fixedHorizon", input.fixedHorizon, (fixed) => fixed),
+    surface: field("surface", input.surface, (name) => validText("input.surface", name, LONGEST_LABEL)),
+    primary: field("primary", input.primary, withDirection),
+    guardrails: field("guardrails", input.guardrails, (guardrails) => guardrails.map(withDirection)),
+    capPercentile: field("capPercentile", input.capPercentile, (percentile) =>
+      within("input.capPercentile", percentile, 50, 100),
+    ),
     models: kept.models,
   };
   checkObjectives(definition);
