@@ -112,9 +112,10 @@ export function decisionRates(
   };
 }
 
-export function reportDecisionRates(experiments: number): void {
+export function reportDecisionRates(scale: number): void {
   const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-  const healthy = decisionRates(experiments, "none");
+  // Two checks at 2.5% stop about 5%, and it takes this many runs to tell that from 6%.
+  const healthy = decisionRates(Math.ceil(5000 * scale), "none");
   for (const [when, stopped, shipped] of [
     ["at a fixed horizon", healthy.stopped, healthy.shipped],
     ["looking weekly", healthy.stoppedWeekly, healthy.shippedWeekly],
@@ -129,7 +130,7 @@ export function reportDecisionRates(experiments: number): void {
     );
   }
   for (const fault of ["leavers", "late control", "crossed", "rare spend"] as const) {
-    const { stopped, breached, shipped, shippedWeekly } = decisionRates(experiments, fault);
+    const { stopped, breached, shipped, shippedWeekly } = decisionRates(Math.ceil(200 * scale), fault);
     const caught = fault === "rare spend" ? breached : stopped;
     report(
       `a broken experiment: ${fault}`,

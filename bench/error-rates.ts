@@ -154,7 +154,7 @@ export function benchErrorRates(scale: number): Promise<void> {
     line(`${split} +8%, power with daily looks`, lifted, "verdict", KINDS);
     line(`${split} +8%, power at a fixed horizon`, lifted, "finalVerdict", KINDS);
   }
-  reportDecisionRates(experiments);
+  reportDecisionRates(scale);
   reportLiftCoverage(experiments);
   return Promise.resolve();
 }
