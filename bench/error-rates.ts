@@ -22,6 +22,7 @@ import { Random } from "../src/stats/random.js";
 import { TOTALS } from "../src/store/rollups/user-weeks.js";
 import { reportDecisionRates } from "./decision-rates.js";
 import { reportLiftCoverage } from "./lift-coverage.js";
+import { benchShapeRates } from "./shape-rates.js";
 import { report } from "./timing.js";
 
 const KINDS = ["raw", "CUPED", "normalised"] as const;
@@ -111,7 +112,7 @@ function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-export function benchErrorRates(scale: number): Promise<void> {
+export async function benchErrorRates(scale: number): Promise<void> {
   const [experiments, users] = [Math.round(1000 * scale), 4000];
   const line = (
     name: string,
@@ -156,5 +157,5 @@ export function benchErrorRates(scale: number): Promise<void> {
   }
   reportDecisionRates(scale);
   reportLiftCoverage(experiments);
-  return Promise.resolve();
+  await benchShapeRates(scale);
 }

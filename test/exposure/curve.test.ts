@@ -143,7 +143,6 @@ test("histories are selected by the time and the context of their first play", a
   expect(await count({ startedTo: new Date(MONDAY + DAY) })).toBe(14 + 10);
   expect(await count({ startedFrom: new Date(MONDAY + 3 * DAY) })).toBe(8 + 2);
   expect(await count({ discoveredOn: "c1" })).toBe(10 + 8);
-  expect(await count({ discoveredOn: "nowhere" })).toBe(0);
 });
 
 test("a history longer than a word of bits keeps every play in its place", async () => {

@@ -158,6 +158,7 @@ describe("with keys", () => {
 
   const INDIVIDUALS = ["user", "users", "userWeeks"];
   const INGEST = [
+    "declareLogEnd",
     "recordAssignments",
     "recordChoices",
     "recordEvents",

@@ -6,6 +6,7 @@ import {
   type UserFilter,
 } from "../../store/filters.js";
 import type { KeySet } from "../../store/key-set.js";
+import { requireSurfaceName } from "../../store/known-names.js";
 import type { Reader } from "../../store/reader.js";
 import { parseRange, type Range, type RangeInput } from "./range.js";
 
@@ -23,8 +24,10 @@ export interface Selection {
 }
 
 export async function selectHistories(reader: Reader, question: CurveQuestion): Promise<Selection> {
+  const range = parseRange(question.range);
+  if (range.discoveredOn !== null) await requireSurfaceName(reader, "range.discoveredOn", range.discoveredOn);
   return {
-    range: parseRange(question.range),
+    range,
     users: await selectUsers(reader, question.users),
     tracks: await selectTracks(reader, question.tracks),
   };

@@ -18,8 +18,8 @@ export async function goalShares(
   model: GoalModel,
   question: WeekRange & { users?: Maybe<UserFilter> },
 ): Promise<GoalWeek[]> {
+  const weeks = await seriesWeeks(reader, question);
   const coverage = await readCoverage(reader);
-  const weeks = seriesWeeks(coverage, question);
   if (weeks.length === 0) return [];
   const surface = await findSurface(reader, model.surface);
   const tallies = weeks.map(() => new Int32Array(model.clusters.length));

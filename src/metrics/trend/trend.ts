@@ -36,8 +36,8 @@ type AddWeek = (moments: Moments, user: number, timeline: Timeline, week: number
  */
 export async function trend(reader: Reader, question: TrendQuestion): Promise<TrendPoint[]> {
   const metric = parseMetric(question.metric, "metric");
+  const weeks = await seriesWeeks(reader, question);
   const coverage = await readCoverage(reader);
-  const weeks = seriesWeeks(coverage, question);
   const asked = await findSurface(reader, question.surface);
   const surface = metric.wholeLog ? await findSurface(reader, null) : asked;
   const users = await selectUsers(reader, question.users);

@@ -1,7 +1,8 @@
 import { startOfWeek, weekOf } from "../../store/calendar.js";
 import type { Maybe } from "../../store/filters.js";
+import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
-import type { Coverage } from "../coverage/coverage.js";
+import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import { mondayOf } from "./surface.js";
 import type { WeekSpan } from "./timeline.js";
 
@@ -41,9 +42,9 @@ export function describeWeek(coverage: Coverage, week: number): SeriesWeek {
 }
 
 /** The weeks of a series. By default it ends with the week of the log's end, complete or not, and is 12 weeks long. */
-export function seriesWeeks(coverage: Coverage, range: WeekRange): number[] {
+export async function seriesWeeks(reader: Reader, range: WeekRange): Promise<number[]> {
   const span = openSpan(range);
-  const last = range.to ? span.last : coverage.lastWeek;
+  const last = range.to ? span.last : (await readCoverage(reader)).lastWeek;
   if (last === -Infinity) return [];
   const first = range.from ? span.first : last - DEFAULT_WEEKS + 1;
   if (last - first >= MOST_WEEKS) {
