@@ -20,8 +20,6 @@ export const CURVE = `{
 
 const DROPOUT_FIELDS = "carried carriedInterval { lower upper } corrected correctedInterval { lower upper }";
 
-const COUNTS_AND_FIT = "{ points { exposure trials listens } fit { shape peak decline } }";
-
 /** DuckDB is asked only for the counts. Reprise also gives intervals, the fit, and a shape checked by two more curves. */
 function counts({ where = "true", group = "0", join = "" }): string {
   return `
@@ -41,7 +39,6 @@ function raceCurves(
   target: number,
   field: string,
   sql: string,
-  fields = CURVE,
 ): Promise<void> {
   const sorted = (points: Curve["points"]): string[] =>
     points.map(({ exposure, trials, listens }) => `${exposure} ${trials} ${listens}`).sort();
@@ -49,7 +46,7 @@ function raceCurves(
   return race(service, {
     name,
     target,
-    query: `{ answer: ${field} ${grouped ? `{ label curve ${fields} }` : fields} }`,
+    query: `{ answer: ${field} ${grouped ? `{ label curve ${CURVE} }` : CURVE} }`,
     sql,
     ours: ({ answer }: { answer: Curve | { curve: Curve }[] }) =>
       sorted(Array.isArray(answer) ? answer.flatMap(({ curve }) => curve.points) : answer.points),
@@ -71,14 +68,6 @@ export function benchCurves(scale: number): Promise<void> {
     await raceCurves(service, "curves by age band", 20, "exposureCurves(by: {field: AGE_BAND})", byAge);
     const byTrack = "exposureCurves(by: {field: TRACK}, first: 124)";
     await raceCurves(service, "curves of all 124 tracks", 20, byTrack, counts({ group: "track_id" }));
-    await raceCurves(
-      service,
-      "the same, counts and shape only",
-      20,
-      byTrack,
-      counts({ group: "track_id" }),
-      COUNTS_AND_FIT,
-    );
     const cohort = `exposureCurve(users: {maxAge: 25, attributes: [{name: "country", in: ["BR"]}]})`;
     const inCohort = "user_id in (select user_id from users where age <= 25 and country = 'BR')";
     await raceCurves(service, "a cohort's curve", 5, cohort, counts({ where: inCohort }));

@@ -54,6 +54,34 @@ export const COUNTED = `
     where context is distinct from '${SURFACE}' and (event <> 'play' or ms_played >= 30000)
   )`;
 
+/**
+ * DuckDB's `weekly`: each user-week's listens `n` on the playlist. A week whose only signals follow a discovery keeps
+ * its user in the audience too, so the rule for discoveries is applied, but only to the few weeks that need it.
+ */
+export const WEEKLY_LISTENS = `
+  opened as materialized (
+    select user_id, ${weekNumber("ts")} as week, count_if(event = 'play' and ms_played >= 30000)::integer as n
+    from events where context = '${SURFACE}' group by all
+  ),
+  elsewhere as materialized (
+    select * from (
+      select user_id, track_id, ts, ${weekNumber("ts")} as week from events
+      where context is distinct from '${SURFACE}' and (event <> 'play' or ms_played >= 30000)
+    ) anti join opened using (user_id, week)
+  ),
+  plays as materialized (from events semi join elsewhere using (user_id, track_id) where event = 'play'),
+  discoveries as (
+    select user_id, track_id, ts from plays
+    qualify context = '${SURFACE}' and ts <= coalesce(
+      min(ts) filter (ms_played >= 30000 and context is distinct from '${SURFACE}') over (partition by user_id, track_id), ts)
+  ),
+  weekly as (
+    from opened
+    union all
+    select distinct user_id, week, 0 from elsewhere e semi join discoveries d
+      on e.user_id = d.user_id and e.track_id = d.track_id and e.ts >= d.ts and e.ts < d.ts + interval 28 day
+  )`;
+
 /** SQL for the number of a time's week, from 0 at the start of the log. */
 export function weekNumber(time: string): string {
   return `(date_diff('day', date '2025-01-06', ${time}::date) // 7)`;

@@ -2,7 +2,7 @@ import { SURFACE } from "../seeds/weekly.js";
 import { race } from "./race.js";
 import { withService, type Service } from "./service.js";
 import { duration, medianTime, report, timeOnce } from "./timing.js";
-import { COUNTED, WEEKLY, weekNumber } from "./weekly-log.js";
+import { COUNTED, WEEKLY, WEEKLY_LISTENS, weekNumber } from "./weekly-log.js";
 
 interface Point {
   users: number;
@@ -53,15 +53,11 @@ function trendSql(weekly: string, normalized: boolean): string {
 }
 
 async function raceTrends(service: Service): Promise<void> {
-  const weekly = (count: string, from: string): string =>
-    `weekly as (select user_id, ${weekNumber("ts")} as week, count_if(${count})::integer as n from ${from} group by all)`;
+  const downstream = `${COUNTED},
+    weekly as (select user_id, ${weekNumber("ts")} as week, count_if(downstream)::integer as n from counted group by all)`;
   const figures = (points: Point[]): string[] =>
     points.map(({ users, mean }) => `${users} ${mean?.toFixed(8) ?? "none"}`);
-  // Listens need no discovery rule, which makes them DuckDB's best case.
-  const signals = {
-    DOWNSTREAM: `${COUNTED}, ${weekly("downstream", "counted")}`,
-    LISTENS: weekly("event = 'play' and ms_played >= 30000", `events where context = '${SURFACE}'`),
-  };
+  const signals = { DOWNSTREAM: downstream, LISTENS: WEEKLY_LISTENS };
   for (const [signal, sql] of Object.entries(signals)) {
     for (const normalized of [false, true]) {
       await race(service, {

@@ -2,7 +2,8 @@ import { beforeAll, expect, test } from "@jest/globals";
 import { near } from "../support/near.js";
 import { action, DAY, HOUR, MONDAY, play } from "../support/rows.js";
 import { useService } from "../support/service.js";
-import { playsOn, range, trialsOf } from "./trials.js";
+import { playsOn, trialsOf } from "./trials.js";
+import { range } from "../support/range.js";
 
 const service = useService();
 const { assign, define, readout } = trialsOf(service);

@@ -107,6 +107,7 @@ describe("outcomes with times", () => {
     expect(await names()).toEqual(["subscribed"]);
     await service.addEvents([play("stranger", "t", MONDAY)]);
     expect(await names()).toEqual(["subscribed"]);
+    expect(await experiment("page", "running")).toEqual({ running: false });
     await service.addEvents([play("b0", "t", MONDAY)]);
     const all = await names();
     expect([all.length, ...all.slice(0, 2)]).toEqual([11, "subscribed", "SAVES"]);

@@ -6,7 +6,8 @@ import { distinct, signalsOf } from "../support/naive-weeks.js";
 import { near } from "../support/near.js";
 import { action, DAY, history, MONDAY, play, WEEK } from "../support/rows.js";
 import { useService } from "../support/service.js";
-import { DEFINE, playsOn, range } from "./trials.js";
+import { DEFINE, playsOn } from "./trials.js";
+import { range } from "../support/range.js";
 
 const service = useService();
 const START = MONDAY + 4 * WEEK + 2 * DAY;

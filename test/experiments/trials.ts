@@ -1,11 +1,8 @@
 import { saveAssignments } from "../../src/store/experiments/save-assignments.js";
+import { range } from "../support/range.js";
 import { DAY, HOUR, MONDAY, play } from "../support/rows.js";
 
 export const DEFINE = "mutation ($input: ExperimentInput!) { defineExperiment(input: $input) { name } }";
-
-export function range(length) {
-  return Array.from({ length }, (_, n) => n);
-}
 
 /** One user's plays at noon on these days after `MONDAY`. */
 export function playsOn(userId, days, more = {}) {

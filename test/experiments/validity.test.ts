@@ -1,7 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { DAY, HOUR, MONDAY, WEEK } from "../support/rows.js";
 import { useService } from "../support/service.js";
-import { range, trialsOf } from "./trials.js";
+import { trialsOf } from "./trials.js";
+import { range } from "../support/range.js";
 
 const service = useService();
 const { assign, define, readout } = trialsOf(service);

@@ -19,8 +19,9 @@ describe("on the simulated service", () => {
   test("new releases rise to their planted peak of 12 and fall, and classics only fall", async () => {
     const { fresh, classic } = await service.data(`{
       fresh: exposureCurve(tracks: {releasedFrom: "2025-01-01"}) { fit { shape peakInterval { lower upper } } }
-      classic: exposureCurve(tracks: {releasedTo: "1999-12-31"}) { fit { shape } } }`);
+      classic: exposureCurve(tracks: {releasedTo: "1999-12-31"}) { fit { shape peak } } }`);
     expect([fresh.fit.shape, classic.fit.shape]).toEqual(["INVERTED_U", "FALLING"]);
+    expect(classic.fit.peak).toBe(null);
     expect(fresh.fit.peakInterval.lower).toBeLessThan(12);
     expect(fresh.fit.peakInterval.upper).toBeGreaterThan(12);
   });

@@ -142,6 +142,14 @@ test("the list of imports loses an id where it is a word, and the names of the u
   ]);
 });
 
+test("a short number is no id where it is part of a date", async () => {
+  const names = ["plays-2026-01-12.csv", "user-12.csv"];
+  for (const name of names) importer.write(name, "user_id,age\nbo,30");
+  await run("import", ...names);
+  await erase("12");
+  expect(await listed()).toEqual(["plays-2026-01-12.csv", "user-[erased].csv"]);
+});
+
 describe("a restored store", () => {
   const restored = useService();
 

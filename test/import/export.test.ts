@@ -49,6 +49,7 @@ test("an export imported into an empty store gives the same answers, and the sam
     action("ALBUM_VIEW", "007", "NA", 0),
   ]);
   await importer.import(HISTORY);
+  await importer.import("track_id,track_alias\nunplayed,spotify:track:4uLU6hMCjMI75M1A2tKUQC");
   await importer.import([accountRow("2022-01-02 10:00", 1000), accountRow("2022-01-03 10:00", 2000)]);
   await service.store.write((writer) =>
     MODEL.save(writer, "radio", { weights: [0.1, null], nested: { "a.b": null } }),

@@ -8,6 +8,3 @@ export function dailyUsers(users, days, more = {}) {
     ),
   );
 }
-
-/** The whole numbers from `first` up to `end`. */
-export const range = (first, end) => Array.from({ length: end - first }, (_, index) => first + index);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { simulateWeekly, SURFACE } from "../../seeds/weekly.js";
-import { range } from "../support/daily-users.js";
+import { range } from "../support/range.js";
 import { DAY, HOUR, MONDAY, play, WEEK } from "../support/rows.js";
 import { useService } from "../support/service.js";
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { reprise, useFolders } from "../support/command.js";
-import { dailyUsers, range } from "../support/daily-users.js";
+import { dailyUsers } from "../support/daily-users.js";
+import { range } from "../support/range.js";
 import { DAY, HOUR, MONDAY, play, WEEK } from "../support/rows.js";
 import { Service } from "../support/service.js";
 
@@ -73,6 +74,17 @@ describe("covered days", () => {
   test("one listener's silent weeks are covered", async () => {
     await service.addEvents(dailyUsers(1, [0, 30]));
     expect((await coverage()).coveredDays).toEqual([span(0, 30)]);
+  });
+
+  test("where people listen only on working days, a weekend is covered but a stray clock on a later one is not", async () => {
+    const workingDays = range(0, 19).filter((day) => day % 7 < 5);
+    await service.addEvents([...dailyUsers(40, workingDays), ...dailyUsers(1, [-702, 705])]);
+    expect(await coverage()).toMatchObject({ coveredDays: [span(-2, 18)], logEnd: isoTime(19) });
+  });
+
+  test("a service that was busy only at its launch is not held to those days for ever", async () => {
+    await service.addEvents([...dailyUsers(200, range(0, 3)), ...dailyUsers(5, range(3, 35))]);
+    expect((await coverage()).logEnd).toBe(isoTime(35));
   });
 
   test("an event dated today does not move a trend to the empty weeks after a log that ended", async () => {

@@ -8,6 +8,7 @@ export type Activity = Omit<ActiveDay, "day">;
 export const BUSY = 20;
 
 const DAYS_COMPARED = 4;
+const YOUNG_DAYS = 14;
 
 /**
  * How many users to expect on a day: the median over the nearest other busy days of its weekday. With none it is
@@ -18,11 +19,15 @@ export class UsualActivity {
   /** For a service that is too young to have had each weekday twice, the days that stand in. */
   private readonly ofAnyWeekday: ActiveDay[];
 
+  /** Whether any day is busy, as none is in the log of a few people. */
+  readonly hasBusyDays: boolean;
+
   /** `days` are oldest first. */
   constructor(days: ActiveDay[]) {
     const busy = days.filter(({ users }) => users >= BUSY);
-    const isYoung = userDays(busy) > userDays(days) / 2 && busy[busy.length - 1].day - busy[0].day < 13;
+    const isYoung = days.length <= YOUNG_DAYS && userDays(busy) > userDays(days) / 2;
     this.ofWeekday = Array.from({ length: 7 }, (_, weekday) => busy.filter(({ day }) => day % 7 === weekday));
+    this.hasBusyDays = busy.length > 0;
     this.ofAnyWeekday = isYoung ? busy : [];
   }
 

@@ -20,6 +20,9 @@ export interface Contrast extends MeanComparison {
   /** A position in the design's variants. */
   variant: number;
   enoughUsers: boolean;
+  /** The users with a value on the smaller side. */
+  fewestUsers: number;
+  controlMean: number;
   adjustedP: number;
   verdict: Verdict;
 }
@@ -63,6 +66,8 @@ export function compareVariants(
         ...compareMeans(estimates[0], treated),
         variant: other + 1,
         enoughUsers: Math.min(estimates[0].n, treated.n) >= FEWEST_USERS,
+        fewestUsers: Math.min(estimates[0].n, treated.n),
+        controlMean: estimates[0].mean,
         adjustedP: NaN,
         verdict: "INCONCLUSIVE",
       }));

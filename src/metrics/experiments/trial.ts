@@ -2,6 +2,7 @@ import type { Experiment } from "../../store/entities/experiment.js";
 import { DEFINITION_PARTS, type DefinitionPart } from "../../store/experiments/compare-definitions.js";
 import type { Definition } from "../../store/experiments/definition.js";
 import { readEntrants, type Entrants } from "../../store/experiments/entrants.js";
+import { hasEvents } from "../../store/experiments/has-data.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
 import type { Reader } from "../../store/reader.js";
 import { compareText } from "../catalog/compare-text.js";
@@ -55,9 +56,8 @@ function namesOf(definition: Definition | null, assigned: string[]): string[] {
 async function hasEnded(reader: Reader, { key, definition }: Experiment): Promise<boolean> {
   const endsAt = definition?.endsAt ?? null;
   if (endsAt === null) return false;
-  const { events, declaredEnd } = await reader.state();
-  // A store that only holds outcomes has no log whose end could ever come, so there the clock decides.
-  if (events === 0 && declaredEnd === null && (await listOutcomes(reader, key)).length > 0)
-    return reader.notAfterNow(endsAt) === endsAt;
-  return (await readCoverage(reader)).reaches(endsAt);
+  if ((await readCoverage(reader)).reaches(endsAt)) return true;
+  // An experiment that only has outcomes is in no log whose end could ever come, so there the clock decides.
+  const hasOutcomesOnly = (await listOutcomes(reader, key)).length > 0 && !(await hasEvents(reader, key));
+  return hasOutcomesOnly && reader.notAfterNow(endsAt) === endsAt;
 }

@@ -1,4 +1,4 @@
-import { startOfWeek, weekOf } from "../../store/calendar.js";
+import { isoDay, startOfWeek, weekOf } from "../../store/calendar.js";
 import type { Maybe } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
@@ -21,8 +21,7 @@ export function openSpan({ from, to }: WeekRange): WeekSpan {
     first: from ? weekOf(from.getTime()) : -Infinity,
     last: to ? weekOf(to.getTime()) : Infinity,
   };
-  if (from && span.first > span.last)
-    throw badInput("from", from.toISOString().slice(0, 10), "a day up to `to`");
+  if (from && span.first > span.last) throw badInput("from", isoDay(from.getTime()), "a day up to `to`");
   return span;
 }
 

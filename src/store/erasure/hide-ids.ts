@@ -26,10 +26,18 @@ function phrasesOf(text: string): Phrase[] {
   );
 }
 
+/** As 12 is in `2026-01-12`. A short number beside another is part of a date or a version, and no id. */
+function isPartOfNumber(whole: string, { start, end, text }: Phrase): boolean {
+  return (
+    /^\d{1,4}$/.test(text) &&
+    (/\d[-_./:]$/.test(whole.slice(0, start)) || /^[-_./:]\d/.test(whole.slice(end)))
+  );
+}
+
 /** `text` without the erased ids in it. One stays where it is part of another user's: `ann` in `ann-marie.csv`. */
 export async function hideErasedIds(transaction: Transaction, text: string): Promise<string> {
   const normal = text.normalize("NFC");
-  const phrases = phrasesOf(normal);
+  const phrases = phrasesOf(normal).filter((phrase) => !isPartOfNumber(normal, phrase));
   const texts = phrases.map((phrase) => phrase.text);
   const erasures = await Erasures.of(transaction, texts);
   const erased = phrases.filter((phrase) => erasures.leavesOut(phrase.text, null));

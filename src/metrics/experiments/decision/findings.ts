@@ -3,6 +3,7 @@ import type { Design } from "../design.js";
 import { figure, percent } from "../figures.js";
 import { FEWEST_USERS, type Contrast } from "../judge.js";
 import type { Guardrail } from "../objectives.js";
+import { guardrailRange, type GuardrailRange } from "./guardrails.js";
 
 /** Such as "lowers SAVES by 12%". */
 export function describeChange(metric: Metric, { difference, lift }: Contrast): string {
@@ -14,32 +15,29 @@ export function describeChange(metric: Metric, { difference, lift }: Contrast): 
 
 /** The interval of the test in force, such as "-3.1% to +4%". */
 export function describeRange(metric: Metric, contrast: Contrast, test: Design["test"]): string {
-  return rangeOf(contrast, test, metric.kind !== "normalized" && !Number.isNaN(contrast.lift));
+  const isShare = metric.kind !== "normalized" && !Number.isNaN(contrast.lift);
+  const [effect, error] = isShare
+    ? [contrast.lift, contrast.relativeError]
+    : [contrast.difference, contrast.standardError];
+  return spell({ isShare, effect, halfWidth: contrast[test].width * error });
 }
 
 /** Such as "SKIP_RATE (+0.01 to +0.05, against a margin of 0.03)". */
-export function describeGuardrail(
-  { metric, margin, relative }: Guardrail,
-  contrast: Contrast,
-  test: Design["test"],
-): string {
+export function describeGuardrail(guardrail: Guardrail, contrast: Contrast, test: Design["test"]): string {
+  const { metric, margin, relative } = guardrail;
   if (!contrast.enoughUsers) return `${metric.name} (under ${FEWEST_USERS} users of a variant have a value)`;
-  const isShare = relative && !Number.isNaN(contrast.relative);
+  const range = guardrailRange(guardrail, contrast, test);
   const allowed = !relative
     ? figure(margin)
-    : isShare
+    : range.isShare
       ? percent(margin)
       : `${percent(margin)} of a mean of 0`;
-  return `${metric.name} (${rangeOf(contrast, test, isShare)}, against a margin of ${allowed})`;
+  return `${metric.name} (${spell(range)}, against a margin of ${allowed})`;
 }
 
-function rangeOf(contrast: Contrast, test: Design["test"], isShare: boolean): string {
-  const [centre, error, format] = isShare
-    ? [contrast.relative, contrast.relativeError, percent]
-    : [contrast.difference, contrast.standardError, figure];
-  const halfWidth = contrast[test].width * error;
+function spell({ isShare, effect, halfWidth }: GuardrailRange): string {
   if (Number.isNaN(halfWidth)) return "no interval, since its values do not vary";
-  return [centre - halfWidth, centre + halfWidth]
-    .map((end) => (end > 0 ? "+" : "") + format(end))
+  return [effect - halfWidth, effect + halfWidth]
+    .map((end) => (end > 0 ? "+" : "") + (isShare ? percent : figure)(end))
     .join(" to ");
 }

@@ -13,19 +13,35 @@ export interface GuardrailCheck {
   interval: Interval | null;
 }
 
-/** Non-inferiority: a guardrail holds when its whole interval is on the safe side of the margin. */
-export function checkGuardrail(
-  { test }: Design,
-  { metric, better, margin, relative }: Guardrail,
+/** A guardrail's interval, in the unit of its margin. */
+export interface GuardrailRange {
+  /** False too for a relative margin on a control's mean of 0, of which there are no shares. */
+  isShare: boolean;
+  effect: number;
+  halfWidth: number;
+}
+
+export function guardrailRange(
+  { relative }: Guardrail,
   contrast: Contrast,
-): GuardrailCheck {
+  test: Design["test"],
+): GuardrailRange {
+  const { difference, standardError, fewestUsers, controlMean } = contrast;
   const isShare = relative && !Number.isNaN(contrast.relative);
-  const [effect, error] = isShare
-    ? [contrast.relative, contrast.relativeError]
-    : [contrast.difference, contrast.standardError];
+  if (difference === 0 && Number.isNaN(standardError)) {
+    // Nobody differs, as with no crash on either side. By the rule of three, under 3 in n would, each taken as one unit.
+    return { isShare, effect: 0, halfWidth: 3 / fewestUsers / (isShare ? Math.abs(controlMean) : 1) };
+  }
+  const [effect, error] = isShare ? [contrast.relative, contrast.relativeError] : [difference, standardError];
+  return { isShare, effect, halfWidth: contrast[test].width * error };
+}
+
+/** Non-inferiority: a guardrail holds when its whole interval is on the safe side of the margin. */
+export function checkGuardrail({ test }: Design, guardrail: Guardrail, contrast: Contrast): GuardrailCheck {
+  const { metric, better, margin, relative } = guardrail;
+  const { isShare, effect, halfWidth } = guardrailRange(guardrail, contrast, test);
   // Any share of a control's mean of 0 is 0, so there a relative margin tolerates no harm.
   const tolerated = relative && !isShare ? 0 : margin;
-  const halfWidth = contrast[test].width * error;
   const room = (better === "HIGHER" ? effect : -effect) + tolerated;
   const decided = contrast.enoughUsers && Math.abs(room) > halfWidth;
   return {
