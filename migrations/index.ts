@@ -7,6 +7,8 @@ import { Operations1798884000000 } from "./1798884000000-operations.js";
 import { ActiveDays1798890000000 } from "./1798890000000-active-days.js";
 import { Erasures1798891000000 } from "./1798891000000-erasures.js";
 import { Definitions1798892000000 } from "./1798892000000-definitions.js";
+import { Sources1798893000000 } from "./1798893000000-sources.js";
+import { Access1798894000000 } from "./1798894000000-access.js";
 
 /** Oldest first. TypeORM reads a migration's time from the end of its name. */
 export const MIGRATIONS = [
@@ -19,4 +21,6 @@ export const MIGRATIONS = [
   ActiveDays1798890000000,
   Erasures1798891000000,
   Definitions1798892000000,
+  Sources1798893000000,
+  Access1798894000000,
 ];

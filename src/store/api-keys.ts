@@ -29,6 +29,12 @@ export async function revokeApiKey(writer: Writer, name: string): Promise<void> 
   if (affected === 0) throw badInput("name", name, "that of a key in use, as `reprise keys list` shows them");
 }
 
+/** Closes the store to requests without a key, even before it has one. Returns whether it was open. */
+export async function requireKeys(writer: Writer): Promise<boolean> {
+  const sql = "update store set needs_key = true where not needs_key and not exists (select from api_keys)";
+  return (await writer.run(sql)) > 0;
+}
+
 /** Oldest first, revoked ones included. */
 export function listApiKeys(transaction: Transaction): Promise<ApiKey[]> {
   return transaction.entities((manager) => manager.find(ApiKey, { order: { id: "ASC" } }));

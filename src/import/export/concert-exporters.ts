@@ -5,7 +5,8 @@ const VISITORS = `concert_visitors join concerts c on c.key = concert_key join u
 export const CONCERT_EXPORTERS: Exporter[] = [
   {
     name: "concerts",
-    sql: `select name as concert, position as running_order, t.id as track_id, nullif(pair, 0) as pair, ${isoTime("created_at")} as created_at
+    sql: `select name as concert, position as running_order, t.id as track_id, nullif(pair, 0) as pair, ${isoTime("created_at")} as created_at,
+                 nullif(lost_visitor, false) as lost_visitor
           from concerts, unnest(program, pair_numbers) with ordinality as song (track_key, pair, position)
           join tracks t on t.key = track_key order by name, position`,
   },

@@ -6,6 +6,10 @@ import { type Exporter, isoTime } from "./exporter.js";
 /** Every table of an export. Files are numbered in this order, which is the order in which they are imported. */
 export const EXPORTERS: Exporter[] = [
   {
+    name: "access",
+    sql: "select true as store_needs_key from store where needs_key or exists (select from api_keys)",
+  },
+  {
     name: "erasures",
     sql: `select encode(secret, 'hex') as erasure_key, encode(id_hash, 'hex') as id_hash,
                  ${isoTime("erased_until")} as erased_until, has_returned

@@ -14,6 +14,7 @@ function readSong(row: Row): ProgramRow {
     trackId: row.id("track_id"),
     pair: pair === null ? 0 : validPoint("pair", pair, MOST_SONGS / 2),
     createdAt: row.time("created_at"),
+    lostVisitor: row.boolean("lost_visitor") ?? false,
   };
 }
 
@@ -21,6 +22,6 @@ function readSong(row: Row): ProgramRow {
 export const concerts: Format = {
   name: "concerts",
   required: ["concert", "running_order", "track_id"],
-  optional: ["pair", "created_at"],
+  optional: ["pair", "created_at", "lost_visitor"],
   begin: () => concertIntake(readSong, restoreProgram),
 };

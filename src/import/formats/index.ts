@@ -1,4 +1,5 @@
 import type { Format } from "../format.js";
+import { access } from "./access.js";
 import { appleMusic } from "./apple-music.js";
 import { assignments } from "./assignments.js";
 import { audioFeatures } from "./audio-features.js";
@@ -15,7 +16,7 @@ import { models } from "./models.js";
 import { spotifyAccount } from "./spotify-account.js";
 import { spotifyExtended } from "./spotify-extended.js";
 import { spotifyLibrary } from "./spotify-library.js";
-import { spotifyAccountPlays, spotifySpans } from "./spotify-overlap.js";
+import { OVERLAP_FORMATS } from "./spotify-overlap.js";
 import { spotifyPlaylists } from "./spotify-playlists.js";
 import { trackAliases } from "./track-aliases.js";
 import { surveys } from "./surveys.js";
@@ -25,6 +26,7 @@ import { users } from "./users.js";
 
 /** Every kind of file. Of two that fit equally well, the earlier is chosen; a zip's are saved in this order. */
 export const FORMATS: Format[] = [
+  access,
   erasures,
   users,
   tracks,
@@ -41,8 +43,7 @@ export const FORMATS: Format[] = [
   appleMusic,
   audioFeatures,
   trackAliases,
-  spotifySpans,
-  spotifyAccountPlays,
+  ...OVERLAP_FORMATS,
   listedTracks,
   trackNames,
   logEnd,

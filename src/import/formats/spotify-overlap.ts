@@ -15,7 +15,7 @@ function counted(rows: unknown[], { changed, erased }: { changed: number; erased
   return { stored: changed, duplicates: rows.length - changed - erased, erased };
 }
 
-export const spotifySpans: Format = {
+const spotifySpans: Format = {
   name: "spotify-spans",
   required: ["user_id", "first_end", "last_end"],
   begin: () =>
@@ -29,7 +29,7 @@ export const spotifySpans: Format = {
     ),
 };
 
-export const spotifyAccountPlays: Format = {
+const spotifyAccountPlays: Format = {
   name: "spotify-account-plays",
   required: ["user_id", "track_id", "account_end", "account_ms"],
   begin: () =>
@@ -51,3 +51,5 @@ export const spotifyAccountPlays: Format = {
       },
     ),
 };
+
+export const OVERLAP_FORMATS = [spotifySpans, spotifyAccountPlays];

@@ -13,16 +13,21 @@ export interface Caller {
   version: number;
 }
 
+/** What proxies, tunnels and CDNs add to a request. */
+const PROXY_HEADER =
+  /forwarded|^via$|(?:real|client|connecting|originating|remote)-(?:ip|addr|host)|^x-(?:original|envoy|amzn|azure|ngrok|proxy|scheme)|^(?:cf|fly|tailscale|cloudfront)-|^cdn-loop$/;
+
 interface Head {
   version: number;
-  /** Null if no key has ever been made. */
+  /** By hash. Null if no key is needed: none has ever been made, here or in the store that this one is a copy of. */
   keys: Partial<Record<string, { id: number; role: Role; revoked: boolean }>> | null;
 }
 
 /** The keys come along only when the store has changed since the version given. */
 const HEAD = `
-  select version, case when version <> $1 then (
-    select json_object_agg(hash, json_build_object('id', id, 'role', role, 'revoked', revoked_at is not null)) from api_keys
+  select version, case when version <> $1 then coalesce(
+    (select json_object_agg(hash, json_build_object('id', id, 'role', role, 'revoked', revoked_at is not null)) from api_keys),
+    case when needs_key then '{}'::json end
   ) end as keys from store`;
 
 /** Identifies each request against the store as it is now, so that a new or revoked key counts at once on every server. */
@@ -54,7 +59,7 @@ export class Gate {
     if (!given)
       throw new RepriseError(
         "UNAUTHENTICATED",
-        "This server needs a key, in the header `Authorization: Bearer KEY`.",
+        "This server needs a key, in the header `Authorization: Bearer KEY`. `reprise keys create` makes one.",
       );
     const key = keys?.[hashOfKey(given)];
     if (!key || key.revoked)
@@ -67,7 +72,7 @@ export class Gate {
    * requests then carry that name; a proxy brings requests from anywhere, and says so.
    */
   async checkLocal(hostname: string, headers: IncomingHttpHeaders): Promise<void> {
-    const proxied = "forwarded" in headers || "x-forwarded-for" in headers;
+    const proxied = Object.keys(headers).some((name) => PROXY_HEADER.test(name));
     if ((isLoopback(hostname) && !proxied) || this.exposed || (await this.head()).keys !== null) return;
     const cause = proxied ? "This request came through a proxy." : "The Host header names another.";
     throw new RepriseError(

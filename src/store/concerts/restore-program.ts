@@ -12,6 +12,8 @@ export interface ProgramRow {
   /** From 1, or 0 for none. */
   pair: number;
   createdAt: number | null;
+  /** Whether one of its visitors has been erased. */
+  lostVisitor: boolean;
 }
 
 /** Stores a concert, as yet without visitors, from all rows of its programme. A stored one must agree with them. */
@@ -28,8 +30,10 @@ export async function restoreProgram(writer: Writer, name: string, rows: Program
   }
   const given = { program: songs.map(({ trackId }) => trackId), pairNumbers: songs.map(({ pair }) => pair) };
   const createdAt = new Date(songs[0].createdAt ?? Date.now());
-  if (await insertConcert(writer, { name, createdAt, ...given }))
-    return { stored: songs.length, duplicates: rows.length - songs.length };
+  const isNew = await insertConcert(writer, { name, createdAt, ...given });
+  if (songs[0].lostVisitor)
+    await writer.run("update concerts set lost_visitor = true where name = $1", [name]);
+  if (isNew) return { stored: songs.length, duplicates: rows.length - songs.length };
 
   const { program, pairNumbers } = await requireConcert(writer, name);
   if (isDeepStrictEqual({ program, pairNumbers }, given)) return { stored: 0, duplicates: rows.length };

@@ -1,4 +1,5 @@
 import { startOfWeek, WEEK } from "../calendar.js";
+import { noteLostVisitor } from "../concerts/lost-visitor.js";
 import { readUserEvents } from "../events/read-events.js";
 import { RollupUpdate } from "../rollups/rollup-update.js";
 import { userTables } from "../user-tables.js";
@@ -40,6 +41,7 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
   for (const event of events) if (event.at <= until) writer.tally.count(event, -1);
   writer.activeDays.count(events, -1);
 
+  await noteLostVisitor(writer, user);
   if (stays) await keepLaterPartOfSpans(writer, user, until);
   for (const table of await userTables(writer)) {
     const time = TIME_IN.get(table) ?? "null::numeric";
