@@ -1,6 +1,7 @@
 import { weekOf } from "./calendar.js";
 import type { Memory } from "./memory.js";
 import { RepriseError } from "./reprise-error.js";
+import { transactionSettings } from "./transaction-settings.js";
 import { Transaction, type Connection } from "./transaction.js";
 
 export interface StoreState {
@@ -45,8 +46,7 @@ export class Reader extends Transaction {
     super(
       connect,
       `begin isolation level repeatable read read only;
-       set local jit = off;
-       set local statement_timeout = ${1000 * statementSeconds};
+       ${transactionSettings({ statementSeconds })};
        select set_config('client_connection_check_interval', '250', true) where version() !~* 'visual c|msvc|mingw'`,
     );
     this.minimumUsers = minimumUsers;

@@ -24,8 +24,8 @@ interface Head {
 }
 
 /** The keys come along only when the store has changed since the version given. */
-const HEAD = `
-  select version, case when version <> $1 then coalesce(
+const headSince = (version: number): string => `
+  select version, case when version <> ${version} then coalesce(
     (select json_object_agg(hash, json_build_object('id', id, 'role', role, 'revoked', revoked_at is not null)) from api_keys),
     case when needs_key then '{}'::json end
   ) end as keys from store`;
@@ -46,7 +46,7 @@ export class Gate {
   head(): Promise<Head> {
     const read = async (): Promise<Head> => {
       this.next = undefined;
-      const head = await this.store.peek<Head>(HEAD, [this.latest.version]);
+      const head = await this.store.peek<Head>(headSince(this.latest.version));
       return head.version === this.latest.version ? this.latest : (this.latest = head);
     };
     return (this.reading = this.next ??= this.reading.then(read, read));
