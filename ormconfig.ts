@@ -5,23 +5,23 @@ import { ApiKey } from "./src/store/entities/api-key.js";
 import { Experiment } from "./src/store/entities/experiment.js";
 import { Track } from "./src/store/entities/track.js";
 import { User } from "./src/store/entities/user.js";
+import { schemaName } from "./src/store/schema.js";
 
 /** Counts and versions stay far below 2^53, and a date is a day in no time zone. */
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 types.setTypeParser(pg.types.builtins.DATE, String);
 
-export function ormconfig(url: string, poolSize: number, connectTimeoutMS: number): DataSourceOptions {
+/** `driverOptions` say where the server is, and go to the driver's pool as they are. */
+export function ormconfig(driverOptions: pg.PoolConfig): DataSourceOptions {
   return {
     type: "postgres",
-    url,
-    poolSize,
+    schema: schemaName(),
     applicationName: "reprise",
-    connectTimeoutMS,
     entities: [User, Track, Experiment, ApiKey],
     migrations: MIGRATIONS,
     synchronize: false,
     installExtensions: false,
-    extra: { types, keepAlive: true },
+    extra: { types, keepAlive: true, keepAliveInitialDelayMillis: 10_000, ...driverOptions },
   };
 }

@@ -24,3 +24,6 @@ export const MIGRATIONS = [
   Sources1798893000000,
   Access1798894000000,
 ];
+
+/** Every table that a migration creates. Reprise changes no other, even in its own schema. */
+export const TABLES = MIGRATIONS.flatMap((Migration) => new Migration().tables);

@@ -4,6 +4,11 @@ import type { MigrationInterface, QueryRunner } from "typeorm";
 export abstract class SqlMigration implements MigrationInterface {
   protected abstract readonly sql: string;
 
+  /** The tables that it creates. */
+  get tables(): string[] {
+    return [...this.sql.matchAll(/^\s*create table (\w+)/gm)].map(([, name]) => name);
+  }
+
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(this.sql);
   }

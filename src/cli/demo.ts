@@ -7,7 +7,7 @@ import { seedDemo } from "./demo/seed-demo.js";
 import { serverCommand, serveUntilStopped } from "./serve-until-stopped.js";
 import { wholeNumber } from "./whole-number.js";
 import { withProgress } from "./with-progress.js";
-import { withStore } from "./with-store.js";
+import { withServedStore } from "./with-store.js";
 
 export const command = serverCommand("demo")
   .description("serve a simulated streaming service, from a store of its own")
@@ -15,7 +15,7 @@ export const command = serverCommand("demo")
   .option("--seed <number>", "the simulation's seed", wholeNumber(0, 2 ** 31 - 1), 1)
   .addHelpText("after", "\nExample:\n  reprise demo --size 10000")
   .action(({ size, seed, ...server }: ServerOptions & SimulationOptions) =>
-    withStore(
+    withServedStore(
       async (store) => {
         await seedOnce(store, { size, seed });
         await serveUntilStopped(store, { ...server, simulated: true });

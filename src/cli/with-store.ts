@@ -1,15 +1,27 @@
 import { constants } from "node:os";
 import { openStore, type Store, type StoreLocation } from "../store/store.js";
 
+type Work<Result> = (store: Store) => Promise<Result>;
+
+function onWait(message: string): void {
+  console.error(message);
+}
+
+/** Runs a command's work on the open store. It waits for the database as long as it takes, and says why. */
+export async function withStore<Result>(work: Work<Result>, location?: StoreLocation): Promise<Result> {
+  return runAndClose(await openStore(location, { patient: true, onWait }), work);
+}
+
+/** The same for a server, whose waits have a deadline. */
+export async function withServedStore<Result>(work: Work<Result>, location?: StoreLocation): Promise<Result> {
+  return runAndClose(await openStore(location, { onWait }), work);
+}
+
 /**
- * Runs a command's work on the open store. On Ctrl-C or SIGTERM the store is closed first, which rolls back
- * any write and stops a local cluster that nobody else is using.
+ * On Ctrl-C or SIGTERM the store is closed first, which rolls back any write and stops a local cluster that
+ * nobody else is using.
  */
-export async function withStore<Result>(
-  work: (store: Store) => Promise<Result>,
-  location?: StoreLocation,
-): Promise<Result> {
-  const store = await openStore(location);
+async function runAndClose<Result>(store: Store, work: Work<Result>): Promise<Result> {
   const interrupt = (signal: "SIGINT" | "SIGTERM"): void => {
     void store.close().finally(() => process.exit(128 + constants.signals[signal]));
   };

@@ -2,13 +2,24 @@ import { RepriseError } from "./reprise-error.js";
 
 /** SQLSTATE classes and Node's codes for a server that is down, unreachable, full or refusing us, or a replica that gave up a read. */
 const UNAVAILABLE =
-  /^(08|28|3D|40001|57P|53300|ECONN|ENOENT|ENOTFOUND|EAI_AGAIN|EPIPE|ETIMEDOUT|EHOSTUNREACH)/;
+  /^(08|28|3D|40001|57P|53300|ECONN|ENOENT|ENOTFOUND|EAI_AGAIN|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH)/;
 
 /** The pg driver gives these no code. */
 const CONNECTION_LOST = /Connection terminated|not queryable|timeout exceeded when trying to connect/;
 
 export function codeOf(error: unknown): string {
   return (error as { code?: string } | undefined)?.code ?? "";
+}
+
+const READ_ONLY = "25006";
+
+/** Whether an explained failure is a write that the database refused because it is read-only. */
+export function isReadOnly(error: unknown): boolean {
+  return error instanceof RepriseError && codeOf(error.cause) === READ_ONLY;
+}
+
+export function unavailable(cause: unknown): RepriseError {
+  return new RepriseError("STORE_UNAVAILABLE", "The database is not available. It is safe to retry.", { cause });
 }
 
 /** Puts the database failures that a user can act on into words; any other error is returned as it came. */
@@ -32,10 +43,26 @@ export function explainFailure(cause: unknown): unknown {
       cause,
     });
   }
-  if (UNAVAILABLE.test(code) || CONNECTION_LOST.test((cause as Error).message)) {
-    return new RepriseError("STORE_UNAVAILABLE", "The database is not available. It is safe to retry.", {
-      cause,
-    });
+  if (code === "55P03") {
+    return new RepriseError(
+      "STORE_UNAVAILABLE",
+      "Another write, such as an import, held a lock for longer than this one may wait. Nothing was stored, and it is safe to retry.",
+      { cause },
+    );
   }
-  return cause;
+  if (code === READ_ONLY) {
+    return new RepriseError(
+      "STORE_UNAVAILABLE",
+      "The database is read-only, so nothing was stored. It is safe to retry, as after a failover. If it lasts, set DATABASE_URL to the primary, with a role that may write.",
+      { cause },
+    );
+  }
+  if (code === "42501") {
+    return new RepriseError(
+      "STORE_DENIED",
+      `The database refused Reprise's role: ${(cause as Error).message}. Nothing was changed. Grant the right, or set DATABASE_URL to a role that has it.`,
+      { cause },
+    );
+  }
+  return UNAVAILABLE.test(code) || CONNECTION_LOST.test((cause as Error).message) ? unavailable(cause) : cause;
 }

@@ -1,7 +1,9 @@
+import { peek } from "./peek.js";
 import { Pool } from "./pool.js";
 import type { Connection } from "./transaction.js";
 
-const CONNECT_TIMEOUT_MS = 2000;
+/** How long a request waits to learn whether the replica can serve it. */
+const LONGEST_CHECK_MS = 2000;
 
 /** How long a replica that failed is left alone, so that requests do not each wait for it. */
 const REST_MS = 5000;
@@ -9,10 +11,12 @@ const REST_MS = 5000;
 /** A streaming replica, used only while it has caught up, so that no answer is stale. */
 export class Replica {
   private readonly pool: Pool;
+  private readonly checkMs: number;
   private restsUntil = 0;
 
-  constructor(url: string, size: number) {
-    this.pool = new Pool(url, size, CONNECT_TIMEOUT_MS);
+  constructor(url: string, waitMs: number) {
+    this.pool = new Pool(url, { waitMs, patient: false });
+    this.checkMs = Math.min(LONGEST_CHECK_MS, waitMs / 2);
   }
 
   /** Null if it is down, or has not yet replayed this version of the store. */
@@ -20,12 +24,9 @@ export class Replica {
     if (Date.now() < this.restsUntil) return null;
     let connection: Connection | undefined;
     try {
-      connection = await this.pool.connect();
-      const { rowCount } = await connection.client.query(
-        "select from store where version >= $1 and pg_is_in_recovery()",
-        [version],
-      );
-      if (rowCount === 1) return connection;
+      connection = await this.pool.connect(this.checkMs);
+      const sql = `select version >= ${version} and pg_is_in_recovery() as current from store`;
+      if ((await peek<{ current: boolean }>(connection, sql, this.checkMs)).current) return connection;
     } catch {
       this.restsUntil = Date.now() + REST_MS;
     }

@@ -12,6 +12,7 @@ export type ErrorCode =
   | "TIMEOUT"
   | "CANCELLED"
   | "STORE_UNAVAILABLE"
+  | "STORE_DENIED"
   | "STORE_TOO_NEW"
   | "DISK_FULL";
 

@@ -1,22 +1,33 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, explainFailure } from "./explain-failure.js";
+import { announceWaits } from "./announce-waits.js";
+import { codeOf, isReadOnly } from "./explain-failure.js";
 import { dataFolder } from "./local/data-folder.js";
 import { Lease } from "./local/lease.js";
 import { Memory } from "./memory.js";
-import { migrate } from "./migrate.js";
+import { dropTables, isCurrent, migrate } from "./migrate.js";
+import { turnAwayOldVersions } from "./old-store.js";
+import { peek } from "./peek.js";
 import { Pool } from "./pool.js";
 import { Reader, type ReadOptions } from "./reader.js";
 import { Replica } from "./replica.js";
 import { RepriseError } from "./reprise-error.js";
 import { numberSetting } from "./settings.js";
-import type { Connection } from "./transaction.js";
-import { Writer } from "./writer.js";
+import { Transaction, type Connection } from "./transaction.js";
+import { beginWriting, Writer } from "./writer.js";
 
 /** A server by its URL, or a private local cluster by its name in a folder. */
 export type StoreLocation = { url: string; replicaUrl?: string } | { folder: string; name?: string };
 
-const POOL_SIZE = 20;
-const CONNECT_TIMEOUT_MS = 30_000;
+export interface StoreOptions {
+  /**
+   * Whether to wait without limit for a lock or a silent database, as a command does. A server has clients to
+   * answer, and gives up after REPRISE_MAX_WAIT_SECONDS.
+   */
+  patient?: boolean;
+  /** Is told what a wait without a limit is for. */
+  onWait?: (message: string) => void;
+}
+
 const DEADLOCK = "40P01";
 const DEADLOCK_RETRIES = 10;
 /** A full disk fails a statement or, if it is the write-ahead log that cannot grow, the whole server. */
@@ -28,8 +39,8 @@ export function defaultLocation(): StoreLocation {
 }
 
 /** Connects and migrates, starting the local cluster if that is where the store is. */
-export async function openStore(location: StoreLocation = defaultLocation()): Promise<Store> {
-  const store = new Store(location);
+export async function openStore(location: StoreLocation = defaultLocation(), options: StoreOptions = {}): Promise<Store> {
+  const store = new Store(location, options);
   try {
     await store.open();
     return store;
@@ -47,30 +58,33 @@ export class Store {
   private readonly pool: Pool;
   private readonly replica: Replica | undefined;
   private readonly memory = new Memory(numberSetting("REPRISE_MEMORY_MB", 1024) * 2 ** 20);
+  private readonly waitSeconds = Math.max(1, numberSetting("REPRISE_MAX_WAIT_SECONDS", 10));
   private closing: Promise<void> | undefined;
 
-  constructor(location: StoreLocation) {
+  constructor(location: StoreLocation, private readonly options: StoreOptions = {}) {
+    const waitMs = 1000 * this.waitSeconds;
     if ("url" in location) {
       this.url = location.url;
-      if (location.replicaUrl) this.replica = new Replica(location.replicaUrl, POOL_SIZE);
+      if (location.replicaUrl) this.replica = new Replica(location.replicaUrl, waitMs);
     } else {
       this.lease = new Lease(location.folder, location.name);
       this.url = this.lease.url;
     }
-    this.pool = new Pool(this.url, POOL_SIZE, CONNECT_TIMEOUT_MS);
+    this.pool = new Pool(this.url, { waitMs, patient: options.patient ?? false, lease: this.lease });
   }
 
   async open(): Promise<void> {
     await this.lease?.hold();
     await this.pool.open();
-    await this.migrate();
+    if (!(await this.read(isCurrent))) await this.changeFormat(migrate);
   }
 
   /** Throws everything away. Only for the demo's own store. */
   async clear(): Promise<void> {
-    await this.peek("drop schema public cascade");
-    await this.peek("create schema public");
-    await this.migrate();
+    await this.changeFormat(async (transaction) => {
+      await dropTables(transaction);
+      await migrate(transaction);
+    });
   }
 
   /** A view that the caller must close. It takes no connection until it is first used. */
@@ -81,23 +95,19 @@ export class Store {
     return new Reader(connect, this.memory, options);
   }
 
-  /** The first row of one statement on the primary, with no transaction around it. */
-  async peek<Row>(sql: string, parameters: unknown[] = []): Promise<Row> {
-    const { client, runner } = await this.connect();
-    try {
-      return (await client.query(sql, parameters)).rows[0] as Row;
-    } catch (error) {
-      throw explainFailure(error);
-    } finally {
-      await runner.release();
-    }
+  /** The first row of one quick read on the primary, in one round trip. */
+  async peek<Row>(sql: string): Promise<Row> {
+    const connection = await this.connect();
+    return peek<Row>(connection, sql, connection.quickMs).finally(() => connection.runner.release());
   }
 
   async read<Result>(work: (reader: Reader) => Promise<Result>, options?: ReadOptions): Promise<Result> {
     const reader = this.reader(options);
+    const stopAnnouncing = this.options.patient ? this.announceWaits(reader) : undefined;
     try {
       return await work(reader);
     } finally {
+      stopAnnouncing?.();
       await reader.close();
     }
   }
@@ -106,7 +116,9 @@ export class Store {
   async write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
     this.lease?.reserve.require();
     for (let attempt = 1; ; attempt++) {
-      const writer = new Writer(() => this.connect());
+      const { patient } = this.options;
+      const writer = new Writer(() => this.connect(), patient ? 0 : this.waitSeconds);
+      const stopAnnouncing = patient ? this.announceWaits(writer) : undefined;
       try {
         const result = await work(writer);
         await writer.commit();
@@ -114,10 +126,14 @@ export class Store {
         return result;
       } catch (error) {
         const full = DISK_FAILURES.includes(codeOf(error)) && this.lease?.reserve.explain(error);
+        // After a failover the pool still leads to the old primary, while its address leads to the new one.
+        if (isReadOnly(error)) this.pool.renew();
         await writer.close();
         if (full) throw full;
         if (codeOf(error) !== DEADLOCK || attempt > DEADLOCK_RETRIES) throw error;
         await sleep(attempt * 20);
+      } finally {
+        stopAnnouncing?.();
       }
     }
   }
@@ -135,18 +151,31 @@ export class Store {
    * before its rows. Raising the version again, once they are all there, drops whatever it kept of that.
    */
   private async echo(users: Set<number>): Promise<void> {
-    const echo = new Writer(() => this.connect(), users);
+    const echo = new Writer(() => this.connect(), 0, users);
     await echo.commit().finally(() => echo.close());
   }
 
-  private async migrate(): Promise<void> {
-    const connection = await this.connect();
-    await migrate(connection).finally(() => connection.runner.release());
+  /** One transaction that waits for its locks without limit, since another process may be migrating. */
+  private async changeFormat(work: (transaction: Transaction) => Promise<void>): Promise<void> {
+    const transaction = new Transaction(() => this.connect(), beginWriting(0));
+    const stopAnnouncing = this.announceWaits(transaction);
+    try {
+      await work(transaction);
+      if (this.lease) await turnAwayOldVersions(transaction);
+      await transaction.commit();
+    } finally {
+      stopAnnouncing?.();
+      await transaction.close();
+    }
+  }
+
+  private announceWaits(transaction: Transaction): (() => void) | undefined {
+    const { onWait } = this.options;
+    return onWait && announceWaits(transaction, this.pool, onWait);
   }
 
   private async connect(): Promise<Connection> {
     if (this.closing) throw new RepriseError("STORE_UNAVAILABLE", "The store is closing.");
-    await this.lease?.hold();
     return this.pool.connect();
   }
 }

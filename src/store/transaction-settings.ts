@@ -1,3 +1,5 @@
+import { schema } from "./schema.js";
+
 /** Left out or 0, there is no limit. */
 export interface TimeLimits {
   statementSeconds?: number;
@@ -17,6 +19,7 @@ export function transactionSettings({ statementSeconds = 0, lockSeconds = 0 }: T
     set local statement_timeout = ${1000 * statementSeconds};
     set local lock_timeout = ${1000 * lockSeconds};
     set local idle_in_transaction_session_timeout = 0;
+    set local search_path = ${schema()}, pg_temp;
     set local client_encoding = 'UTF8';
     set local standard_conforming_strings = on;
     set local array_nulls = on;

@@ -9,6 +9,10 @@ import { cancelled } from "./reprise-error.js";
 export interface Connection {
   runner: QueryRunner;
   client: pg.PoolClient;
+  /** Runs a statement, and fails if the server falls silent. One that is always quick may be given a limit. */
+  watch: <Result>(statement: () => Promise<Result>, limitMs?: number) => Promise<Result>;
+  /** The limit for such a statement. */
+  quickMs: number;
 }
 
 /**
@@ -16,6 +20,8 @@ export interface Connection {
  * the order of the calls; once one has failed, every later one fails with the same error.
  */
 export class Transaction {
+  /** The server's process that runs it, once it has begun. */
+  backend: number | undefined;
   private connection: Connection | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private ended = false;
@@ -25,6 +31,11 @@ export class Transaction {
     private readonly connect: () => Promise<Connection>,
     private readonly begin: string,
   ) {}
+
+  /** Whether a statement is under way. */
+  get busy(): boolean {
+    return this.pending > 0;
+  }
 
   async rows<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
     return (await this.enqueue(({ client }) => client.query(sql, parameters))).rows as Row[];
@@ -73,9 +84,9 @@ export class Transaction {
     this.ended = true;
     await this.queue.catch(() => undefined);
     if (this.connection && !this.connection.runner.isReleased) {
-      const { client } = this.connection;
+      const { client, watch, quickMs } = this.connection;
       // After a failed rollback the connection's state is unknown; once ended, the pool discards it.
-      await client.query("rollback").catch(() => client.end());
+      await watch(() => client.query("rollback"), quickMs).catch(() => void client.end());
     }
     await this.giveBack();
   }
@@ -87,19 +98,24 @@ export class Transaction {
     await connection?.runner.release();
   }
 
+  private async start(): Promise<Connection> {
+    const connection = (this.connection = await this.connect());
+    const { client, watch, quickMs } = connection;
+    const results: unknown = await watch(() => client.query(`${this.begin}; select pg_backend_pid() as pid`), quickMs);
+    this.backend = (results as pg.QueryResult<{ pid: number }>[]).at(-1)?.rows[0].pid;
+    return connection;
+  }
+
   private enqueue<Result>(statement: (connection: Connection) => Promise<Result>): Promise<Result> {
     this.pending++;
     const result = this.queue
       .then(async () => {
         this.throwIfEnded();
-        if (!this.connection) {
-          this.connection = await this.connect();
-          await this.connection.client.query(this.begin);
-        }
+        const connection = this.connection ?? (await this.start());
         this.throwIfEnded();
         // TypeORM takes a connection back when it breaks or the store closes.
-        if (this.connection.runner.isReleased) throw new Error("Connection terminated");
-        return statement(this.connection);
+        if (connection.runner.isReleased) throw new Error("Connection terminated");
+        return connection.watch(() => statement(connection));
       })
       .catch((error: unknown) => {
         throw this.ended ? cancelled() : explainFailure(error);

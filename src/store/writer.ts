@@ -3,15 +3,26 @@ import { recordChange } from "./changes.js";
 import { ActiveDayTally } from "./events/active-days.js";
 import { LogTally } from "./events/log-tally.js";
 import { LOCKS } from "./locks.js";
+import { transactionSettings } from "./transaction-settings.js";
 import { Transaction, type Connection } from "./transaction.js";
 
 const BUCKETS = 64;
 
 /** A server that does not wait for its disk would acknowledge writes that it can lose. */
-const BEGIN = `
-  begin isolation level read committed;
-  set local jit = off;
-  select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'`;
+export function beginWriting(lockSeconds: number): string {
+  return `
+    begin isolation level read committed;
+    ${transactionSettings({ lockSeconds })};
+    select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'`;
+}
+
+/** `lock_timeout` applies to each lock afresh, so each bucket is given only what is left of the wait. */
+const LOCK_BUCKETS = `
+  select case when $3 > 0 then set_config('lock_timeout', greatest(1, round(
+           1000 * ($3 - extract(epoch from clock_timestamp() - statement_timestamp()))
+         ))::text, true) end,
+         pg_advisory_xact_lock($1, bucket)
+  from unnest($2::integer[]) as bucket`;
 
 /** The transaction of a write. It gathers what changed, and publishes that as its last step. */
 export class Writer extends Transaction {
@@ -27,10 +38,12 @@ export class Writer extends Transaction {
 
   constructor(
     connect: () => Promise<Connection>,
+    /** How long it waits for a lock; 0 for no limit. */
+    private readonly lockSeconds: number,
     /** Keys of the users whose rows in any table changed. */
     readonly changedUsers = new Set<number>(),
   ) {
-    super(connect, BEGIN);
+    super(connect, beginWriting(lockSeconds));
   }
 
   /**
@@ -42,9 +55,10 @@ export class Writer extends Transaction {
     const wanted = new Uint8Array(BUCKETS);
     if (ids === "everyone") wanted.fill(1);
     else for (const id of ids) wanted[crc32(id) % BUCKETS] = 1;
-    await this.run("select pg_advisory_xact_lock($1, bucket) from unnest($2::integer[]) as bucket", [
+    await this.run(LOCK_BUCKETS, [
       LOCKS.userBucket,
       [...wanted.keys()].filter((bucket) => wanted[bucket]),
+      this.lockSeconds,
     ]);
   }
 

@@ -1,12 +1,15 @@
 import { randomUUID } from "node:crypto";
 import pg from "pg";
 import { distribute } from "../../src/store/distribute.js";
+import { DEFAULT_SCHEMA } from "../../src/store/schema.js";
 import { openStore } from "../../src/store/store.js";
 
+/** The rows of a statement, in which a bare name is a table of the store. */
 export async function sql(url, text, parameters = []) {
   const client = new pg.Client(url);
   await client.connect();
   try {
+    await client.query(`set search_path = ${DEFAULT_SCHEMA}`);
     return (await client.query(text, parameters)).rows;
   } finally {
     await client.end();
@@ -21,12 +24,16 @@ export function nodeOf(url) {
   return { host: hostname, port: Number(port) };
 }
 
-/** A new, empty database on the tests' server. On Citus it is on the workers too, and is distributed. */
-export async function createDatabase({ distributed = true } = {}) {
+/**
+ * A new, empty database on the tests' server. On Citus it is on the workers too, and is distributed. Its search
+ * path leads to the store, for a test's own connections. A `bare` one has the usual path, and nothing in it.
+ */
+export async function createDatabase({ bare = false, distributed = !bare } = {}) {
   const servers = [process.env.TEST_DATABASE_URL, ...CITUS_WORKERS];
   const name = `reprise_test_${randomUUID().replaceAll("-", "")}`;
   const onEach = (statement) => Promise.all(servers.map((server) => sql(server, statement)));
   await onEach(`create database ${name}`);
+  if (!bare) await sql(servers[0], `alter database ${name} set search_path = ${DEFAULT_SCHEMA}`);
   const [url, ...workers] = servers.map((server) => Object.assign(new URL(server), { pathname: name }).href);
   await Promise.all(workers.map((worker) => sql(worker, "create extension citus")));
   if (distributed && workers.length > 0) {
