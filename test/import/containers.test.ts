@@ -29,6 +29,7 @@ describe("every container gives the same events, whatever the file is called", (
       "JSON Lines": () => RECORDS.join("\r\n"),
       gzip: () => gzipSync(CSV),
       "a gzip in a zip in a zip": () => zip({ "inner.zip": zip({ "a/plays.csv.gz": gzipSync(CSV) }) }),
+      "a zip with an entry for its root": () => zip({ "/": "", "/plays.csv": CSV }),
       Parquet: async () => readFileSync(await importer.parquet(SELECT)),
       "Parquet with Zstandard, in a zip": async () =>
         zip({ "p.parquet": readFileSync(await importer.parquet(SELECT, ", compression zstd")) }),
@@ -47,6 +48,52 @@ test("Parquet is read across its row groups, and --timezone applies to its times
   });
   expect(parts).toMatchObject([{ read: 5000, stored: 5000 }]);
   expect((await importer.events()).at(-1)).toBe("u|t|2025-01-01T00:00:00.000Z|0|4999|-1|");
+});
+
+test("Parquet's decimals and 64-bit numbers are exact, at any depth", async () => {
+  const select = `select 12345678901234567890123::decimal(38, 0) + range as user_id, 9007199254740993::decimal(18, 0) as account,
+    -0.050::decimal(6, 3) as balance, 18446744073709551615::ubigint as device,
+    {'ids': [9007199254740993.5::decimal(20, 1)]} as card, '{"id": 9007199254740993}'::json as more from range(2)`;
+  await importer.importPath(await importer.parquet(select));
+  const attributes = {
+    account: "9007199254740993",
+    balance: "-0.05",
+    device: "18446744073709551615",
+    "card.ids": '["9007199254740993.5"]',
+    "more.id": "9007199254740993",
+  };
+  expect(await importer.users()).toEqual([
+    { id: "12345678901234567890123", age: null, attributes },
+    { id: "12345678901234567890124", age: null, attributes },
+  ]);
+});
+
+test("Parquet's unused columns do no harm, whatever their type, and a binary id is kept in hexadecimal", async () => {
+  const select = `select '\\xFF\\x01'::blob as user_id, 'plain'::blob as track_id, '2025-01-01' as timestamp, 40000 as ms_played,
+    '\\xC3\\x28'::blob as signature, interval 3 days as trial, 'infinity'::timestamp as valid_until`;
+  await importer.importPath(await importer.parquet(select));
+  expect(await importer.events()).toEqual(["\\xff01|plain|2025-01-01T00:00:00.000Z|0|40000|-1|"]);
+});
+
+describe("a row of JSON Lines that is cut off is one invalid row", () => {
+  const ROW = Buffer.from('{"user_id": "é\\"x", "track_id": "t", "tags": [{"a": 1}], "ms_played": 7}');
+  const [first, second] = RECORDS;
+
+  test.each(
+    Object.entries({
+      "the last, within a text": `${first}\n${second}\n${ROW.subarray(0, 6)}`,
+      "the last, within a character": Buffer.concat([Buffer.from(`${first}\n${second}\n`), ROW.subarray(0, 14)]),
+      "in the middle, after a backslash": `${first}\n${ROW.subarray(0, 16)}\n${second}\n`,
+      "in the middle, within a list": `${first}\n${ROW.subarray(0, 47)}\n${second}\n`,
+      "in the middle, at its front": `${first}\n${ROW.subarray(25)}\n${second}\n`,
+      "the first": `${ROW.subarray(0, 30)}\n${first}\n${second}`,
+    }),
+  )("%s", async (_, content) => {
+    expect(await importer.problems(content)).toEqual([expect.stringContaining("it is not valid JSON")]);
+    const counts = await importer.import(content, { skipInvalid: true, rejects: importer.folder });
+    expect(counts).toMatchObject({ read: 3, stored: 2, leftOut: { invalid: 1 } });
+    expect(await importer.events()).toEqual(STORED);
+  });
 });
 
 test("JSON cut anywhere into chunks gives the records that JSON.parse finds", () => {
@@ -107,7 +154,8 @@ function withWrongChecksum(bytes) {
 
 test.each([
   ["a JSON array cut short", () => `[${RECORDS.join(",\n")}`, "line 2: the JSON array never ends"],
-  ["a JSON record cut short", () => RECORDS.join("\n").slice(0, -5), "line 2: this JSON record never ends"],
+  ["a JSON record cut short", () => RECORDS.join("\n").slice(0, -5), "line 2: it is not valid JSON"],
+  ["a JSON document cut short", () => '{\n "tracks": [\n', "line 1: this JSON record never ends"],
   ["invalid JSON", () => RECORDS.join("\n").replace(": 2}", ": NaN}"), "line 2: it is not valid JSON"],
   [
     "a lone surrogate",
@@ -118,6 +166,7 @@ test.each([
   ["a gzip cut short", () => gzipSync(CSV).subarray(0, -9), "the gzip is damaged or cut short"],
   ["a zip cut short", () => zip({ "a.csv": CSV }).subarray(0, -9), "the zip is damaged or cut short"],
   ["a zip with a wrong checksum", () => withWrongChecksum(zip({ "a.csv": CSV })), "wrong checksum"],
+  ["a zip in Deflate64", () => zip({ "a.csv": CSV }, 9), "file: it is compressed with Deflate64, which"],
   ["a zip of nothing useful", () => zip({ "a.pdf": "" }), "it holds no file that Reprise can import"],
   ["a workbook", () => zip({ "xl/workbook.xml": "" }), "save the sheet as CSV"],
   ["Parquet cut short", () => "PAR1 and no more", "the Parquet is damaged or cut short"],

@@ -10,8 +10,8 @@ function fields(...values) {
   );
 }
 
-/** A zip of `{path: content}`, laid out as in PKWARE's APPNOTE, section 4.3. */
-export function zip(files) {
+/** A zip of `{path: content}`, laid out as in PKWARE's APPNOTE, section 4.3. `method` only labels the entries. */
+export function zip(files, method = 8) {
   const bodies = [];
   const directory = [];
   let offset = 0;
@@ -21,7 +21,7 @@ export function zip(files) {
     const shared = fields(
       [2, 20],
       [2, 0x800],
-      [2, 8],
+      [2, method],
       [4, 0],
       [4, crc32(plain)],
       [4, packed.length],

@@ -4,6 +4,9 @@ const LINES_APART = 30;
 
 export const ENCODING_ADVICE = "name its encoding with --encoding, such as windows-1252 or utf-16le";
 
+/** Text that ends in the middle of a character. */
+export class CutCharacter extends Refusal {}
+
 /** The header then reaches its reader even if a later line is not text, and an unrelated file is known as one. */
 async function* firstByLines(bytes: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
   let linesLeft = LINES_APART;
@@ -25,7 +28,8 @@ export async function* decodeText(bytes: AsyncIterable<Buffer>, encoding = "utf-
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      throw new Refusal(`it has bytes that are not valid ${decoder.encoding}; ${ENCODING_ADVICE}`);
+      const message = `it has bytes that are not valid ${decoder.encoding}; ${ENCODING_ADVICE}`;
+      throw chunk ? new Refusal(message) : new CutCharacter(message);
     }
   }
 

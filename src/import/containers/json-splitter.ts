@@ -20,13 +20,26 @@ export class JsonSplitter {
   private inList = false;
   private inString = false;
   private escaped = false;
+  /** In a line of JSON Lines that does not begin as an object. */
+  private inBrokenLine = false;
   private unfinished: JsonText = { text: "", line: 1 };
+
+  /** In JSON Lines, a line's end also ends its record, so that one which is cut off spoils no other. */
+  constructor(private readonly isLines = false) {}
 
   *push(chunk: string): Iterable<JsonText> {
     let start = 0;
     for (let at = 0; at < chunk.length; at++) {
       const code = chunk.charCodeAt(at);
-      if (this.inString) {
+      if (code === NEWLINE && this.isLines && this.depth > 0) {
+        this.extend(chunk.slice(start, at));
+        yield this.unfinished;
+        this.depth = 0;
+        this.inString = this.escaped = this.inBrokenLine = false;
+        this.line++;
+      } else if (this.inBrokenLine) {
+        continue;
+      } else if (this.inString) {
         if (code === NEWLINE) throw this.refusal("the JSON has a string with no closing quote");
         this.inString = this.escaped || code !== QUOTE;
         this.escaped = !this.escaped && code === BACKSLASH;
@@ -58,6 +71,10 @@ export class JsonSplitter {
 
   private beginsRecord(chunk: string, at: number): boolean {
     const code = chunk.charCodeAt(at);
+    if (this.isLines) {
+      this.inBrokenLine = code !== OPEN_OBJECT && code !== COMMA && code > SPACE;
+      return this.inBrokenLine || code === OPEN_OBJECT;
+    }
     if (code === (this.inList ? CLOSE_LIST : OPEN_LIST)) this.inList = !this.inList;
     else if (code !== OPEN_OBJECT && code !== COMMA && code > SPACE)
       throw this.refusal(`found ${quote(chunk.slice(at, at + 20))} where a JSON object should begin`);

@@ -1,5 +1,7 @@
+import { CutCharacter } from "./decode-text.js";
 import { Flattener, isRecord } from "./flattener.js";
 import { JsonSplitter, type JsonText } from "./json-splitter.js";
+import { parseExactly } from "./parse-exactly.js";
 import { peek } from "./peek.js";
 import type { RawRow, Table } from "./table.js";
 
@@ -7,17 +9,6 @@ import type { RawRow, Table } from "./table.js";
 const RECORDS_FOR_COLUMNS = 200;
 /** A position holds a line and, as a whole array may be on one line, the record's number along it. */
 const RECORDS_A_LINE = 2 ** 24;
-
-const LONG_NUMBER = /[:[,]\s*-?\d{16}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi;
-
-/** A double would round a 64-bit id into its neighbour's, so long whole numbers are kept as text. */
-function parseExactly(text: string): unknown {
-  if (!LONG_NUMBER.test(text)) return JSON.parse(text);
-  return JSON.parse(
-    text.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token)),
-  );
-}
 
 /** Nothing but lists, unlike a row that happens to have a list of tracks. */
 function isDocument(record: unknown): boolean {
@@ -30,11 +21,23 @@ function itemsAt(record: unknown, [key, ...deeper]: readonly string[]): unknown[
   return deeper.length === 0 ? (items as unknown[]) : items.flatMap((item) => itemsAt(item, deeper) ?? []);
 }
 
+/** Ends the last line, even one that is cut off within a character, so that it is judged as any other is. */
+async function* endingLastLine(text: AsyncIterable<string>): AsyncIterable<string> {
+  try {
+    yield* text;
+  } catch (error) {
+    if (!(error instanceof CutCharacter)) throw error;
+    yield "\ufffd";
+  }
+  yield "\n";
+}
+
 async function* jsonRows(
   text: AsyncIterable<string>,
   nestings: readonly string[][],
+  isLines: boolean,
 ): AsyncIterable<RawRow[]> {
-  const splitter = new JsonSplitter();
+  const splitter = new JsonSplitter(isLines);
   const flattener = new Flattener();
   let position = 0;
   let isFirst = true;
@@ -55,7 +58,7 @@ async function* jsonRows(
     }
   }
 
-  for await (const chunk of text) {
+  for await (const chunk of isLines ? endingLastLine(text) : text) {
     const rows: RawRow[][] = [];
     try {
       for (const record of splitter.push(chunk)) rows.push(rowsOf(record));
@@ -68,8 +71,8 @@ async function* jsonRows(
 }
 
 /** `nestings` are the paths at which a document may hold its rows, such as `["playlists", "items"]`. */
-export async function jsonTable(text: AsyncIterable<string>, nestings: readonly string[][]): Promise<Table> {
-  const [head, batches] = await peek(jsonRows(text, nestings), RECORDS_FOR_COLUMNS);
+export async function jsonTable(text: AsyncIterable<string>, nestings: readonly string[][], isLines: boolean): Promise<Table> {
+  const [head, batches] = await peek(jsonRows(text, nestings, isLines), RECORDS_FOR_COLUMNS);
   return {
     columns: [...new Set(head.flat().flatMap((row) => row.columns))],
     batches,

@@ -3,6 +3,7 @@ import { decodeText } from "./decode-text.js";
 import { delimitedTable } from "./delimited-table.js";
 import { findHeader, type HeaderClues } from "./find-header.js";
 import { NOT_DATA } from "./is-data-file.js";
+import { isJsonLines } from "./is-json-lines.js";
 import { jsonTable } from "./json-table.js";
 import { peek } from "./peek.js";
 import { type Cleanups, spool } from "./source.js";
@@ -30,7 +31,7 @@ export async function openTable(member: Member, context: TableContext): Promise<
   }
   const [chunks, text] = await peek(decodeText(member.bytes, context.encoding), HEAD_CHARACTERS);
   const head = chunks.join("");
-  if (JSON_START.test(head)) return jsonTable(text, context.nestings);
+  if (JSON_START.test(head)) return jsonTable(text, context.nestings, isJsonLines(head));
   const header = findHeader(head, context);
   if (!header) throw new Unrelated("it is empty");
   return delimitedTable(text, header);

@@ -1,15 +1,21 @@
 import { readSync } from "node:fs";
 import { serialize } from "node:v8";
-import { type AsyncBuffer, type FileMetaData, parquetReadObjects, type ParquetParsers } from "hyparquet";
+import { type AsyncBuffer, type FileMetaData, parquetReadObjects, type ParquetParsers, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { inSlices } from "../../store/in-slices.js";
 import { Flattener } from "./flattener.js";
+import { parseExactly } from "./parse-exactly.js";
+import { asRaw, holdsRawValues, rawToText } from "./raw-columns.js";
 import type { RawRow } from "./table.js";
 
 const BATCH_ROWS = 1000;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-const isoTime = (milliseconds: bigint): string => new Date(Number(milliseconds)).toISOString();
+/** Warehouses write "infinity" as a time that no `Date` holds. It is at fault only in a column that is read. */
+function isoTime(milliseconds: bigint): string {
+  const time = new Date(Number(milliseconds));
+  return Number.isNaN(time.getTime()) ? "infinity" : time.toISOString();
+}
 
 const parsers: Partial<ParquetParsers> = {
   timestampFromMilliseconds: isoTime,
@@ -17,6 +23,7 @@ const parsers: Partial<ParquetParsers> = {
   timestampFromNanoseconds: (nanos) => isoTime(nanos / 1_000_000n),
   dateFromDays: (days) => isoTime(BigInt(days) * 86_400_000n).slice(0, 10),
   stringFromBytes: (bytes?: Uint8Array) => bytes && utf8.decode(bytes),
+  jsonFromBytes: (bytes?: Uint8Array) => bytes && parseExactly(utf8.decode(bytes)),
 };
 
 /** An open file, as another thread can read it too. */
@@ -57,16 +64,20 @@ export default async function readRowGroup({
   );
   const records: Record<string, unknown>[] = await parquetReadObjects({
     file: asBuffer(file),
-    metadata,
+    metadata: { ...metadata, schema: metadata.schema.map(asRaw) },
+    utf8: false,
     compressors,
     parsers,
   });
   if (records.length !== Number(metadata.num_rows)) throw new Error("rows are missing");
+  const rawColumns = parquetSchema(metadata).children.filter(holdsRawValues);
   const flattener = new Flattener();
   let position = rowsBefore;
   const toRow = (record: Record<string, unknown>): RawRow => {
     for (const { name } of localTimes)
-      if (typeof record[name] === "string") record[name] = record[name].slice(0, -1);
+      if (typeof record[name] === "string") record[name] = record[name].replace(/Z$/, "");
+    for (const column of rawColumns)
+      record[column.element.name] = rawToText(record[column.element.name], column);
     return flattener.row(record, ++position);
   };
   return Array.from(inSlices(records, BATCH_ROWS), (some) => serialize(some.map(toRow)));
