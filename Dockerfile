@@ -1,9 +1,9 @@
-FROM node:20-slim AS build
+FROM node:24-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm ci && npm prune --omit=dev --ignore-scripts
 
-FROM node:20-slim
+FROM node:24-slim
 WORKDIR /app
 COPY --from=build /source/package.json ./
 COPY --from=build /source/node_modules node_modules

@@ -1,4 +1,4 @@
-// Installs whatever a clone lacks and builds it. With --browser, that includes Chromium.
+// Installs whatever a clone lacks and builds it. Its argument is what for: demo, test or bench; left out, serving.
 import { execSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 
@@ -7,28 +7,17 @@ function run(command) {
   execSync(command, { stdio: ["inherit", 2, 2] });
 }
 
-function install(name, command) {
-  if (command) return run(command);
-  console.error(`${name} is missing, and no package manager was found that has it. Install it and retry.`);
-  process.exit(1);
-}
-
 const installed = "node_modules/.package-lock.json";
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync("package-lock.json").mtimeMs) {
   run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
 }
 run("npm run --silent build");
 
-const { aptCommand, findPrograms, installCommand, isOnPath } =
-  await import("../dist/src/store/local/programs.js");
-if (!findPrograms()) install("PostgreSQL", installCommand());
-
-const { findChromium } = await import("../dist/scripts/chromium.js");
-if (process.argv.includes("--browser") && !findChromium()) {
-  const commands = {
-    "apt-get": aptCommand("chromium"),
-    dnf: `${process.getuid?.() === 0 ? "" : "sudo "}dnf install -y chromium`,
-    brew: "brew install --cask google-chrome",
-  };
-  install("Chromium", commands[Object.keys(commands).find(isOnPath)]);
+const { install } = await import("../dist/scripts/install.js");
+const { prerequisitesOf } = await import("../dist/scripts/prerequisites.js");
+try {
+  for (const prerequisite of prerequisitesOf(process.argv[2], process.env)) await install(prerequisite);
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
 }
