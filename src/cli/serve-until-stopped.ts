@@ -3,6 +3,9 @@ import { startServer, type ServerOptions } from "../server/start-server.js";
 import type { Store } from "../store/store.js";
 import { wholeNumber } from "./whole-number.js";
 
+/** For the store to close, after the time that requests have to finish. */
+const CLOSING_SECONDS = 2;
+
 /** A command that takes the server's options. */
 export function serverCommand(name: string): Command {
   return new Command(name)
@@ -16,7 +19,7 @@ export function serverCommand(name: string): Command {
     .option("--no-cache", "compute every answer anew");
 }
 
-/** Serves until Ctrl-C or SIGTERM, then lets the requests under way finish. */
+/** Serves until Ctrl-C or SIGTERM, then lets the requests under way finish, up to a deadline. */
 export async function serveUntilStopped(store: Store, options: ServerOptions): Promise<void> {
   const server = await startServer(store, options);
   const stopped = new Promise((resolve) => {
@@ -26,5 +29,7 @@ export async function serveUntilStopped(store: Store, options: ServerOptions): P
     `Serving ${options.simulated ? "simulated data " : ""}at ${server.url} (the API is at /graphql)`,
   );
   await stopped;
+  // A model that is being fitted, or a database that does not answer, would keep the process alive.
+  setTimeout(() => process.exit(1), 1000 * (server.limits.shutdownSeconds + CLOSING_SECONDS)).unref();
   await server.close();
 }

@@ -3,6 +3,7 @@ import { badInput, RepriseError } from "../store/reprise-error.js";
 import type { Store } from "../store/store.js";
 import { Gate, type Caller } from "./access/gate.js";
 import { allowOrigins, checkOrigin } from "./access/origins.js";
+import { drainable } from "./draining.js";
 import { graphqlEndpoint } from "./graphql-endpoint.js";
 import { acceptJsonOnly } from "./json-body.js";
 import { readLimits, type Limits } from "./limits/limits.js";
@@ -11,7 +12,7 @@ import { createLog } from "./log.js";
 import { isLoopback } from "./loopback.js";
 import { Monitoring } from "./monitoring.js";
 import { pages } from "./pages.js";
-import { refusalOf, withStatus } from "./refusal.js";
+import { refusalOf, sendRefusal } from "./refusal.js";
 
 export interface ServerOptions {
   port: number;
@@ -26,7 +27,8 @@ export interface ServerOptions {
 
 export interface Server {
   url: string;
-  /** Takes no new requests, and waits for those under way. */
+  limits: Limits;
+  /** Takes no new requests, waits up to `limits.shutdownSeconds` for those under way, and hangs up on the rest. */
   close: () => Promise<void>;
 }
 
@@ -55,7 +57,11 @@ export async function startServer(store: Store, options: ServerOptions): Promise
     request.setDecorator("caller", caller);
   }
 
-  const app = Fastify({ bodyLimit: limits.bodyMegabytes * 2 ** 20, requestTimeout: REQUEST_TIMEOUT_MS });
+  const app = Fastify({
+    bodyLimit: limits.bodyMegabytes * 2 ** 20,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    forceCloseConnections: true,
+  });
   acceptJsonOnly(app);
   app.decorateRequest("caller");
   app.addHook("onRequest", (request) => gate.checkLocal(request.hostname, request.headers));
@@ -64,14 +70,15 @@ export async function startServer(store: Store, options: ServerOptions): Promise
     done();
   });
   app.setErrorHandler((error: FastifyError, request, reply) => {
-    const { status, code, message } = refusalOf(error, limits, log);
-    monitoring.note(request, { errors: [code] });
+    const refusal = refusalOf(error, limits, log);
+    monitoring.note(request, { errors: [refusal.code] });
     // Fastify would hang up on a body that is too large, and a client that is still sending would not read why.
     reply.removeHeader("connection");
     request.raw.resume();
-    return withStatus(reply, status).send({ errors: [{ message, extensions: { code } }] });
+    return sendRefusal(reply, refusal);
   });
   await allowOrigins(app, origins);
+  const drain = drainable(app);
   await app.register(pages);
 
   app.route({
@@ -80,11 +87,29 @@ export async function startServer(store: Store, options: ServerOptions): Promise
     onRequest: identify,
     handler: (request, reply) => endpoint.handle(request.getDecorator<Caller>("caller"), request, reply),
   });
+  app.route({
+    method: ["PUT", "PATCH", "DELETE"],
+    url: "/graphql",
+    handler: ({ method }, reply) =>
+      sendRefusal(reply.header("allow", "GET, POST"), {
+        status: 405,
+        code: "BAD_REQUEST",
+        message: `The method is ${method}; expected GET or POST.`,
+      }),
+  });
   app.get("/health", () => gate.head().then(() => ({ status: "ok" })));
   app.get("/metrics", { onRequest: identify }, (request, reply) => {
     if (request.getDecorator<Caller>("caller").role === "admin") return monitoring.report(reply);
     throw new RepriseError("FORBIDDEN", "The metrics need an admin key.");
   });
 
-  return { url: await app.listen({ port, host }), close: () => app.close().then(endpoint.stop) };
+  return {
+    url: await app.listen({ port, host }),
+    limits,
+    async close() {
+      await drain(limits.shutdownSeconds);
+      await app.close();
+      await endpoint.stop();
+    },
+  };
 }

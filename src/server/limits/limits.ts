@@ -1,6 +1,6 @@
 import { numberSetting } from "../../store/settings.js";
 
-/** Each limit's setting and default. docs/operations.md explains them. */
+/** Each limit's setting and default. docs/limits.md explains them. */
 const SETTINGS = {
   bodyMegabytes: ["REPRISE_MAX_BODY_MB", 8],
   tokens: ["REPRISE_MAX_TOKENS", 15_000],
@@ -11,6 +11,7 @@ const SETTINGS = {
   statementSeconds: ["REPRISE_MAX_STATEMENT_SECONDS", 30],
   waiting: ["REPRISE_MAX_WAITING", 100],
   waitSeconds: ["REPRISE_MAX_WAIT_SECONDS", 10],
+  shutdownSeconds: ["REPRISE_MAX_SHUTDOWN_SECONDS", 8],
   cacheMegabytes: ["REPRISE_CACHE_MB", 64],
 } as const;
 
