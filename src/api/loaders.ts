@@ -1,5 +1,5 @@
 import { findByKeys, findEach } from "../metrics/catalog/find.js";
-import { playsOfUsers } from "../metrics/catalog/plays.js";
+import { playsOfUsers, type PlaysQuestion } from "../metrics/catalog/plays.js";
 import { headcounts } from "../metrics/concerts/headcounts.js";
 import { showsOf } from "../metrics/concerts/show.js";
 import { curveOfEach } from "../metrics/exposure/grouped-curves.js";
@@ -35,7 +35,7 @@ export function createLoaders(reader: Reader) {
     trackById: batched((ids: readonly string[]) => findEach(reader, Track, "id", ids)),
     user: batched((keys: readonly number[]) => findByKeys(reader, User, keys)),
     track: batched((keys: readonly number[]) => findByKeys(reader, Track, keys)),
-    plays: batchedBy((users, track: string) => playsOfUsers(reader, users, track)),
+    plays: batchedBy((users, question: PlaysQuestion) => playsOfUsers(reader, users, question)),
 
     weeks: batchedBy(async (users, surface: string | null) =>
       weeksOfUsers(reader, users, await findSurface(reader, surface)),

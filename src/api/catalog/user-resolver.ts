@@ -1,18 +1,62 @@
-import { Arg, Ctx, FieldResolver, ID, Resolver, Root } from "type-graphql";
+import { Args, ArgsType, Ctx, FieldResolver, ID, Int, ObjectType, Resolver, Root } from "type-graphql";
+import { LARGEST_PAGE } from "../../metrics/catalog/paging.js";
+import type { PlaysQuestion } from "../../metrics/catalog/plays.js";
 import type { User as StoredUser } from "../../store/entities/user.js";
 import type { Context } from "../context.js";
-import { Play, User } from "./types.js";
+import { Optional, Required } from "../fields.js";
+import { DateTime } from "../scalars.js";
+import { User } from "./types.js";
+
+@ObjectType({ description: "One play of a history." })
+class Play {
+  @Required(() => Int, "Its number in the history, from 1.")
+  exposure!: number;
+
+  @Required(() => DateTime, "When it began.")
+  timestamp!: Date;
+
+  @Optional(() => Int, "Milliseconds played. Null if only a flag was given.")
+  msPlayed!: number | null;
+
+  @Required(() => Boolean, "True for a listen, false for a skip.")
+  listened!: boolean;
+
+  @Optional(() => String, "Where it was played. Null if it was not given.")
+  context!: string | null;
+
+  @Required(() => String, "Pass it as `after` for the plays that follow this one.")
+  cursor!: () => string;
+}
+
+@ArgsType()
+class PlaysArgs implements PlaysQuestion {
+  @Required(() => ID, "The track's id.")
+  track!: string;
+
+  @Optional(
+    () => Int,
+    `How many to return, up to ${LARGEST_PAGE}; fewer means that the history has ended. Left out, all of them, and an error if they are over ${LARGEST_PAGE}.`,
+  )
+  first?: number | null;
+
+  @Optional(
+    () => String,
+    "The `cursor` of the last play of the previous page. Left out, the history starts at its first play.",
+  )
+  after?: string | null;
+}
 
 @Resolver(() => User)
 export class UserResolver {
   @FieldResolver(() => [Play], {
-    description: "The user's history with a track, as stored: any curve can be checked against it.",
+    description:
+      "The user's history with a track, as stored and oldest first: any curve can be checked against it.",
   })
   plays(
     @Root() user: StoredUser,
-    @Arg("track", () => ID, { description: "The track's id." }) track: string,
+    @Args(() => PlaysArgs) { track, first, after }: PlaysArgs,
     @Ctx() { loaders }: Context,
   ): Promise<Play[]> {
-    return loaders.plays(user.key, track);
+    return loaders.plays(user.key, { track, first, after });
   }
 }

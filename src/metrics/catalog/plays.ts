@@ -1,7 +1,23 @@
-import { isListen, NOT_GIVEN, PLAY } from "../../store/events/event.js";
-import { readPairEvents } from "../../store/events/read-events.js";
+import { isListen, NOT_GIVEN, type StoredEvent } from "../../store/events/event.js";
+import { readFirstPlays, readPlaysAt } from "../../store/events/read-plays.js";
+import type { Maybe } from "../../store/filters.js";
 import { findKeys } from "../../store/keys.js";
 import type { Reader } from "../../store/reader.js";
+import { badInput, quote, RepriseError } from "../../store/reprise-error.js";
+import { encodeCursor, LARGEST_PAGE, openPage } from "./paging.js";
+
+/** Of all the users in a batch together, when whole histories are asked for. */
+const MOST_UNPAGED_PLAYS = 100 * LARGEST_PAGE;
+
+/** The end of the year 9999. */
+const LATEST_TIME = 253_402_300_799_999;
+
+export interface PlaysQuestion {
+  track: string;
+  /** Left out, all of them, unless they are more than a page can hold. */
+  first?: Maybe<number>;
+  after?: Maybe<string>;
+}
 
 export interface Play {
   exposure: number;
@@ -9,34 +25,84 @@ export interface Play {
   msPlayed: number | null;
   listened: boolean;
   context: string | null;
+  cursor: () => string;
 }
 
-/** Each user's history with one track, from the events themselves and not from a rollup. */
+/** A play's number in its history, its time, and its number among the plays at that same time. */
+type Position = [exposure: number, at: number, tie: number];
+
+const START: Position = [0, -1, 0];
+
+/** A page of each user's history with one track, from the events themselves and not from a rollup. */
 export async function playsOfUsers(
   reader: Reader,
   users: readonly number[],
-  trackId: string,
+  question: PlaysQuestion,
 ): Promise<Play[][]> {
-  const [track] = await findKeys(reader, "tracks", [trackId]);
-  const pairs = await readPairEvents(
-    reader,
-    users.map((user) => ({ user, track })),
-  );
-  const histories = new Map(
-    pairs.map((pair) => [pair.user, pair.events().filter(({ kind }) => kind === PLAY)]),
-  );
+  // A cursor belongs to one history, so with one there is only one user.
+  const [start] = users.map((user) => startOf(user, question));
+  const pages = await readPages(reader, users, question, start);
   const contexts = await reader.rows<{ key: number; id: string }>(
     "select key, id from contexts where key = any($1)",
-    [[...new Set([...histories.values()].flat().map(({ context }) => context))]],
+    [[...new Set([...pages.values()].flat().map(({ context }) => context))]],
   );
   const names = new Map(contexts.map(({ key, id }) => [key, id]));
-  return users.map((user) =>
-    (histories.get(user) ?? []).map((play, index) => ({
-      exposure: index + 1,
-      timestamp: new Date(play.at),
-      msPlayed: play.msPlayed === NOT_GIVEN ? null : play.msPlayed,
-      listened: isListen(play),
-      context: names.get(play.context) ?? null,
-    })),
+  return users.map((user) => {
+    let previous = start;
+    return (pages.get(user) ?? []).map((play) => {
+      const [exposure, at, tie] = previous;
+      const position: Position = [exposure + 1, play.at, play.at === at ? tie + 1 : 1];
+      previous = position;
+      return {
+        exposure: exposure + 1,
+        timestamp: new Date(play.at),
+        msPlayed: play.msPlayed === NOT_GIVEN ? null : play.msPlayed,
+        listened: isListen(play),
+        context: names.get(play.context) ?? null,
+        cursor: () => encodeCursor(listName(user, question), position),
+      };
+    });
+  });
+}
+
+function listName(user: number, { track }: PlaysQuestion): string {
+  return `plays ${user} ${track}`;
+}
+
+function startOf(user: number, question: PlaysQuestion): Position {
+  const page = { first: question.first ?? LARGEST_PAGE, after: question.after };
+  const position = openPage<Position>(listName(user, question), page, ["number", "number", "number"]);
+  if (position?.some((part) => !Number.isInteger(part) || part < 0 || part > LATEST_TIME))
+    throw badInput("after", question.after, "the cursor of a play of the same history");
+  return position ?? START;
+}
+
+async function readPages(
+  reader: Reader,
+  users: readonly number[],
+  { track: trackId, first }: PlaysQuestion,
+  [, at, tie]: Position,
+): Promise<Map<number, StoredEvent[]>> {
+  const [track] = await findKeys(reader, "tracks", [trackId]);
+  const size = first ?? LARGEST_PAGE + 1;
+  const restOfTie = tie === 0 ? [] : (await readPlaysAt(reader, { user: users[0], track }, at)).slice(tie);
+  const pages = new Map<number, StoredEvent[]>();
+  let total = 0;
+  for await (const [user, later] of readFirstPlays(reader, users, track, at, size)) {
+    const page = [...restOfTie, ...later].slice(0, size);
+    pages.set(user, page);
+    total += page.length;
+    if (typeof first === "number") continue;
+    if (page.length > LARGEST_PAGE) throw needsPaging(`A history with ${quote(trackId)} has`, LARGEST_PAGE);
+    if (total > MOST_UNPAGED_PLAYS)
+      throw needsPaging(`The histories with ${quote(trackId)} have`, MOST_UNPAGED_PLAYS);
+  }
+  return pages;
+}
+
+function needsPaging(subject: string, most: number): RepriseError {
+  return new RepriseError(
+    "LIMIT_EXCEEDED",
+    `${subject} over ${most} plays. Give plays a \`first\`, and the last play's \`cursor\` as \`after\` for the next page.`,
   );
 }
