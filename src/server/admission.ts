@@ -5,6 +5,8 @@ import { checkAccess } from "./access/check-access.js";
 import { checkCost } from "./limits/check-cost.js";
 import type { Lane } from "./limits/lane.js";
 import type { Limits } from "./limits/limits.js";
+import { Meter } from "./limits/meter.js";
+import { METERS } from "./limits/metered-schema.js";
 import { statusOf } from "./refusal.js";
 import type { RequestContext } from "./request-context.js";
 import { selectionsOf } from "./selections.js";
@@ -17,19 +19,14 @@ export function admission(lanes: Lanes, limits: Limits): ApolloServerPlugin<Requ
   return {
     requestDidStart: () =>
       Promise.resolve({
-        async didResolveOperation({
-          schema,
-          document,
-          operation,
-          request,
-          contextValue: { caller, hungUp, progress },
-        }) {
+        async didResolveOperation({ schema, document, operation, request, contextValue }) {
+          const { caller, hungUp, progress } = contextValue;
           if (!operation) return;
           progress.operation = operation.operation;
           try {
             const selections = selectionsOf(schema, document, operation, request.variables);
             checkAccess(caller.role, selections);
-            checkCost(selections, limits);
+            METERS.set(contextValue, new Meter(checkCost(selections, limits), limits.cost));
             const lane = operation.operation === OperationTypeNode.MUTATION ? lanes.mutation : lanes.query;
             await lane.enter(hungUp);
             progress.lane = lane;

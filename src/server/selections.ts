@@ -16,6 +16,8 @@ import { RepriseError } from "../store/reprise-error.js";
 
 /** A field that an operation selects. Its arguments are as the client sent them, with defaults but unchecked. */
 export interface Selected {
+  /** Its alias, or else its name. */
+  key: string;
   type: string;
   field: GraphQLField<unknown, unknown>;
   args: Record<string, unknown>;
@@ -76,6 +78,7 @@ export function selectionsOf(
       args[name.value] = valueFromASTUntyped(value, variables) ?? args[name.value];
     return [
       {
+        key: (node.alias ?? node.name).value,
         type: type.name,
         field,
         args,
@@ -85,5 +88,16 @@ export function selectionsOf(
   };
 
   const root = schema.getRootType(operation.operation);
-  return root ? select(root, operation.selectionSet) : [];
+  return root ? merged(select(root, operation.selectionSet)) : [];
+}
+
+/** Fields with the same key run as one. Validation has checked that their names and arguments agree. */
+function merged(selections: Selected[]): Selected[] {
+  const byKey = new Map<string, Selected>();
+  for (const selected of selections) {
+    const earlier = byKey.get(selected.key);
+    if (earlier) earlier.children.push(...selected.children);
+    else byKey.set(selected.key, selected);
+  }
+  return Array.from(byKey.values(), (selected) => ({ ...selected, children: merged(selected.children) }));
 }

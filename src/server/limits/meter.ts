@@ -1,0 +1,55 @@
+import type { GraphQLResolveInfo } from "graphql";
+import { RepriseError } from "../../store/reprise-error.js";
+import { totalOf, type Price, type Prices } from "./prices.js";
+
+type Path = GraphQLResolveInfo["path"];
+
+/**
+ * An operation's cost while it runs. It starts as the estimate, and each list then replaces the length that was
+ * assumed with its real one, before any field of its rows is resolved.
+ */
+export class Meter {
+  private cost: number;
+  private refusal: RepriseError | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly prices: Prices,
+    private readonly limit: number,
+  ) {
+    this.cost = totalOf(prices);
+  }
+
+  /** Resolves a field and charges for its value. From the first that passes the limit, every field fails. */
+  run(info: GraphQLResolveInfo, resolve: () => unknown): unknown {
+    if (this.refusal) throw this.refusal;
+    const value = resolve();
+    return value instanceof Promise
+      ? value.then((value) => this.charge(info, value))
+      : this.charge(info, value);
+  }
+
+  /** For lists whose work comes before their charge: one at a time, so that only one can overshoot the limit. */
+  runInTurn(info: GraphQLResolveInfo, resolve: () => unknown): Promise<unknown> {
+    const result = this.queue.then(() => this.run(info, resolve));
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private charge({ path, parentType, fieldName }: GraphQLResolveInfo, value: unknown): unknown {
+    if (value !== null && value !== undefined) this.cost += this.priceAt(path)?.correction(value) ?? 0;
+    if (this.cost > this.limit) {
+      this.refusal ??= new RepriseError(
+        "LIMIT_EXCEEDED",
+        `On this data the query costs over the limit of ${this.limit}, which it passed in ${parentType.name}.${fieldName}. Ask for fewer rows, fields or aliases at once.`,
+      );
+    }
+    if (this.refusal) throw this.refusal;
+    return value;
+  }
+
+  private priceAt({ prev, key }: Path): Price | undefined {
+    const parent = prev && this.priceAt(prev);
+    return typeof key === "number" ? parent : (prev ? parent?.children : this.prices)?.get(key);
+  }
+}

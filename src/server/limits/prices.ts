@@ -1,0 +1,79 @@
+import { getNullableType, isListType } from "graphql";
+import type { Selected } from "../selections.js";
+import { LIST_LENGTHS } from "./list-lengths.js";
+import { amountIn, type Scope } from "./scope.js";
+import { weightOf } from "./weights.js";
+
+/** Every field at the top of an operation reads the database, or writes it. */
+const ROOT_FIELD = 1000;
+
+/** What an item of a list argument costs: a filter's id is looked up, and an event is validated. */
+const LISTED_ITEM = 10;
+
+/** As in `users.attributes[0].in`. */
+const DEEPEST_LIST = 4;
+
+/** What a selected field costs with all that is selected below it, as far as can be told before it runs. */
+export interface Price {
+  /** Paid once, however many objects the field is asked of. */
+  once: number;
+  /** Paid for each of those objects. */
+  each: number;
+  /** What one value of the field turns out to cost beyond `each`. It is negative for a shorter list than assumed. */
+  correction: (value: unknown) => number;
+  children: Prices;
+}
+
+/** By each field's key in the answer. */
+export type Prices = Map<string, Price>;
+
+/** Aliases add, and nested lists multiply. */
+export function pricesOf(selections: Selected[], outer: Scope = {}): Prices {
+  return new Map(selections.map((selected) => [selected.key, priceOf(selected, outer)]));
+}
+
+function priceOf({ type, field, args, children: below }: Selected, outer: Scope): Price {
+  // An argument that is left out hides one of the same name further out.
+  const scope = { ...outer, ...args };
+  const { each, once = 0, eachRow, ofValue } = weightOf(type, field.name);
+  const children = pricesOf(below, scope);
+  const isList = isListType(getNullableType(field.type));
+  const rows = isList ? amountIn(scope, LIST_LENGTHS[`${type}.${field.name}`] ?? 1) : 1;
+  const rowCost = 1 + amountIn(scope, eachRow) + sum(children, "each");
+  return {
+    once:
+      (type === "Query" || type === "Mutation" ? ROOT_FIELD : 0) +
+      (typeof once === "number" ? once : once(below)) +
+      LISTED_ITEM * itemsIn(args, DEEPEST_LIST) +
+      sum(children, "once"),
+    each: amountIn(scope, each) + Number(isList) + rows * rowCost,
+    correction: (value) =>
+      Array.isArray(value) ? (value.length - rows) * rowCost : (ofValue?.(value, below) ?? 0),
+    children,
+  };
+}
+
+/** The cost of the fields at the top of an operation. */
+export function totalOf(prices: Prices): number {
+  return sum(prices, "once") + sum(prices, "each");
+}
+
+function sum(prices: Prices, part: "once" | "each"): number {
+  let total = 0;
+  for (const price of prices.values()) total += price[part];
+  return total;
+}
+
+/** Many fields can share one large variable, which is then counted through only once. */
+const counted = new WeakMap<object, number>();
+
+/** The items of the lists in a value, to a given depth. */
+function itemsIn(value: unknown, depth: number): number {
+  if (typeof value !== "object" || value === null || depth < 0) return 0;
+  const own = Array.isArray(value) ? value.length : 0;
+  const items =
+    counted.get(value) ??
+    Object.values(value).reduce((sum: number, item) => sum + itemsIn(item, depth - 1), own);
+  if (items > 0) counted.set(value, items);
+  return items;
+}
