@@ -8,7 +8,9 @@ import {
 import type { Logger } from "pino";
 import type { Context } from "../api/context.js";
 import { createSchema } from "../api/schema.js";
+import { exactVariables } from "./exact-variables.js";
 import { formatError } from "./format-error.js";
+import { meteredSchema } from "./limits/metered-schema.js";
 
 /** A started Apollo server that behaves the same whatever NODE_ENV is, and calls no other host. */
 export async function createApollo<Own extends Context>(
@@ -16,7 +18,7 @@ export async function createApollo<Own extends Context>(
   plugins: ApolloServerPlugin<Own>[] = [],
 ): Promise<ApolloServer<Own>> {
   const apollo = new ApolloServer<Own>({
-    schema: createSchema(),
+    schema: meteredSchema(createSchema()),
     logger: log,
     introspection: true,
     includeStacktraceInErrorResponses: false,
@@ -29,6 +31,7 @@ export async function createApollo<Own extends Context>(
       ApolloServerPluginLandingPageDisabled(),
       ApolloServerPluginSchemaReportingDisabled(),
       ApolloServerPluginUsageReportingDisabled(),
+      exactVariables,
       ...plugins,
     ],
   });

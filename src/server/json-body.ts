@@ -1,4 +1,5 @@
 import type { FastifyInstance } from "fastify";
+import { parseExactly } from "../store/exact-json.js";
 import { RepriseError } from "../store/reprise-error.js";
 
 declare module "fastify" {
@@ -17,7 +18,7 @@ export function acceptJsonOnly(app: FastifyInstance): void {
   app.addContentTypeParser("application/json", { parseAs: "buffer" }, (request, bytes: Buffer, done) => {
     try {
       request.rawBody = UTF8.decode(bytes);
-      done(null, JSON.parse(request.rawBody));
+      done(null, parseExactly(request.rawBody));
     } catch (cause) {
       done(
         new RepriseError("BAD_USER_INPUT", `The body is not JSON in UTF-8: ${(cause as Error).message}`, {

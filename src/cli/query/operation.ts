@@ -6,6 +6,7 @@ import {
   type DocumentNode,
   type OperationDefinitionNode,
 } from "graphql";
+import { parseExactly } from "../../store/exact-json.js";
 import { badInput } from "../../store/reprise-error.js";
 
 export interface ParsedOperation {
@@ -68,7 +69,7 @@ function parseVariable(
 /** What is not JSON stays text, as an enum's value is. */
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseExactly(text);
   } catch {
     return text;
   }
