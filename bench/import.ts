@@ -19,7 +19,7 @@ async function raceImport(log: Log, scale: number): Promise<void> {
   const { files, keyed } = await withService(log, scale, async (service) => {
     const keyed = `${service.files}.keyed.csv`;
     await service.duck(
-      `copy (select user_id, track_id, ts, coalesce(enum_code(context) + 1, 0), coalesce(ms_played, -1), enum_code(event), -1
+      `copy (select user_id, track_id, ts, coalesce(enum_code(context) + 1, 0), coalesce(ms_played, -1), enum_code(event), -1, 0
              from events) to '${keyed}' (header false)`,
     );
     return { files: service.files, keyed };

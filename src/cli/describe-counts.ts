@@ -8,7 +8,7 @@ export function describeCounts({ read, stored, present, leftOut }: ImportCounts,
   const counts = [
     `${grouped(read)} read`,
     `${grouped(stored)} ${removed ? "removed" : "stored"}`,
-    `${grouped(present)} ${removed ? "not in the store" : "already present"}`,
+    `${grouped(present)} ${removed ? "not there to remove" : "already present"}`,
     `${grouped(reasons.reduce((sum, [, rows]) => sum + rows, 0))} left out`,
   ];
   return [counts.join(", "), ...reasons.map(([reason, rows]) => `  ${grouped(rows)} left out: ${reason}`)];

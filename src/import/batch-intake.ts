@@ -1,16 +1,72 @@
 import type { EventBatch } from "../store/events/event-batch.js";
-import { addEvents, removeEvents } from "../store/events/write-events.js";
-import type { Intake } from "./format.js";
+import type { Outcome } from "../store/events/outcome.js";
+import type { OnProgress } from "../store/events/write-events.js";
+import { type Addition, addSource, type SourceFile } from "../store/sources/add-source.js";
+import { type Removal, removeSource } from "../store/sources/remove-source.js";
+import type { FileListing } from "../store/sources/untraced-imports.js";
+import type { Writer } from "../store/writer.js";
+import type { Intake, Saved } from "./format.js";
 
-/** The intake of a file of events, which `add` puts in `batch`. */
-export function batchIntake(batch: EventBatch, add: Intake["add"]): Required<Omit<Intake, "end">> {
+const NEVER_IMPORTED =
+  "nothing was removed: the store has no import of this file as it is read now; `reprise imports` lists each import's options";
+
+/** An intake's `remove`, which is also told how the list of imports would show the file. */
+export type Undo = (writer: Writer, onProgress: OnProgress, listing?: FileListing) => Promise<Saved>;
+
+export interface BatchIntake extends Intake {
+  remove: Undo;
+  close: () => void;
+}
+
+/** The intake of a file of events, which `add` puts in `batch`. `describe` runs once all rows are added. */
+export function batchIntake(
+  batch: EventBatch,
+  add: Intake["add"],
+  describe: () => Omit<SourceFile, "batch"> = () => ({ kind: "exact" }),
+): BatchIntake {
   return {
     add,
-    save: (writer, onProgress) => addEvents(writer, batch, onProgress),
-    async remove(writer, onProgress) {
-      const removed = await removeEvents(writer, batch, onProgress);
-      return { stored: removed, duplicates: batch.size - removed };
-    },
+    save: async (writer, onProgress) =>
+      reportAddition(batch, await addSource(writer, { ...describe(), batch }, onProgress)),
+    remove: async (writer, onProgress, listing) =>
+      reportRemoval(batch, await removeSource(writer, { ...describe(), batch }, listing, onProgress)),
     close: () => batch.close(),
   };
+}
+
+export function reportAddition({ size }: EventBatch, { outcome, erased }: Addition): Saved {
+  const { changed, setAside } = outcome;
+  return {
+    stored: changed,
+    duplicates: size - erased - changed - setAside.account - setAside.scrobble,
+    erased,
+    leftOut: {
+      "covered by the extended history": setAside.account,
+      "another source has the same play": setAside.scrobble,
+    },
+    note: joinNotes(overlapNotes(outcome)),
+  };
+}
+
+function reportRemoval({ size }: EventBatch, { outcome, wasImported, untracedStay }: Removal): Saved {
+  const { changed, heldElsewhere } = outcome;
+  const notes = overlapNotes(outcome);
+  if (!wasImported && size > 0) notes.push(NEVER_IMPORTED);
+  if (untracedStay !== undefined) notes.push(`some events stay, as ${untracedStay}`);
+  return {
+    stored: changed,
+    duplicates: size - changed - heldElsewhere,
+    leftOut: { "stays, as another import or a live write holds it": heldElsewhere },
+    note: joinNotes(notes),
+  };
+}
+
+function overlapNotes({ cameBack }: Outcome): string[] {
+  return Object.entries({ "plays from account data": cameBack.account, scrobbles: cameBack.scrobble })
+    .filter(([, count]) => count !== 0)
+    .map(([what, count]) => `${what} that ${count > 0 ? "came back" : "gave way to it"}: ${Math.abs(count)}`);
+}
+
+function joinNotes(notes: string[]): string | undefined {
+  return notes.length > 0 ? notes.join("; ") : undefined;
 }

@@ -1,8 +1,10 @@
 import { type ImportCounts, recordImport } from "../store/past-imports.js";
 import type { Store } from "../store/store.js";
 import type { Writer } from "../store/writer.js";
+import type { Undo } from "./batch-intake.js";
 import type { Part } from "./file-reading.js";
 import type { ImportOptions } from "./options.js";
+import { typedOptions } from "./typed-options.js";
 
 export interface PartReport extends ImportCounts {
   /** How many of a zip's files it sums. */
@@ -17,22 +19,6 @@ class DryRun extends Error {
   }
 }
 
-/** The options that `--remove` needs again. `--user` is kept apart, as the entry's owner. */
-function asTyped({
-  kind,
-  map = [],
-  encoding,
-  timezone,
-  repeatedHour,
-  dateOrder,
-  decimal,
-}: ImportOptions): string {
-  const given = { kind, encoding, timezone, "repeated-hour": repeatedHour, "date-order": dateOrder, decimal };
-  return [...Object.entries(given), ...map.map((pair) => ["map", pair.join("=")])]
-    .flatMap(([name, value]) => (value === undefined ? [] : `--${name} ${value}`))
-    .join(" ");
-}
-
 function readingNotes({ format, otherColumns }: Part, { timezone }: ImportOptions): string[] {
   if (format.isService)
     return timezone ? ["--timezone does not apply: this service gives its times in UTC"] : [];
@@ -44,19 +30,21 @@ function readingNotes({ format, otherColumns }: Part, { timezone }: ImportOption
 
 async function savePart(
   writer: Writer,
+  file: string,
   part: Part,
   options: ImportOptions,
   onProgress: (share: number) => void,
 ): Promise<PartReport> {
   const { intake, format, files, read } = part;
-  const save = options.remove && intake.remove ? intake.remove : intake.save;
+  const listing = { file, kind: format.name, options: typedOptions(options), read };
+  const save: Undo = options.remove && intake.remove ? intake.remove : intake.save;
   const {
     stored,
     duplicates,
     erased = 0,
     leftOut,
     note,
-  } = await save(writer, (events) => onProgress(events / read));
+  } = await save(writer, (events) => onProgress(events / read), listing);
   return {
     kind: format.name,
     files,
@@ -83,10 +71,10 @@ export async function saveParts(
     return await store.write(async (writer) => {
       const reports: PartReport[] = [];
       for (const part of parts) {
-        const report = await savePart(writer, part, options, (share) =>
+        const report = await savePart(writer, file, part, options, (share) =>
           onProgress((reports.length + share) / parts.length),
         );
-        await recordImport(writer, { ...report, file, removed, options: asTyped(options) }, part.owner);
+        await recordImport(writer, { ...report, file, removed, options: typedOptions(options) }, part.owner);
         reports.push(report);
       }
       if (options.dryRun) throw new DryRun(reports);

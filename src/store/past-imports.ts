@@ -9,7 +9,7 @@ export interface ImportCounts {
   read: number;
   /** After a removal: taken out. */
   stored: number;
-  /** Already there, or repeated. After a removal: not there. */
+  /** Already there, or repeated. After a removal: not held by that import, or repeated. */
   present: number;
   /** By reason. */
   leftOut: Record<string, number>;
@@ -19,8 +19,8 @@ export interface PastImport extends ImportCounts {
   importedAt: Date;
   file: string;
   removed: boolean;
-  /** Those that bear on how it was read, as they would be typed. */
-  options: string;
+  /** Those that bear on how it was read, each as its flag and then, after a space, any value. */
+  options: string[];
 }
 
 /** `owner` is the user whose own export the file is, if it is one. No erased id enters the list. */
@@ -33,7 +33,7 @@ export async function recordImport(
   await writer.holdOffErasure();
   const isErased = owner !== null && (await Erasures.of(writer, [owner])).leavesOut(owner, null);
   const file = isErased ? HIDDEN : await hideErasedIds(writer, entry.file);
-  const options = await hideErasedIds(writer, entry.options);
+  const options = await hideErasedInOptions(writer, entry.options);
   await writer.run(
     `insert into imports (file, kind, removed, options, read, stored, present, left_out, owner)
      values ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
@@ -51,18 +51,32 @@ export async function hideErasedInImports(
   search: "all" | "theirs",
 ): Promise<void> {
   await writer.run("update imports set file = $2, owner = null where owner = any($1)", [ids, HIDDEN]);
-  for (const column of ["file", "options"]) {
-    const rows = await writer.rows<{ text: string }>(
-      `select distinct ${column} as text from imports
-       where $2 or exists (select from unnest($1::text[]) as id where strpos(normalize(${column}), id) > 0)`,
-      [ids, search === "all"],
+  const entries = await writer.rows<Pick<PastImport, "file" | "options">>(
+    `select distinct file, options from imports
+     where $2 or exists (
+       select from unnest($1::text[]) as id, unnest(options || file) as text where strpos(normalize(text), id) > 0)`,
+    [ids, search === "all"],
+  );
+  for (const { file, options } of entries) {
+    await writer.run(
+      "update imports set file = $3, options = $4 where (file, options) = ($1, $2) and (file, options) <> ($3, $4)",
+      [file, options, await hideErasedIds(writer, file), await hideErasedInOptions(writer, options)],
     );
-    for (const { text } of rows) {
-      const hidden = await hideErasedIds(writer, text);
-      if (hidden !== text)
-        await writer.run(`update imports set ${column} = $2 where ${column} = $1`, [text, hidden]);
-    }
   }
+}
+
+/** An option's flag, and its value if it has one. */
+export function splitOption(option: string): [flag: string, value?: string] {
+  const space = option.indexOf(" ");
+  return space < 0 ? [option] : [option.slice(0, space), option.slice(space + 1)];
+}
+
+/** Flags stay as they are, even if one spells an erased id. */
+export async function hideErasedInOptions(transaction: Transaction, options: string[]): Promise<string[]> {
+  const hidden: string[] = [];
+  for (const [flag, value] of options.map(splitOption))
+    hidden.push(value === undefined ? flag : `${flag} ${await hideErasedIds(transaction, value)}`);
+  return hidden;
 }
 
 /** Oldest first. */

@@ -87,7 +87,8 @@ test("of a history that runs past the erasure, only the later part is stored", a
   const earlier = ["Song", SONG].map((song) =>
     extendedRow("2022-01-01T10:00:00Z", 1000, song, { spotify_track_uri: URI }),
   );
-  expect(await importer.import([...earlier, later])).toMatchObject({ stored: 1, leftOut: { erased: 2 } });
+  const rows = [...earlier, extendedRow(inHours(-1), 1000), later];
+  expect(await importer.import(rows)).toMatchObject({ stored: 1, leftOut: { erased: 3 } });
   expect([await holding(SONG), await holding(URI), await holding("2022-01-01")]).toEqual([[], [], []]);
   expect(await holding(OTHER_URI)).toEqual(["track_aliases"]);
   const account = [accountRow(inHours(1).slice(0, 16).replace("T", " "), 1000)];
@@ -136,8 +137,8 @@ test("the list of imports loses an id where it is a word, and the names of the u
     "plays_[erased].csv",
     "anna.csv",
     "ann-marie.csv",
-    "[erased]",
-    "mapped.csv --map [erased]=user_id",
+    "[erased] --user '[erased]'",
+    "mapped.csv --map '[erased]=user_id'",
     "plays_[erased].csv",
   ]);
 });

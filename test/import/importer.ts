@@ -51,7 +51,7 @@ export function useImporter() {
     /** Each as user|track|time|kind|milliseconds|flag|context, with the store's codes. */
     async events() {
       const events = await rows(
-        `select u.id as user, t.id as track, at, kind, ms_played, listened, c.id as context
+        `select distinct u.id as user, t.id as track, at, kind, ms_played, listened, c.id as context
          from events join users u on u.key = user_key join tracks t on t.key = track_key
          left join contexts c on c.key = context_key order by 3, 1, 2, 4, 5, 6, 7`,
       );

@@ -1,5 +1,5 @@
-import { EVENT_KINDS } from "../../store/rows.js";
 import { CONCERT_EXPORTERS } from "./concert-exporters.js";
+import { EVENT_EXPORTERS } from "./event-exporters.js";
 import { EXPERIMENT_EXPORTERS } from "./experiment-exporters.js";
 import { type Exporter, isoTime } from "./exporter.js";
 
@@ -26,24 +26,7 @@ export const EXPORTERS: Exporter[] = [
     name: "track-aliases",
     sql: "select id as track_id, alias as track_alias from track_aliases join tracks on key = track_key where described",
   },
-  {
-    name: "spotify-spans",
-    sql: `select id as user_id, ${isoTime("first_end")} as first_end, ${isoTime("last_end")} as last_end
-          from spotify_spans join users on key = user_key`,
-  },
-  {
-    name: "events",
-    sql: `select u.id as user_id, t.id as track_id, ${isoTime("at")} as timestamp,
-                 ('{${EVENT_KINDS.join().toLowerCase()}}'::text[])[kind + 1] as event,
-                 nullif(ms_played, -1) as ms_played, nullif(listened, -1) = 1 as listened, c.id as context
-          from events join users u on u.key = user_key join tracks t on t.key = track_key
-          left join contexts c on c.key = context_key`,
-  },
-  {
-    name: "spotify-account-plays",
-    sql: `select u.id as user_id, t.id as track_id, ${isoTime("ended_at")} as account_end, ms_played as account_ms
-          from spotify_account_plays join users u on u.key = user_key join tracks t on t.key = track_key`,
-  },
+  ...EVENT_EXPORTERS,
   {
     name: "listed-tracks",
     sql: "select user_id as listed_by, id as listed_track from listed_tracks join tracks on key = track_key",

@@ -8,7 +8,7 @@ const LOST_TIME = /^\d{1,6}$|\b1970\b/;
 
 /** A scrobble is a listen: these services never record a skip. */
 export function scrobbles(options: ImportOptions, timeField: string): Intake {
-  const log = new ServiceLog();
+  const log = new ServiceLog(() => ({ kind: "scrobble" }));
   return log.intake((row) => {
     const song = readSong(row);
     if (!song) return NO_SONG;

@@ -2,12 +2,14 @@ import { DAY } from "../../store/calendar.js";
 import { admitEvents } from "../../store/erasure/admit.js";
 import { EventBatch } from "../../store/events/event-batch.js";
 import type { EventRow } from "../../store/rows.js";
+import type { SourceFile } from "../../store/sources/add-source.js";
 import { validEvent } from "../../store/validation.js";
 import type { Writer } from "../../store/writer.js";
-import { batchIntake } from "../batch-intake.js";
+import { type BatchIntake, batchIntake } from "../batch-intake.js";
 import type { Format, Intake } from "../format.js";
 import type { ImportOptions } from "../options.js";
 import type { Row } from "../row.js";
+import { OneAccount } from "./one-account.js";
 import { type Song, Songs } from "./songs.js";
 
 const DEFAULT_USER = "me";
@@ -36,6 +38,9 @@ export class ServiceLog {
   /** For each URI, the time of each user's latest event with it, by their number in the batch. */
   private readonly lastWithUri = new Map<string, Map<number, number>>();
 
+  /** `describe` runs once all rows are added. Without it, the export is an exact source. */
+  constructor(private readonly describe?: () => Omit<SourceFile, "batch">) {}
+
   add(userId: string, song: Song, event: Pick<EventRow, "timestamp"> & Partial<EventRow>): void {
     const { timestamp, kind = "PLAY", msPlayed = null, listened = null } = event;
     this.batch.add(
@@ -48,14 +53,14 @@ export class ServiceLog {
     this.lastWithUri.set(song.uri, last.set(user, Math.max(timestamp, last.get(user) ?? timestamp)));
   }
 
-  /** Starts a new user for each erased one who has a later event here. Saving the log does that too. */
-  async startNewUsers(writer: Writer): Promise<void> {
-    await admitEvents(writer, this.batch);
-  }
-
   /** An intake that saves this log, to which `add` adds each row. */
-  intake(add: Intake["add"]): ReturnType<typeof batchIntake> {
-    const intake = batchIntake(this.batch, add);
+  intake(add: Intake["add"]): BatchIntake {
+    const account = new OneAccount();
+    const addChecked: Intake["add"] = (row) => {
+      account.check(row);
+      return add(row);
+    };
+    const intake = batchIntake(this.batch, addChecked, this.describe);
     return {
       ...intake,
       save: async (writer, onProgress) => {

@@ -1,55 +1,56 @@
-import type { UserWriteReport } from "../../store/rows.js";
-import { accountEvent, changeAccountPlays, changeSpans } from "../../store/spotify-overlap.js";
+import { EventBatch } from "../../store/events/event-batch.js";
+import { restoreSpans, restoreUntracedAccountPlays } from "../../store/sources/restore-entries.js";
+import { UNTRACED } from "../../store/sources/source.js";
 import { validEvent, validTime } from "../../store/validation.js";
+import { reportAddition } from "../batch-intake.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";
+import { exportedEvents } from "./exported-events.js";
+import { parseOrigin } from "./origins.js";
 
-// What the store knows of Spotify's two kinds of history, as `reprise export` writes it.
+// What the store knows of sources and their overlap, as `reprise export` writes it.
 
 function timeOf(row: Row, field: string): number {
   return validTime(field, row.time(field) ?? row.missing(field, "a time"));
 }
 
-function counted(rows: unknown[], { changed, erased }: { changed: number; erased: number }): UserWriteReport {
-  return { stored: changed, duplicates: rows.length - changed - erased, erased };
-}
-
 const spotifySpans: Format = {
   name: "spotify-spans",
   required: ["user_id", "first_end", "last_end"],
+  optional: ["reprise_source"],
   begin: () =>
     rowsIntake(
       (row) => ({
         userId: row.id("user_id"),
         first: timeOf(row, "first_end"),
         last: timeOf(row, "last_end"),
+        origin: parseOrigin("reprise_source", row.text("reprise_source") ?? `exact:${UNTRACED}`),
       }),
-      async (writer, spans) => counted(spans, await changeSpans(writer, spans, "add")),
+      restoreSpans,
     ),
 };
 
+/** Only the exports of Reprise 0.1.0 have this table. */
 const spotifyAccountPlays: Format = {
   name: "spotify-account-plays",
   required: ["user_id", "track_id", "account_end", "account_ms"],
-  begin: () =>
-    rowsIntake(
-      (row) => {
+  begin() {
+    const batch = new EventBatch();
+    return {
+      add(row) {
         const msPlayed = row.count("account_ms") ?? row.missing("account_ms", "a number of milliseconds");
-        const play = {
-          userId: row.id("user_id"),
-          trackId: row.id("track_id"),
-          endedAt: timeOf(row, "account_end"),
-          msPlayed,
-        };
-        validEvent(accountEvent(play));
-        return play;
+        const [userId, trackId] = [row.id("user_id"), row.id("track_id")];
+        const timestamp = timeOf(row, "account_end") - msPlayed;
+        batch.add(
+          validEvent({ userId, trackId, timestamp, kind: "PLAY", msPlayed, listened: null, context: null }),
+        );
+        return undefined;
       },
-      async (writer, all) => {
-        const { changed, plays } = await changeAccountPlays(writer, all, "add");
-        return counted(all, { changed, erased: all.length - plays.length });
-      },
-    ),
+      save: async (writer) => reportAddition(batch, await restoreUntracedAccountPlays(writer, batch)),
+      close: () => batch.close(),
+    };
+  },
 };
 
-export const OVERLAP_FORMATS = [spotifySpans, spotifyAccountPlays];
+export const OVERLAP_FORMATS = [spotifySpans, exportedEvents, spotifyAccountPlays];

@@ -1,12 +1,10 @@
+import { ENTRY_TABLES } from "../events/read-events.js";
 import type { Writer } from "../writer.js";
-
-/** The distributed tables whose rows name a track. The rollups only repeat what the events name. */
-const NAMING_TABLES = ["spotify_account_plays", "events"];
 
 /** The keys of the tracks that this user's rows name and that nothing describes. */
 export async function undescribedTracksOf(writer: Writer, id: string, user: number): Promise<number[]> {
   const named = [await trackKeys(writer, "listed_tracks", "user_id = $1", id)];
-  for (const table of NAMING_TABLES) named.push(await trackKeys(writer, table, "user_key = $1", user));
+  for (const table of ENTRY_TABLES) named.push(await trackKeys(writer, table, "user_key = $1", user));
   const tracks = await writer.rows<{ key: number }>(
     "select key from tracks where key = any($1) and not described",
     [named.flat()],
@@ -20,7 +18,7 @@ export async function undescribedTracksOf(writer: Writer, id: string, user: numb
  */
 export async function deleteUnnamedTracks(writer: Writer, tracks: readonly number[]): Promise<void> {
   const unnamed = new Set(tracks);
-  for (const table of ["listed_tracks", ...NAMING_TABLES]) {
+  for (const table of ["listed_tracks", ...ENTRY_TABLES]) {
     if (unnamed.size === 0) return;
     for (const key of await trackKeys(writer, table, "track_key = any($1)", [...unnamed]))
       unnamed.delete(key);

@@ -1,7 +1,10 @@
 import { startOfWeek, WEEK } from "../calendar.js";
 import { noteLostVisitor } from "../concerts/lost-visitor.js";
-import { readUserEvents } from "../events/read-events.js";
+import { reconsiderUsers } from "../events/change-entries.js";
+import { readUserEntries } from "../events/read-events.js";
 import { RollupUpdate } from "../rollups/rollup-update.js";
+import { SourceTally } from "../sources/source-tally.js";
+import { dropEmptySources } from "../sources/source.js";
 import { userTables } from "../user-tables.js";
 import type { Writer } from "../writer.js";
 
@@ -13,7 +16,7 @@ const TIME_IN = new Map([
   ["events", milliseconds("at")],
   ["assignments", milliseconds("nullif(assigned_at, 'infinity')")],
   ["surveys", `${startOfWeek(0)} + ${WEEK}::bigint * week`],
-  ["spotify_account_plays", `${milliseconds("ended_at")} - ms_played`],
+  ["set_aside_events", milliseconds("at")],
   ["spotify_spans", milliseconds("first_end")],
 ]);
 
@@ -36,12 +39,15 @@ export async function latestTimeOf(writer: Writer, user: number): Promise<number
  */
 export async function deleteUserRows(writer: Writer, user: number, until: number): Promise<boolean> {
   const stays = (await latestTimeOf(writer, user)) > until;
-  const pairs = (await readUserEvents(writer, [user])).map((pair) => ({ pair, events: pair.events() }));
+  const stored = await readUserEntries(writer, [user]);
+  const pairs = stored.map((pair) => ({ pair, events: pair.events() }));
   const events = pairs.flatMap(({ events }) => events);
   for (const event of events) if (event.at <= until) writer.tally.count(event, -1);
   writer.activeDays.count(events, -1);
 
   await noteLostVisitor(writer, user);
+  const sources = new SourceTally();
+  await sources.countUser(writer, user, -1);
   if (stays) await keepLaterPartOfSpans(writer, user, until);
   for (const table of await userTables(writer)) {
     const time = TIME_IN.get(table) ?? "null::numeric";
@@ -50,6 +56,8 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
       until,
     ]);
   }
+  if (stays) await sources.countUser(writer, user, 1);
+  await sources.save(writer);
   await writer.run(
     stays
       ? "update users set age = null, attributes = '{}' where key = $1"
@@ -64,16 +72,20 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
   }
   await rollups.finish(writer);
   await rollups.save(writer);
+  // A later scrobble may have given way to a play that is now gone.
+  if (stays) await reconsiderUsers(writer, [user]);
+  await dropEmptySources(writer);
   writer.changedUsers.add(user);
   writer.catalogChanged = true;
   writer.dropsEmptyContexts = true;
-  return events.some(({ at }) => at > until);
+  return stored.some((pair) => pair.entries().some(({ at }) => at > until));
 }
 
 async function keepLaterPartOfSpans(writer: Writer, user: number, until: number): Promise<void> {
   await writer.run(
     `insert into spotify_spans
-     select user_key, $2::timestamptz, last_end from spotify_spans where user_key = $1 and first_end < $2 and last_end >= $2
+     select user_key, $2::timestamptz, last_end, source from spotify_spans
+     where user_key = $1 and first_end < $2 and last_end >= $2
      on conflict do nothing`,
     [user, new Date(until + 1).toISOString()],
   );

@@ -4,21 +4,29 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { explainFailure } from "../explain-failure.js";
 import { EVENT_KINDS, type EventRow } from "../rows.js";
-import { NO_CONTEXT, NOT_GIVEN, type StoredEvent } from "./event.js";
+import { type Entry, NO_CONTEXT, NOT_GIVEN, type StoredEvent } from "./event.js";
 
-/** A staged event is four words (user, track, context with kind and flag, duration) and a double (time). */
-const WORDS = 6;
+/**
+ * A staged event is four words (user, track, context with kind and flag, duration), a double (time), a word
+ * for its sources, and one that keeps the doubles aligned.
+ */
+const WORDS = 8;
 const BYTES = 4 * WORDS;
-const EVENTS_A_RUN = 2 ** 19;
+const EVENTS_A_RUN = 2 ** 18;
+
+export type IdTable = "users" | "tracks" | "contexts";
 
 /** The store's key for each of a batch's ids, by position. */
-export type BatchKeys = Record<"users" | "tracks" | "contexts", number[]>;
+export interface BatchKeys extends Record<IdTable, number[]> {
+  /** The keys of the sources that hold an event, by the position that it was added with. */
+  sources: number[][];
+}
 
 /** Some of a batch's events. */
 export interface EventSelection {
   size: number;
   /** The ids that those events name, in the batch's order. */
-  ids: Record<keyof BatchKeys, string[]>;
+  ids: Record<IdTable, string[]>;
   /** For each of the batch's users, the time after which their events are selected. Absent if all are. */
   after?: readonly number[];
 }
@@ -61,7 +69,8 @@ export class EventBatch {
     return batch;
   }
 
-  add(row: EventRow): void {
+  /** `sources` is a position in `BatchKeys.sources`, for a batch whose events do not all have the same. */
+  add(row: EventRow, sources = 0): void {
     if (this.wordsHeld === this.words.length) this.makeRoom();
     const at = this.wordsHeld;
     const user = this.users.numberOf(row.userId);
@@ -72,6 +81,7 @@ export class EventBatch {
     this.words[at + 2] = (context << 5) | (EVENT_KINDS.indexOf(row.kind) << 2) | (flag + 1);
     this.words[at + 3] = row.msPlayed ?? NOT_GIVEN;
     this.times[at / 2 + 2] = row.timestamp;
+    this.words[at + 6] = sources;
     if (user === this.eventsOfUser.length) this.eventsOfUser.push(0);
     this.eventsOfUser[user]++;
     this.size++;
@@ -106,8 +116,26 @@ export class EventBatch {
     return { size, ids, after };
   }
 
-  /** The selected events, in chunks of about `size` that hold whole users, in the order of the users' keys. */
-  *chunks(keys: BatchKeys, size: number, { after }: EventSelection): Generator<StoredEvent[]> {
+  /** Visits every event, with positions in place of keys. A context's position counts from 1. */
+  forEach(visit: (event: StoredEvent) => void): void {
+    for (const words of this.runs()) {
+      const times = timesIn(words);
+      for (let at = 0; at < words.length; at += WORDS) {
+        visit({
+          user: words[at],
+          track: words[at + 1],
+          at: times[at / 2 + 2],
+          context: words[at + 2] >>> 5,
+          msPlayed: words[at + 3],
+          kind: (words[at + 2] >>> 2) & 7,
+          listened: (words[at + 2] & 3) - 1,
+        });
+      }
+    }
+  }
+
+  /** The entries of the selected events, in chunks of about `size` that hold whole users, in the order of the users' keys. */
+  *chunks(keys: BatchKeys, size: number, { after }: EventSelection): Generator<Entry[]> {
     const { chunkOfUser, count } = this.divideUsers(keys.users, size);
     const run = new Int32Array(this.spilledRuns > 0 ? WORDS * EVENTS_A_RUN : 0);
     const startsInRun = Array.from({ length: this.spilledRuns }, (_, index) => {
@@ -118,7 +146,7 @@ export class EventBatch {
     const startsHeld = sortByChunk(this.words.subarray(0, this.wordsHeld), chunkOfUser, count);
 
     for (let chunk = 0; chunk < count; chunk++) {
-      const events: StoredEvent[] = [];
+      const events: Entry[] = [];
       startsInRun.forEach((starts, index) => {
         const part = run.subarray(0, starts[chunk + 1] - starts[chunk]);
         decode(this.load(part, index, starts[chunk]), keys, after, events);
@@ -217,24 +245,23 @@ function timesIn(words: Int32Array): Float64Array {
   return new Float64Array(words.buffer, words.byteOffset, words.length / 2);
 }
 
-function decode(
-  words: Int32Array,
-  keys: BatchKeys,
-  after: EventSelection["after"],
-  into: StoredEvent[],
-): void {
+function decode(words: Int32Array, keys: BatchKeys, after: EventSelection["after"], into: Entry[]): void {
   const times = timesIn(words);
   for (let at = 0; at < words.length; at += WORDS) {
     if (after && times[at / 2 + 2] <= after[words[at]]) continue;
     const context = words[at + 2] >>> 5;
-    into.push({
-      user: keys.users[words[at]],
-      track: keys.tracks[words[at + 1]],
-      at: times[at / 2 + 2],
-      context: context === 0 ? NO_CONTEXT : keys.contexts[context - 1],
-      msPlayed: words[at + 3],
-      kind: (words[at + 2] >>> 2) & 7,
-      listened: (words[at + 2] & 3) - 1,
-    });
+    for (const source of keys.sources[words[at + 6]]) {
+      into.push({
+        user: keys.users[words[at]],
+        track: keys.tracks[words[at + 1]],
+        at: times[at / 2 + 2],
+        context: context === 0 ? NO_CONTEXT : keys.contexts[context - 1],
+        msPlayed: words[at + 3],
+        kind: (words[at + 2] >>> 2) & 7,
+        listened: (words[at + 2] & 3) - 1,
+        source,
+        isSetAside: false,
+      });
+    }
   }
 }

@@ -39,3 +39,33 @@ export function compareEvents(a: StoredEvent, b: StoredEvent): number {
     a.context - b.context
   );
 }
+
+/** One source's row for an event. An event counts once, however many entries it has. */
+export interface Entry extends StoredEvent {
+  /** A key of `sources`, or `LIVE`. */
+  source: number;
+  /** Whether it gave way to a fuller source, and so is in `set_aside_events` and not in `events`. */
+  isSetAside: boolean;
+}
+
+/** The source of all live writes. */
+export const LIVE = 0;
+
+export function compareEntries(a: Entry, b: Entry): number {
+  return compareEvents(a, b) || a.source - b.source;
+}
+
+/** Each event once, from entries in order. */
+export function distinctEvents(entries: readonly Entry[]): StoredEvent[] {
+  return entries.filter((entry, at) => at === 0 || compareEvents(entries[at - 1], entry) !== 0);
+}
+
+/** Each event that has an entry that is not set aside, once, from entries in order. */
+export function eventsThatCount(entries: readonly Entry[]): StoredEvent[] {
+  const events: StoredEvent[] = [];
+  for (const entry of entries) {
+    if (entry.isSetAside) continue;
+    if (events.length === 0 || compareEvents(events[events.length - 1], entry) !== 0) events.push(entry);
+  }
+  return events;
+}

@@ -1,6 +1,6 @@
 import { timeOfWords } from "../copy-rows.js";
 import type { Transaction } from "../transaction.js";
-import { compareEvents, type StoredEvent } from "./event.js";
+import { compareEntries, type Entry, eventsThatCount, type StoredEvent } from "./event.js";
 
 /** A user and a track, by key. */
 export interface Pair {
@@ -8,22 +8,46 @@ export interface Pair {
   track: number;
 }
 
-/** One user's events with one track. They stay packed until asked for, since there can be millions in all. */
-export class PairEvents implements Pair {
+/** The tables of entries, which have the same columns. */
+export const ENTRY_TABLES = ["events", "set_aside_events"] as const;
+export type EntryTable = (typeof ENTRY_TABLES)[number];
+
+/** A value for each history, not a row for each event, is several times as fast to send and to read. */
+const PACKED = `string_agg(
+  timestamptz_send(at) ||
+  int8send(((context_key * 32 + kind * 4 + listened + 1)::bigint << 32) + ms_played + 1) ||
+  int4send(source), '') as packed`;
+const PACKED_BYTES = 20;
+
+/** One user's entries with one track. They stay packed until asked for, since there can be millions in all. */
+export class PairEntries implements Pair {
+  counting: Buffer | undefined;
+  setAside: Buffer | undefined;
+
   constructor(
     readonly user: number,
     readonly track: number,
-    private readonly packed: Buffer,
   ) {}
 
-  /** In the order of `compareEvents`, which for plays is the order of their history. */
+  /** Each event that counts, once, in the order of `compareEvents`, which for plays is the order of their history. */
   events(): StoredEvent[] {
-    const { user, track, packed } = this;
+    return eventsThatCount(this.entries());
+  }
+
+  /** In the order of `compareEntries`. */
+  entries(): Entry[] {
+    const entries: Entry[] = [];
+    if (this.counting) this.unpack(this.counting, false, entries);
+    if (this.setAside) this.unpack(this.setAside, true, entries);
+    return entries.sort(compareEntries);
+  }
+
+  private unpack(packed: Buffer, isSetAside: boolean, into: Entry[]): void {
+    const { user, track } = this;
     const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
-    const events: StoredEvent[] = [];
-    for (let at = 0; at < packed.length; at += 16) {
+    for (let at = 0; at < packed.length; at += PACKED_BYTES) {
       const details = view.getInt32(at + 8);
-      events.push({
+      into.push({
         user,
         track,
         at: timeOfWords(view.getInt32(at), view.getInt32(at + 4)),
@@ -31,47 +55,73 @@ export class PairEvents implements Pair {
         msPlayed: view.getUint32(at + 12) - 1,
         kind: (details >>> 2) & 7,
         listened: (details & 3) - 1,
+        source: view.getInt32(at + 16),
+        isSetAside,
       });
     }
-    return events.sort(compareEvents);
   }
 }
 
-/** A value for each history, not a row for each event, is several times as fast to send and to read. */
-const PACKED = `string_agg(
-  timestamptz_send(at) ||
-  int8send(((context_key * 32 + kind * 4 + listened + 1)::bigint << 32) + ms_played + 1), '') as packed`;
-
-/** The events of these distinct pairs, by user and then track. A pair with none is left out. */
-export async function readPairEvents(
+/** The entries of these distinct pairs, by user and then track. A pair with none is left out. */
+export async function readPairEntries(
   transaction: Transaction,
   pairs: readonly Pair[],
-): Promise<PairEvents[]> {
+  tables: readonly EntryTable[] = ENTRY_TABLES,
+): Promise<PairEntries[]> {
   if (pairs.length === 0) return [];
   return read(
     transaction,
-    `select user_key, track_key, ${PACKED}
-     from unnest($1::integer[], $2::integer[]) as pair (user_key, track_key) join events using (user_key, track_key)
-     group by user_key, track_key`,
+    tables,
+    (table) =>
+      `unnest($1::integer[], $2::integer[]) as pair (user_key, track_key) join ${table} using (user_key, track_key)`,
     [pairs.map(({ user }) => user), pairs.map(({ track }) => track)],
   );
 }
 
-/** All the events of these users, by user and then track. */
-export function readUserEvents(transaction: Transaction, users: readonly number[]): Promise<PairEvents[]> {
-  return read(
-    transaction,
-    `select user_key, track_key, ${PACKED} from events where user_key = any($1) group by user_key, track_key`,
-    [users],
-  );
+/** All the entries of these users, by user and then track. */
+export function readUserEntries(
+  transaction: Transaction,
+  users: readonly number[],
+  tables: readonly EntryTable[] = ENTRY_TABLES,
+): Promise<PairEntries[]> {
+  return read(transaction, tables, (table) => `${table} where user_key = any($1)`, [users]);
 }
 
-async function read(transaction: Transaction, sql: string, parameters: unknown[]): Promise<PairEvents[]> {
-  const rows = await transaction.rows<{ user_key: number; track_key: number; packed: Buffer }>(
-    sql,
-    parameters,
-  );
-  return rows.map((row) => new PairEvents(row.user_key, row.track_key, row.packed)).sort(comparePairs);
+/** What a reader sees of a pair: its events, and nothing of their sources. */
+export type PairEvents = Pick<PairEntries, "user" | "track" | "events">;
+
+/** The events of these distinct pairs, by user and then track. A pair with none is left out. */
+export function readPairEvents(transaction: Transaction, pairs: readonly Pair[]): Promise<PairEvents[]> {
+  return readPairEntries(transaction, pairs, ["events"]);
+}
+
+/** All the events of these users, by user and then track. */
+export function readUserEvents(transaction: Transaction, users: readonly number[]): Promise<PairEvents[]> {
+  return readUserEntries(transaction, users, ["events"]);
+}
+
+async function read(
+  transaction: Transaction,
+  tables: readonly EntryTable[],
+  rowsOf: (table: EntryTable) => string,
+  parameters: unknown[],
+): Promise<PairEntries[]> {
+  const found: (Pair & { table: EntryTable; packed: Buffer })[] = [];
+  for (const table of tables) {
+    const rows = await transaction.rows<{ user_key: number; track_key: number; packed: Buffer }>(
+      `select user_key, track_key, ${PACKED} from ${rowsOf(table)} group by user_key, track_key`,
+      parameters,
+    );
+    for (const row of rows)
+      found.push({ user: row.user_key, track: row.track_key, table, packed: row.packed });
+  }
+  const pairs: PairEntries[] = [];
+  for (const row of found.sort(comparePairs)) {
+    if (pairs.length === 0 || comparePairs(pairs[pairs.length - 1], row) !== 0)
+      pairs.push(new PairEntries(row.user, row.track));
+    pairs[pairs.length - 1][row.table === "events" ? "counting" : "setAside"] = row.packed;
+  }
+  return pairs;
 }
 
 export function comparePairs(a: Pair, b: Pair): number {

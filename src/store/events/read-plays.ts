@@ -2,8 +2,10 @@ import type { Transaction } from "../transaction.js";
 import { compareEvents, PLAY, type StoredEvent } from "./event.js";
 import type { Pair } from "./read-events.js";
 
+/** A play has a row for each of its sources. `distinct on` follows the table's key, so a limit still ends the scan. */
 const PLAYS = `
-  select user_key as "user", track_key as track, (extract(epoch from at) * 1000)::float8 as milliseconds,
+  select distinct on (user_key, at, context_key, ms_played, listened)
+         user_key as "user", track_key as track, (extract(epoch from at) * 1000)::float8 as milliseconds,
          context_key as context, ms_played as "msPlayed", kind, listened
   from events where kind = ${PLAY} and track_key = $2`;
 const TIME = "timestamptz 'epoch' + $3::float8 * interval '1 millisecond'";

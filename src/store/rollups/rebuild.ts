@@ -1,11 +1,14 @@
-import { readUserEvents } from "../events/read-events.js";
+import { EntryUpdate } from "../events/entry-update.js";
+import { eventsThatCount } from "../events/event.js";
+import { readUserEntries } from "../events/read-events.js";
 import { inSlices } from "../in-slices.js";
+import { Overlap } from "../overlap/overlap.js";
 import type { Writer } from "../writer.js";
 import { RollupUpdate } from "./rollup-update.js";
 
 const USERS_AT_ONCE = 200;
 
-/** Recomputes every rollup and total from the events. Readers see the old ones until it commits. */
+/** Decides again which entries give way, and recomputes every rollup and total. Readers see the old ones until it commits. */
 export async function rebuild(
   writer: Writer,
   onProgress?: (done: number, users: number) => void,
@@ -19,11 +22,16 @@ export async function rebuild(
   );
   for (const some of inSlices(users, USERS_AT_ONCE)) {
     const rollups = new RollupUpdate(0, writer.activeDays);
-    for (const pair of await readUserEvents(writer, some)) {
-      const events = pair.events();
+    const overlap = await Overlap.of(writer, some);
+    const moves = new EntryUpdate();
+    for (const pair of await readUserEntries(writer, some)) {
+      const entries = pair.entries();
+      moves.place(entries, overlap.entriesToSetAside(entries));
+      const events = eventsThatCount(entries);
       for (const event of events) writer.tally.count(event, 1);
       rollups.recompute(pair, [], events);
     }
+    await moves.save(writer);
     await rollups.finish(writer);
     await rollups.save(writer);
     for (const user of some) writer.changedUsers.add(user);

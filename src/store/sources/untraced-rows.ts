@@ -1,0 +1,96 @@
+import { Erasures } from "../erasure/erasures.js";
+import { findBatchKeys } from "../events/batch-keys.js";
+import { distinctByPair } from "../events/change-entries.js";
+import type { BatchKeys, EventBatch } from "../events/event-batch.js";
+import { compareEntries } from "../events/event.js";
+import { partition } from "../events/partition.js";
+import { comparePairs, readPairEntries } from "../events/read-events.js";
+import { UNKNOWN } from "../keys.js";
+import type { Writer } from "../writer.js";
+import { findSource, type SourceKind, UNTRACED } from "./source.js";
+import { type FileListing, readUntracedImport } from "./untraced-imports.js";
+
+const EVENTS_A_CHUNK = 25_000;
+
+export interface Judgement {
+  /** The untraced source, if the removal may take the file's events out of it. */
+  source: number | null;
+  /** Why it may not, if that source holds any of them. */
+  doubt?: string;
+}
+
+/** Of a file's distinct events. */
+interface Census {
+  all: number;
+  /** Those that the untraced source holds. */
+  held: number;
+  /** Those that it lacks, though their user is in the store and was not erased since. */
+  missing: number;
+}
+
+/** Whether the untraced rows of a file's events are that file's alone. Lock its users first. */
+export async function judgeUntraced(
+  writer: Writer,
+  kind: SourceKind,
+  batch: EventBatch,
+  listing: FileListing | undefined,
+): Promise<Judgement> {
+  // Only account plays could be told from the other rows of their store.
+  const source = await findSource(writer, {
+    kind: kind === "account" ? kind : "exact",
+    fingerprint: UNTRACED,
+  });
+  if (source === null) return { source };
+  const { all, held, missing } = await takeCensus(writer, batch, source);
+  if (held === 0) return { source: null };
+
+  const past = listing && (await readUntracedImport(writer, listing));
+  if (past?.wasRemoved) return { source: null };
+  const doubting = (cause: string): Judgement => ({
+    source: null,
+    doubt: `${held} of its events were stored by Reprise 0.1.0, which did not note where each came from, and ${cause}`,
+  });
+  if (!past)
+    return doubting(
+      "`reprise imports` lists no import of that time with this name, options and number of rows",
+    );
+  if (past.added < all)
+    return doubting("some of them may have been in the store before this file was imported");
+  if (past.added > all || missing > 0)
+    return doubting("the file is not read as the listed one of its name was");
+  if (past.overlappedBy !== null)
+    return doubting(`${past.overlappedBy}, which came later, may have some of them too`);
+  return { source };
+}
+
+async function takeCensus(writer: Writer, batch: EventBatch, source: number): Promise<Census> {
+  const found = await findBatchKeys(writer, batch, [[source]]);
+  const erasures = await Erasures.of(writer, batch.users.ids);
+  const erasedUntil = new Map(found.users.map((key, at) => [key, erasures.until(batch.users.ids[at])]));
+  // Each unknown id gets a negative key of its own, so that events that differ only there stay distinct.
+  const distinct = (keys: number[]): number[] => keys.map((key, at) => (key === UNKNOWN ? -2 - at : key));
+  const keys: BatchKeys = {
+    users: distinct(found.users),
+    tracks: distinct(found.tracks),
+    contexts: distinct(found.contexts),
+    sources: found.sources,
+  };
+
+  const census: Census = { all: 0, held: 0, missing: 0 };
+  for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK, batch.all())) {
+    const groups = distinctByPair(chunk);
+    const stored = await readPairEntries(
+      writer,
+      groups.map(([first]) => first),
+    );
+    let next = 0;
+    for (const given of groups) {
+      const isStored = next < stored.length && comparePairs(stored[next], given[0]) === 0;
+      const [held, absent] = partition(given, isStored ? stored[next++].entries() : [], compareEntries);
+      census.all += given.length;
+      census.held += held.length;
+      census.missing += absent.filter(({ user, at }) => at > (erasedUntil.get(user) ?? Infinity)).length;
+    }
+  }
+  return census;
+}
