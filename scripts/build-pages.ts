@@ -7,7 +7,13 @@ const OUT = "dist/web";
 
 /** The last file that GraphiQL's bundle writes, so an interrupted build is done again. */
 const GRAPHIQL_DONE = join(OUT, "graphiql.html.gz");
-const GRAPHIQL_INPUTS = ["package-lock.json", "scripts/build-pages.ts", "web/graphiql", "web/api/key.ts"];
+const GRAPHIQL_INPUTS = [
+  "package-lock.json",
+  "scripts/build-pages.ts",
+  "web/graphiql",
+  "web/api/key.ts",
+  "web/api/stored-keys.ts",
+];
 
 async function bundle(options: BuildOptions): Promise<void> {
   const { metafile } = await build({

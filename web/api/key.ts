@@ -1,3 +1,5 @@
+import { clearStoredKeys } from "./stored-keys.js";
+
 const ITEM = "reprise-key";
 
 /** The key lasts as long as the tab, and is never put in a URL. */
@@ -7,6 +9,7 @@ export function keepKey(key: string): void {
 
 export function forgetKey(): void {
   sessionStorage.removeItem(ITEM);
+  clearStoredKeys();
 }
 
 export function hasKey(): boolean {

@@ -1,9 +1,12 @@
 import { createTransport } from "@graphiql/toolkit";
-import { GraphiQL } from "graphiql";
+import { GraphiQL, HISTORY_PLUGIN, QUERY_BUILDER_PLUGIN } from "graphiql";
 import { createElement } from "react";
 import { createRoot } from "react-dom/client";
 import { keyHeaders } from "../api/key.js";
+import { clearStoredKeys } from "../api/stored-keys.js";
 import { EXAMPLES } from "./examples.js";
+import { keylessCollections, keylessStorage } from "./keyless-storage.js";
+import { refuseRounded } from "./refuse-rounded.js";
 import "graphiql/style.css";
 
 Object.assign(globalThis, {
@@ -18,13 +21,28 @@ Object.assign(globalThis, {
 /** "Open in GraphiQL" passes an operation after the #, which no server sees. */
 const linked = new URLSearchParams(location.hash.slice(1));
 
+clearStoredKeys();
+// Going back to this page must not revive a key that has been forgotten since.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) location.reload();
+});
+
+const transport = createTransport({
+  url: new URL("graphql", location.href).href,
+  headers: keyHeaders(),
+  enableIncrementalDelivery: false,
+  supportedMethods: ["POST"],
+});
+const send = transport.send.bind(transport);
+transport.send = (request) => {
+  refuseRounded(request.variables);
+  return send(request);
+};
+
 const editor = createElement(GraphiQL, {
-  transport: createTransport({
-    url: new URL("graphql", location.href).href,
-    headers: keyHeaders(),
-    enableIncrementalDelivery: false,
-    supportedMethods: ["POST"],
-  }),
+  transport,
+  storage: keylessStorage,
+  plugins: [HISTORY_PLUGIN, QUERY_BUILDER_PLUGIN, keylessCollections],
   brand: createElement("a", { href: "./", style: { color: "inherit" } }, "Reprise dashboard"),
   defaultTabs: EXAMPLES.map((query) => ({ query })),
   initialQuery: linked.get("query") ?? undefined,
