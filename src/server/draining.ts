@@ -1,3 +1,4 @@
+import type { ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance } from "fastify";
@@ -15,15 +16,17 @@ export function drainable(app: FastifyInstance): (seconds: number) => Promise<vo
   const unanswered = new Map<Socket, { count: number }>();
   let draining = false;
 
-  app.addHook("onRequest", ({ raw: { socket } }, reply, done) => {
-    if (draining) return done(new RepriseError("OVERLOADED", "The server is stopping. Retry shortly."));
-    if (socket.destroyed) return done();
+  function track(socket: Socket, response: ServerResponse): void {
     if (!unanswered.has(socket)) socket.once("close", () => unanswered.delete(socket));
     const requests = unanswered.get(socket) ?? { count: 0 };
     unanswered.set(socket, requests);
     requests.count++;
-    reply.raw.once("close", () => requests.count--);
-    done();
+    response.once("close", () => requests.count--);
+  }
+
+  app.addHook("onRequest", ({ raw: { socket } }, reply, done) => {
+    if (!socket.destroyed) track(socket, reply.raw);
+    done(draining ? new RepriseError("OVERLOADED", "The server is stopping. Retry shortly.") : undefined);
   });
   app.addHook("onSend", (_, reply, payload, done) => {
     if (draining) reply.header("connection", "close");

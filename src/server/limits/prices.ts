@@ -33,7 +33,6 @@ export function pricesOf(selections: Selected[], outer: Scope = {}): Prices {
 }
 
 function priceOf({ type, field, args, children: below }: Selected, outer: Scope): Price {
-  // An argument that is left out hides one of the same name further out.
   const scope = { ...outer, ...args };
   const { each, once = 0, eachRow, ofValue } = weightOf(type, field.name);
   const children = pricesOf(below, scope);
