@@ -1,11 +1,12 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { IANAZone } from "luxon";
+import { FIRST_ROWS } from "../import/containers/find-header.js";
 import { FORMATS } from "../import/formats/index.js";
 import type { FileReport } from "../import/import-file.js";
 import { importPaths, type Watch } from "../import/import-paths.js";
 import type { ImportOptions } from "../import/options.js";
 import { parseTime } from "../import/values/parse-time.js";
-import { DATE_ORDERS, DECIMAL_MARKS, REPEATED_HOURS } from "../import/values/spelling.js";
+import { DATE_ORDERS, DECIMAL_MARKS, DURATION_UNITS, REPEATED_HOURS } from "../import/values/spelling.js";
 import { advanceEnd } from "../store/declare-end.js";
 import type { Store } from "../store/store.js";
 import { validId, validTime } from "../store/validation.js";
@@ -40,7 +41,7 @@ function encoding(name: string): string {
 }
 
 function print(
-  { file, parts, passedOver, problems, rejectsFile }: FileReport,
+  { file, parts, passedOver, problems, warnings = [], rejectsFile }: FileReport,
   { remove }: ImportOptions,
 ): void {
   const lines = parts.flatMap((part) => {
@@ -49,6 +50,7 @@ function print(
     return [`${file} (${kind}): ${counts}`, ...reasons, ...part.notes.map((note) => `  ${note}`)];
   });
   if (rejectsFile) lines.push(`  the invalid rows are in ${rejectsFile}`);
+  for (const warning of warnings) lines.push(`warning: ${warning}`);
   for (const { file, reason } of passedOver) lines.push(`${file} passed over: ${reason}`);
   for (const line of lines) console.log(printable(line));
   for (const problem of problems) console.error(printable(problem));
@@ -75,7 +77,7 @@ export const command = new Command("import")
   )
   .option(
     "--map <column=field>",
-    "say which field a column holds, or with no field ignore it; may be repeated",
+    "say which field a column holds, or with no field ignore it; a column is a name, a position such as 2, or a path such as artists[0].name; may be repeated",
     mapping,
   )
   .addOption(
@@ -83,7 +85,7 @@ export const command = new Command("import")
       FORMATS.map(({ name }) => name),
     ),
   )
-  .option("--user <id>", "whose listening a service's export is (default: me)", (id) => validId("--user", id))
+  .option("--user <id>", "the user of a file with no user column (default for a log of songs by name: me)", (id) => validId("--user", id))
   .option("--experiment <name>", "the experiment of assignments that name none")
   .option("--timezone <zone>", "the zone of a table's times that have no offset (default: UTC)", timezone)
   .addOption(
@@ -93,6 +95,10 @@ export const command = new Command("import")
   )
   .addOption(new Option("--date-order <order>", "how to read a date such as 03/04/2026").choices(DATE_ORDERS))
   .addOption(new Option("--decimal <mark>", "how to read a number such as 1,234").choices(DECIMAL_MARKS))
+  .addOption(
+    new Option("--duration-unit <unit>", "the unit of how long a track was played (default: milliseconds)").choices(DURATION_UNITS),
+  )
+  .addOption(new Option("--first-row <kind>", "whether a CSV begins with a header, if that is unclear").choices(FIRST_ROWS))
   .option("--encoding <name>", "the encoding of text (default: utf-8)", encoding)
   .option("--skip-invalid", "store the valid rows, and write the others to FILE.rejects.jsonl")
   .option("--rejects <folder>", "where --skip-invalid writes (default: the current folder)")

@@ -1,5 +1,6 @@
 import { quote } from "../store/reprise-error.js";
 import { ENCODING_ADVICE } from "./containers/decode-text.js";
+import { positionOf } from "./containers/numbered-columns.js";
 import type { Format } from "./format.js";
 import { FORMATS } from "./formats/index.js";
 import { columnKey, fieldsOf, keysOf, mappedName } from "./layout.js";
@@ -12,6 +13,8 @@ const DAILY_TOTALS = [
   ["num_25", "num_100"],
   ["date_played", "play_count"],
 ];
+/** Every service names these, so they speak for none. */
+const SONG_FIELDS = ["artist", "track"];
 
 interface Fit {
   format: Format;
@@ -40,26 +43,33 @@ function listed(columns: readonly string[]): string {
   );
 }
 
-function nearMiss({ format, missing }: Fit, columns: readonly string[], otherwise?: Format): Refusal {
-  const advice = `name it with --map COLUMN=${missing[0]}${otherwise ? `, or pass --kind ${otherwise.name}` : ""}`;
+function nearMiss({ format, missing }: Fit, columns: readonly string[], otherwise?: Format, likely?: string): Refusal {
+  const advice = [
+    `name it with --map COLUMN=${missing[0]}`,
+    otherwise ? `, or pass --kind ${otherwise.name}` : "",
+    missing[0] === "user_id" && format.takesUser ? ". If it is one person's, pass --user ID" : "",
+    likely ? `. To read it as a log, the likely options are: ${likely}` : "",
+  ].join("");
   const message = `it looks like ${format.name} but has no ${missing.join(" or ")} column among ${listed(columns)}; ${advice}`;
   // A service sends many files that are like its play log and are not it.
   return format.isService ? new Unrelated(message) : new Refusal(message);
 }
 
-function unknownKind(columns: readonly string[], keys: Set<string>): Refusal {
+function unknownKind(columns: readonly string[], keys: Set<string>, likely?: string): Refusal {
   if (columns.length === 0) return new Unrelated("it has no rows");
   if (columns.some((column) => column.includes("\0")))
     return new Refusal(`it has NUL characters; ${ENCODING_ADVICE}`);
   if (DAILY_TOTALS.some((names) => names.every((name) => keys.has(columnKey(name)))))
     return new Unrelated("it holds daily totals, and Reprise needs a row for each play");
-  return new Unrelated(
-    `its columns fit no kind of file: ${listed(columns)}; name them with --map COLUMN=FIELD`,
-  );
+  const fault = positionOf(columns[0])
+    ? "it has no header; name its columns by position, as in --map 1=FIELD"
+    : `its columns fit no kind of file: ${listed(columns)}; name them with --map COLUMN=FIELD`;
+  return new Unrelated(likely ? `${fault}. To read it as a log, the likely options are: ${likely}` : fault);
 }
 
 function isNear({ format, marks, missing }: Fit): boolean {
-  return missing.length > 0 && marks.length > 1 && !format.recognizes;
+  const isTelling = marks.length > 1 && !marks.every((field) => SONG_FIELDS.includes(field));
+  return missing.length > 0 && isTelling && !format.recognizes;
 }
 
 /**
@@ -75,16 +85,18 @@ function outweighs(near: Fit, { format, marks }: Fit): boolean {
   );
 }
 
-/** The format whose required fields the columns hold, and that has the most of them. */
+/** The format whose required fields the columns hold, and that has the most of them. A refusal offers the `likely` options. */
 export function detectFormat(
   columns: readonly string[],
   options: ImportOptions,
   recognizes: (format: Format) => boolean,
+  likely?: string,
 ): Format {
   const keys = keysIn(columns, options);
   const fits = FORMATS.map((format): Fit => {
     const marks = present([...format.required, ...(format.telltale ?? [])], format, keys);
-    return { format, marks, missing: format.required.filter((field) => !marks.includes(field)) };
+    const given = format.takesUser && options.user !== undefined ? [...marks, "user_id"] : marks;
+    return { format, marks, missing: format.required.filter((field) => !given.includes(field)) };
   }).sort((a, b) => b.marks.length - a.marks.length || a.missing.length - b.missing.length);
 
   const asked = fits.find(({ format }) => format.name === options.kind);
@@ -93,7 +105,7 @@ export function detectFormat(
 
   const whole = fits.find(({ format, missing }) => missing.length === 0 && recognizes(format));
   const near = fits.find((fit) => isNear(fit) && (!whole || outweighs(fit, whole)));
-  if (near) throw nearMiss(near, columns, whole?.format);
+  if (near && !(near.format.isService && likely)) throw nearMiss(near, columns, whole?.format, likely);
   if (whole) return whole.format;
-  throw unknownKind(columns, keys);
+  throw unknownKind(columns, keys, likely);
 }

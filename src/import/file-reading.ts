@@ -1,11 +1,18 @@
 import { RepriseError } from "../store/reprise-error.js";
-import { type Cleanups, fileBytes } from "./containers/source.js";
-import { type Member, Unpacker } from "./containers/unpacker.js";
+import { repeatedIdCheck } from "./checks/repeated-id-check.js";
+import type { RowCheck } from "./checks/row-check.js";
+import { sameDayCheck } from "./checks/same-day-check.js";
+import { secondsCheck } from "./checks/seconds-check.js";
+import { membersOf } from "./containers/members-of.js";
+import type { Cleanups } from "./containers/source.js";
+import type { Table } from "./containers/table.js";
+import type { Member } from "./containers/unpacker.js";
 import type { Format, Intake } from "./format.js";
 import { FORMATS } from "./formats/index.js";
 import { ownerOfFile } from "./formats/service-log.js";
 import { nameOf, openFile } from "./open-file.js";
 import type { ImportOptions } from "./options.js";
+import { readFilesBeside, readSiblings } from "./read-siblings.js";
 import { type Recognized, recognize } from "./recognize.js";
 import { Refusal, Unrelated } from "./refusal.js";
 import type { RejectsFile } from "./rejects-file.js";
@@ -38,6 +45,7 @@ export class FileReading {
   readonly passedOver: PassedOver[] = [];
   /** Messages that each refuse the file. */
   readonly problems: string[] = [];
+  readonly warnings: string[] = [];
   private readonly parts = new Map<Format, Part>();
   private readonly cleanups: Cleanups = [];
 
@@ -48,22 +56,29 @@ export class FileReading {
     private readonly rejects?: RejectsFile,
   ) {}
 
-  /** Returns what there is to save: nothing, if the file has problems. One that `wasFound` in a folder may be unrelated. */
-  async read(path: string, wasFound: boolean): Promise<Part[]> {
+  /** Returns what there is to save: nothing, if the file has problems. One that was `foundIn` a folder may be unrelated. */
+  async read(path: string, foundIn?: string): Promise<Part[]> {
     let name = nameOf(path);
     try {
-      for await (const member of this.members(path)) {
-        name = member.name;
-        await this.readMember(member, wasFound || member.inZip);
+      const file = await openFile(path, this.cleanups);
+      let isZip = false;
+      for await (const member of membersOf(name, file, this.cleanups, this.onProgress)) {
+        [name, isZip] = [member.name, member.inZip];
+        await this.readMember(member, foundIn ?? nameOf(path), foundIn !== undefined || isZip);
         if (this.problems.length > 0) return [];
         name = nameOf(path);
+      }
+      for (const { intake, leftOut } of this.parts.values()) {
+        const siblings = intake.siblings?.();
+        if (siblings && isZip) await readSiblings(membersOf(name, file, this.cleanups), siblings, this.cleanups);
+        else if (siblings) await readFilesBeside(path, siblings, foundIn !== undefined);
+        Object.assign(leftOut, intake.end?.());
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.problems.push(`${error.place ? `${name} ${error.place}` : name}: ${error.message}`);
       return [];
     }
-    for (const part of this.parts.values()) Object.assign(part.leftOut, part.intake.end?.());
     return FORMATS.flatMap((format) => this.parts.get(format) ?? []);
   }
 
@@ -71,24 +86,10 @@ export class FileReading {
     for (const cleanup of this.cleanups) await cleanup();
   }
 
-  private async *members(path: string): AsyncIterable<Member> {
-    const { cleanups, onProgress } = this;
-    const file = await openFile(path, cleanups);
-    const { size } = await file.stat();
-    async function* bytes(): AsyncIterable<Buffer> {
-      let done = 0;
-      for await (const chunk of fileBytes(file)) {
-        onProgress((done += chunk.length) / size);
-        yield chunk;
-      }
-    }
-    yield* new Unpacker(size, cleanups, onProgress).members({ name: nameOf(path), bytes: bytes(), file });
-  }
-
-  private async readMember(member: Member, mayBeUnrelated: boolean): Promise<void> {
+  private async readMember(member: Member, root: string, mayBeUnrelated: boolean): Promise<void> {
     const { options, cleanups, onProgress } = this;
     try {
-      const found = await recognize(member, options, { cleanups, onProgress });
+      const found = await recognize(member, options, { root, cleanups, onProgress });
       // ListenBrainz sends a user.json whose user_id would make it a table of users.
       if (
         mayBeUnrelated &&
@@ -104,15 +105,32 @@ export class FileReading {
     }
   }
 
-  private async readRows(file: string, { table, format, sample }: Recognized): Promise<void> {
+  private async readRows(file: string, { table, format, sample, roles, warning }: Recognized): Promise<void> {
+    const { options } = this;
     const part = this.parts.get(format) ?? this.begin(format, sample);
     part.files++;
     for (const row of sample) for (const name of row.others()) part.otherColumns.add(name);
-    const toRow = rowMaker(file, table, format, this.options);
+    const checks = [
+      repeatedIdCheck(format, roles, options),
+      secondsCheck(format, options),
+      sameDayCheck(format, sample),
+    ].filter((check) => check !== undefined);
+    await this.addRows(file, table, part, checks);
+    const hasOwnUsers = options.user !== undefined && sample.some((row) => row.has("user_id"));
+    const warnings = [
+      warning,
+      hasOwnUsers ? "--user does not apply, as it has a user_id column" : undefined,
+      ...checks.map((check) => check.end?.()),
+    ];
+    for (const text of warnings) if (text !== undefined) this.warnings.push(`${file}: ${text}`);
+  }
+
+  private async addRows(file: string, table: Table, part: Part, checks: RowCheck[]): Promise<void> {
+    const toRow = rowMaker(file, table, part.format, this.options);
     for await (const batch of table.batches) {
       for (const raw of batch) {
         part.read++;
-        const problem = raw.fault ?? add(part, toRow(raw));
+        const problem = raw.fault ?? add(part, checks.reduce((row, check) => check.see(row), toRow(raw)));
         if (problem === undefined) continue;
         if (problem instanceof AmbiguousField)
           throw new Refusal(toRow(raw).explain(problem), table.place(raw.position));

@@ -2,6 +2,7 @@ import type { OnProgress } from "../store/events/write-events.js";
 import type { WriteReport } from "../store/rows.js";
 import type { Writer } from "../store/writer.js";
 import type { ImpliedHeader } from "./containers/find-header.js";
+import type { RawRow } from "./containers/table.js";
 import type { ImportOptions } from "./options.js";
 import type { Row } from "./row.js";
 
@@ -15,11 +16,21 @@ export interface Saved extends WriteReport {
   note?: string;
 }
 
+/** What an intake reads in the other files of a zip or a folder. */
+export interface Siblings {
+  /** The names of those to look in, when the user named only the one file. */
+  names: RegExp;
+  /** What takes the rows of a table with these columns; undefined if they are of no use. */
+  readerOf: (columns: readonly string[]) => ((row: RawRow) => void) | undefined;
+}
+
 /** Gathers the rows of one file, or of a zip's files of one kind, and then saves them. */
 export interface Intake {
   /** Keeps a row, or returns why it is left out. Throws `InvalidField` for an invalid one. */
   add: (row: Row) => string | undefined;
-  /** Runs once all rows are added. Returns the rows that it then leaves out, by reason. */
+  /** Asked once all rows are added. Undefined if they are complete as they are. */
+  siblings?: () => Siblings | undefined;
+  /** Runs after that. Returns the rows that it then leaves out, by reason, or throws `Refusal`. */
   end?: () => Record<string, number>;
   /** Runs in the file's transaction, and again if that is retried. */
   save: (writer: Writer, onProgress: OnProgress) => Promise<Saved>;
@@ -42,6 +53,8 @@ export interface Format {
   keepsOthers?: boolean;
   /** A service's own layout: its times are UTC, and its unused columns are not worth a mention. */
   isService?: boolean;
+  /** Whether `--user` can stand in for its required `user_id`. */
+  takesUser?: boolean;
   /** Where a JSON document holds the rows. */
   nesting?: string[];
   impliedHeader?: ImpliedHeader;

@@ -17,13 +17,15 @@ export interface FileReport {
   passedOver: PassedOver[];
   /** Why it is refused, in which case nothing of it is stored. */
   problems: string[];
+  /** Signs that it may have been misread, which do not refuse it. */
+  warnings?: string[];
   /** Where its invalid rows were written. */
   rejectsFile?: string;
 }
 
 export interface FileContext {
-  /** Whether it was found in a folder, where an unrelated file is passed over and not refused. */
-  wasFound?: boolean;
+  /** The folder that the user named, if the file was found in one. An unrelated file is then passed over. */
+  foundIn?: string;
   /** Told the share that is done, from 0 to 1. */
   onProgress?: (share: number) => void;
 }
@@ -33,18 +35,19 @@ export async function importFile(
   store: Store,
   path: string,
   options: ImportOptions = {},
-  { wasFound = false, onProgress }: FileContext = {},
+  { foundIn, onProgress }: FileContext = {},
 ): Promise<FileReport> {
   const file = nameOf(path);
   const rejects = options.skipInvalid ? new RejectsFile(file, options.rejects) : undefined;
   const reading = new FileReading(options, (share) => onProgress?.(share * READING_SHARE), rejects);
   const report: FileReport = { file, parts: [], passedOver: reading.passedOver, problems: reading.problems };
   try {
-    const parts = await reading.read(path, wasFound);
+    const parts = await reading.read(path, foundIn);
     if (parts.length === 0) return report;
     report.parts = await saveParts(store, file, parts, options, (share) =>
       onProgress?.(READING_SHARE + share * (1 - READING_SHARE)),
     );
+    if (reading.warnings.length > 0) report.warnings = reading.warnings;
     if (!options.dryRun) report.rejectsFile = rejects?.path;
     return report;
   } catch (error) {

@@ -27,7 +27,7 @@ export async function* importPaths(
         found && !isDataFile(file)
           ? { file, parts: [], problems: [], passedOver: [{ file, reason: NOT_DATA }] }
           : await watch(file, (onProgress) =>
-              importFile(store, file, { kind, ...options }, { wasFound: Boolean(found), onProgress }),
+              importFile(store, file, { kind, ...options }, { foundIn: found && path, onProgress }),
             );
       heldData ||= report.parts.length + report.problems.length > 0;
       yield report;

@@ -1,4 +1,5 @@
 import { quote } from "../store/reprise-error.js";
+import { positionOf } from "./containers/numbered-columns.js";
 import type { Format } from "./format.js";
 import type { ImportOptions } from "./options.js";
 import { Refusal } from "./refusal.js";
@@ -8,6 +9,7 @@ export const REJECTED_COLUMN = "_rejected";
 /** A row number as pandas and R save it. */
 const INDEX_COLUMN = /^(?:|Unnamed: \d+|__index_level_\d+__|\.\.\.\d+)$/;
 const EXACT_ATTRIBUTE = /^attributes\./;
+const DURATION_FIELDS = ["ms_played", "msPlayed", "Play Duration Milliseconds"];
 
 /** Equal for names that differ only in case, spaces, hyphens and underscores. */
 export function columnKey(name: string): string {
@@ -20,13 +22,18 @@ export function columnKey(name: string): string {
 /** A column's name after `--map`; empty for a column that is ignored. */
 export function mappedName(column: string, { map }: ImportOptions): string {
   const name = column.trim();
-  const mapped = map?.find(([from]) => columnKey(from) === columnKey(name));
+  const mapped = map?.find(([from]) => columnKey(from) === columnKey(name) || from === positionOf(name));
   if (mapped) return mapped[1];
   return INDEX_COLUMN.test(name) || name === REJECTED_COLUMN ? "" : name;
 }
 
 export function fieldsOf(format: Format): string[] {
   return [...format.required, ...(format.telltale ?? []), ...(format.optional ?? [])];
+}
+
+/** The field that says how long a track was played, if the format has one. */
+export function durationField(format: Format): string | undefined {
+  return fieldsOf(format).find((field) => DURATION_FIELDS.includes(field));
 }
 
 /** The keys under which a field may come, the preferred one first. */

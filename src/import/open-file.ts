@@ -3,7 +3,7 @@ import { type FileHandle, open, stat } from "node:fs/promises";
 import { type Cleanups, spool } from "./containers/source.js";
 import { Refusal } from "./refusal.js";
 
-const STANDARD_INPUT = "-";
+export const STANDARD_INPUT = "-";
 
 const FAILURES: Partial<Record<string, string>> = {
   ENOENT: "there is no such file",

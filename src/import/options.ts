@@ -1,13 +1,16 @@
+import type { FIRST_ROWS } from "./containers/find-header.js";
 import type { Spelling } from "./values/spelling.js";
 
 /** What the user says about the files. `docs/imports.md` describes each option. */
 export interface ImportOptions extends Spelling {
   /** The name of a format, for a file whose columns would suggest another. */
   kind?: string;
-  /** Pairs of a column's name and the field that it holds. An empty field ignores the column. */
+  /** Pairs of a column (its name, its position or a path into its list) and the field that it holds. An empty field ignores the column. */
   map?: [column: string, field: string][];
   encoding?: string;
-  /** Whose listening a service's export is. */
+  /** Settles whether delimited text has a header. */
+  firstRow?: (typeof FIRST_ROWS)[number];
+  /** The user of a file that has no user column. */
   user?: string;
   /** The experiment of assignments that name none. */
   experiment?: string;

@@ -1,10 +1,14 @@
-import { openTable, type TableContext } from "./containers/open-table.js";
 import { peek } from "./containers/peek.js";
 import type { Table } from "./containers/table.js";
 import type { Member } from "./containers/unpacker.js";
-import { detectFormat, fieldsNamed } from "./detect-format.js";
+import { detectFormat } from "./detect-format.js";
+import { withFolderColumns } from "./folder-columns.js";
 import type { Format } from "./format.js";
-import { FORMATS } from "./formats/index.js";
+import { guessRoles, type Roles } from "./guess/guess-roles.js";
+import { logOptions } from "./guess/likely-options.js";
+import { sampleColumns } from "./guess/sample-columns.js";
+import { weighEvidence } from "./guess/weigh-evidence.js";
+import { type OpenContext, openWithOptions } from "./open-with-options.js";
 import type { ImportOptions } from "./options.js";
 import { Refusal } from "./refusal.js";
 import { rowMaker } from "./row-maker.js";
@@ -17,34 +21,40 @@ export interface Recognized {
   format: Format;
   /** The first rows. They are still in the table's batches. */
   sample: Row[];
+  /** What its columns would be in a table of another kind. */
+  roles: Roles;
+  warning?: string;
 }
 
-/** Opens a file as a table, and tells its format from its columns and its first rows. */
+export interface RecognizeContext extends OpenContext {
+  /** The path that the user named: the file, its zip, or a folder above it. */
+  root: string;
+}
+
+/** Tells a file's format from its columns and its first rows. */
 export async function recognize(
   member: Member,
   options: ImportOptions,
-  context: Pick<TableContext, "cleanups" | "onProgress">,
+  { root, ...context }: RecognizeContext,
 ): Promise<Recognized> {
-  const table = await openTable(member, {
-    ...context,
-    encoding: options.encoding,
-    fieldsNamed: (cells) => fieldsNamed(cells, options),
-    implied: FORMATS.flatMap(({ impliedHeader }) => impliedHeader ?? []),
-    nestings: FORMATS.flatMap(({ nesting }) => (nesting ? [nesting] : [])),
+  const table = withFolderColumns(await openWithOptions(member, options, context), member.name, root, options);
+  const [head, batches] = await peek(table.batches, SAMPLE_ROWS).catch((error: unknown) => {
+    // A header that fits nothing settles the matter, whatever is wrong with the rows below it.
+    if (table.separator) detectFormat(table.columns, options, () => true);
+    throw error;
   });
-  // A header that fits nothing settles the matter, whatever is wrong with the rows below it.
-  if (table.separator) detectFormat(table.columns, options, () => true);
-
-  const [head, batches] = await peek(table.batches, SAMPLE_ROWS);
-  const rows = head.flat().slice(0, SAMPLE_ROWS);
-  const first = rows.at(0);
+  const first = head.flat().at(0);
   if (table.columns.length === 0 && first?.fault) throw new Refusal(first.fault, table.place(first.position));
-  const sampleAs = (format: Format): Row[] =>
-    rows.filter(({ fault }) => !fault).map(rowMaker(member.name, table, format, options));
+  const rows = head.flat().slice(0, SAMPLE_ROWS).filter(({ fault }) => !fault);
+  const sampleAs = (format: Format): Row[] => rows.map(rowMaker(member.name, table, format, options));
+  const columns = sampleColumns(table.columns, rows, options);
+  const roles = guessRoles(columns);
   const format = detectFormat(
     table.columns,
     options,
     (candidate) => candidate.recognizes?.(sampleAs(candidate)) ?? true,
+    logOptions(roles, options),
   );
-  return { table: { ...table, batches }, format, sample: sampleAs(format) };
+  const warning = options.kind === undefined ? weighEvidence(format, columns, roles, options) : undefined;
+  return { table: { ...table, batches }, format, sample: sampleAs(format), roles, warning };
 }

@@ -1,6 +1,6 @@
 import type { RawRow, Table } from "./containers/table.js";
 import type { Format } from "./format.js";
-import { Layout } from "./layout.js";
+import { durationField, Layout } from "./layout.js";
 import type { ImportOptions } from "./options.js";
 import { Row, type RowContext } from "./row.js";
 
@@ -21,6 +21,7 @@ export function rowMaker(
     repeatedHour: options.repeatedHour,
     timezone: format.isService ? undefined : options.timezone,
     decimal: separator ? options.decimal : undefined,
+    fieldInSeconds: options.durationUnit === "seconds" ? durationField(format) : undefined,
   };
   const layouts = new Map<string, Layout>();
   let current: { columns: readonly string[]; layout: Layout } | undefined;

@@ -16,6 +16,8 @@ export interface RowContext extends Spelling {
   file: string;
   /** Of delimited text; none for JSON and Parquet. */
   separator?: string;
+  /** The duration, if the file gives it in seconds. */
+  fieldInSeconds?: string;
 }
 
 /** One row, read by field. An empty or absent value is null, and an unreadable one throws `InvalidField`. */
@@ -29,6 +31,33 @@ export class Row {
   /** Whether it has the column, empty or not. */
   has(field: string): boolean {
     return this.layout.fields.has(field);
+  }
+
+  /** The format's fields that it has. */
+  fields(): string[] {
+    return [...this.layout.fields.keys()];
+  }
+
+  /** The name of a field's column, as the file spells it. */
+  columnOf(field: string): string | undefined {
+    const at = this.layout.fields.get(field);
+    return at === undefined ? undefined : this.layout.columns[at].trim();
+  }
+
+  /** Text that is the same for two rows if they agree in these fields. An absent value agrees with an empty one. */
+  values(fields: string[]): string {
+    const parts: string[] = [];
+    for (const field of fields) {
+      const text = this.text(field);
+      if (text !== null) parts.push(field, text);
+    }
+    return parts.join("\0");
+  }
+
+  /** A copy with another value in one field. */
+  with(field: string, text: string): Row {
+    const at = this.layout.fields.get(field);
+    return at === undefined ? this : new Row(this.cells.with(at, text), this.layout, this.context);
   }
 
   /** The names of the columns that are not the format's fields. They are read like fields. */
@@ -64,8 +93,12 @@ export class Row {
     return text === null ? null : parseNumber(field, text, this.context, this.context.separator !== ";");
   }
 
-  /** A number that should be whole, so that 20.000 is in doubt in any text that a spreadsheet saves. */
+  /** A number that should be whole, so that 20.000 is in doubt in any text that a spreadsheet saves. A duration comes in milliseconds. */
   count(field: string): number | null {
+    if (field === this.context.fieldInSeconds) {
+      const seconds = this.number(field);
+      return seconds === null ? null : Math.round(seconds * 1000);
+    }
     const text = this.value(field);
     return text === null ? null : parseNumber(field, text, this.context, !this.context.separator);
   }

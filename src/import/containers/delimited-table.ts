@@ -2,6 +2,7 @@ import { quote } from "../../store/reprise-error.js";
 import { inMebibytes, LIMITS } from "../limits.js";
 import { Refusal } from "../refusal.js";
 import type { Header } from "./find-header.js";
+import { numberedColumn } from "./numbered-columns.js";
 import { isBlank, splitCells } from "./split-cells.js";
 import type { RawRow, Table } from "./table.js";
 
@@ -28,8 +29,7 @@ function tooLong(line: number): Refusal {
   return new Refusal(`the row is longer than ${limit}, the limit; a quote may be unclosed`, place(line));
 }
 
-async function* delimitedRows(chunks: AsyncIterable<string>, header: Header): AsyncIterable<RawRow[]> {
-  const { columns } = header;
+async function* delimitedRows(chunks: AsyncIterable<string>, header: Header, columns: string[]): AsyncIterable<RawRow[]> {
   const width = columns.findLastIndex((name) => name.trim() !== "") + 1;
   let rowsAbove = header.rowsAbove;
   let line = 1;
@@ -62,8 +62,8 @@ async function* delimitedRows(chunks: AsyncIterable<string>, header: Header): As
   /** As where several files were joined into one. */
   function isHeaderAgain(cells: string[]): boolean {
     return (
-      cells[width - 1] === columns[width - 1] &&
-      cells.every((cell, at) => cell.trim() === columns[at]?.trim())
+      cells[width - 1] === header.columns[width - 1] &&
+      cells.every((cell, at) => cell.trim() === header.columns[at]?.trim())
     );
   }
 
@@ -82,13 +82,15 @@ async function* markingTotals(batches: AsyncIterable<RawRow[]>): AsyncIterable<R
   if (last) yield [{ ...last, fault: "it looks like a row of totals; remove it" }];
 }
 
-/** CSV and its like. Blank rows are no rows. */
-export function delimitedTable(text: AsyncIterable<string>, header: Header): Table {
+/** CSV and its like. Blank rows are no rows. The columns at `positions` go by their numbers, unless one has that as its name. */
+export function delimitedTable(text: AsyncIterable<string>, header: Header, positions: string[]): Table {
   if (header.columns.length > LIMITS.columns)
     throw new Refusal(`it has more than ${LIMITS.columns} columns, the limit`);
-  const rows = delimitedRows(text, header);
+  const numbered = positions.filter((position) => !header.columns.includes(position)).map(Number);
+  const columns = header.columns.map((name, at) => (numbered.includes(at + 1) ? numberedColumn(at + 1) : name));
+  const rows = delimitedRows(text, header, columns);
   return {
-    columns: header.columns,
+    columns,
     batches: /id\s*$/i.test(header.columns[0]) ? markingTotals(rows) : rows,
     place,
     separator: header.separator.at(0),

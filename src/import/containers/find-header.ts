@@ -1,9 +1,14 @@
+import { Refusal } from "../refusal.js";
+import { isTime } from "../values/is-time.js";
+import { numberedColumn } from "./numbered-columns.js";
 import { type Dialect, isBlank, splitCells } from "./split-cells.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** As data sets are published: a title may begin with a quotation mark. */
 const PLAIN_TSV: Dialect = { separator: "\t", quoted: false };
 const ROWS_SEARCHED = 30;
+
+export const FIRST_ROWS = ["header", "data"] as const;
 
 /** The columns of a kind of file that has no header. */
 export interface ImpliedHeader {
@@ -16,6 +21,9 @@ export interface HeaderClues {
   /** How many known fields a row names. */
   fieldsNamed: (cells: string[]) => number;
   implied: ImpliedHeader[];
+  /** Those by which `--map` names columns. */
+  positions: string[];
+  firstRow?: (typeof FIRST_ROWS)[number];
 }
 
 export interface Header extends Dialect {
@@ -34,9 +42,10 @@ function withSpace(separator: string, head: string): string {
 
 /**
  * The separator and the header of delimited text: the row, of the first few, that names the most fields.
- * Failing that it is a layout known by its values, or else the first of the widest rows, for the refusal to quote.
+ * Failing that it is a layout known by its values, or else the first row, unless that is data.
  */
-export function findHeader(head: string, { fieldsNamed, implied }: HeaderClues): Header | undefined {
+export function findHeader(head: string, clues: HeaderClues): Header | undefined {
+  const { fieldsNamed, implied, positions, firstRow } = clues;
   const candidates = SEPARATORS.map((separator) => withSpace(separator, head)).flatMap((separator) =>
     splitCells(head, { separator, quoted: true }, true)
       .rows.slice(0, ROWS_SEARCHED)
@@ -53,9 +62,22 @@ export function findHeader(head: string, { fieldsNamed, implied }: HeaderClues):
   const first = candidates.find(
     ({ separator, named }) => separator === best?.separator && named === best.named,
   );
-  if (best && best.named > 1) return first;
+  if (!first || (first.named > 1 && !firstRow)) return first;
+  const [top, ...below] = candidates.filter(({ separator }) => separator === first.separator);
+  if (firstRow === "header") return top;
+  const known = positions.length === 0 && impliedHeader(head, implied);
+  if (known) return known;
 
-  return impliedHeader(head, implied) ?? first;
+  if (!firstRow && hasHeader(first, top.columns, below.at(0)?.columns ?? [], positions.length > 0)) return first;
+  return { ...top, columns: top.columns.map((_, at) => numberedColumn(at + 1)), rowsAbove: 0 };
+}
+
+/** A header names a field, or has text above a time. A wrong guess would lose a row or invent one. */
+function hasHeader({ named }: { named: number }, top: string[], next: string[], mapsPositions: boolean): boolean {
+  if (!mapsPositions) return named > 0 || !top.some(isTime);
+  if (top.some(isTime)) return false;
+  if (named > 0 || next.some(isTime)) return true;
+  throw new Refusal("its first row may or may not be a header; pass --first-row header or --first-row data");
 }
 
 function impliedHeader(head: string, implied: ImpliedHeader[]): Header | undefined {

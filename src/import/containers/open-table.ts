@@ -34,5 +34,5 @@ export async function openTable(member: Member, context: TableContext): Promise<
   if (JSON_START.test(head)) return jsonTable(text, context.nestings, isJsonLines(head));
   const header = findHeader(head, context);
   if (!header) throw new Unrelated("it is empty");
-  return delimitedTable(text, header);
+  return delimitedTable(text, header, context.positions);
 }

@@ -1,15 +1,23 @@
-import { InvalidField, validTime } from "../../store/validation.js";
+import { InvalidField, LONGEST_ID, validId, validText, validTime } from "../../store/validation.js";
 import type { Format } from "../format.js";
+import { Refusal } from "../refusal.js";
 import type { Row } from "../row.js";
+import { AppleArtists, type UnnamedSong } from "./apple-artists.js";
 import { ByUser } from "./by-user.js";
 import { joinStretches, type Stretch } from "./join-stretches.js";
 import { IMPOSSIBLE_DURATION, isPossibleDuration, ownerOf, ServiceLog } from "./service-log.js";
-import { NO_SONG, readSong } from "./songs.js";
+import { NO_SONG, readSong, type Song, songId } from "./songs.js";
 
 const START = "Event Start Timestamp";
 const DURATION = "Play Duration Milliseconds";
 const FROM = "Start Position In Milliseconds";
 const TO = "End Position In Milliseconds";
+const CONTAINER_ALBUM = "Container Album Name";
+const CONTAINER_ARTIST = "Container Artist Name";
+
+const NO_ARTISTS =
+  "it has no Artist Name column, and no file beside it names its artists; import the whole zip or folder that " +
+  'Apple sent, with "Apple Music - Play History Daily Tracks.csv" and "Apple Music Library Tracks.json"';
 
 const NOT_PLAYS: Partial<Record<string, string>> = {
   PLAY_START: "the start of a play",
@@ -26,15 +34,36 @@ const ENDINGS: Partial<Record<string, Stretch["endedBy"]>> = {
   SCRUB_BEGIN: "scrub",
 };
 
+type ReadStretch = Omit<Stretch, "song"> & { song: Song | UnnamedSong };
+
+/** Current exports name no artist. A container's is the song's only if the container is the song's album. */
+function readUnnamedSong(row: Row): UnnamedSong | null {
+  const [title, album, containerAlbum, containerArtist] = ["track", "album", CONTAINER_ALBUM, CONTAINER_ARTIST].map(
+    (field) => validText(field, row.text(field), LONGEST_ID),
+  );
+  if (title === null || row.has("artist")) return null;
+  const isFromAlbum = containerAlbum !== null && (album ?? containerAlbum) === containerAlbum;
+  return { title, album: album ?? containerAlbum, albumArtist: isFromAlbum ? containerArtist : null };
+}
+
+function withArtist(stretch: ReadStretch, artists: AppleArtists): Stretch[] {
+  const { song } = stretch;
+  if ("id" in song) return [{ ...stretch, song }];
+  const found = artists.artistOf(song, stretch.startedAt);
+  if (found === null) return [];
+  const [artist, { title, album }] = [validId("artist", found), song];
+  return [{ ...stretch, song: { id: songId(artist, title), artist, title, album, uri: null } }];
+}
+
 /** A stretch of playback, or why the row is none. Older rows have no event type, and are all ends of plays. */
-function readStretch(row: Row): Stretch | string {
+function readStretch(row: Row): ReadStretch | string {
   const [type, item, ending] = ["Event Type", "Item Type", "End Reason Type"].map(
     (field) => row.text(field)?.toUpperCase() ?? "",
   );
   const reason = NOT_PLAYS[type] ?? NOT_PLAYS[item] ?? NOT_PLAYS[ending];
   if (reason) return reason;
   if (type !== "" && type !== "PLAY_END") return "not a play";
-  const song = readSong(row);
+  const song = readSong(row) ?? readUnnamedSong(row);
   if (!song) return NO_SONG;
   const msPlayed = row.count(DURATION);
   if (msPlayed === null) return "no duration";
@@ -55,29 +84,39 @@ function readStretch(row: Row): Stretch | string {
 export const appleMusic: Format = {
   name: "apple-music",
   isService: true,
-  required: [START, DURATION, "track", "artist"],
-  optional: ["album", "Event Type", "Item Type", "End Reason Type", FROM, TO, "user_id"],
+  required: [START, DURATION, "track"],
+  optional: ["artist", "album", CONTAINER_ALBUM, CONTAINER_ARTIST, "Event Type", "Item Type", "End Reason Type", FROM, TO, "user_id"],
   aliases: { track: ["Content Name", "Song Name"], artist: ["Artist Name"], album: ["Album Name"] },
   begin(options) {
     const log = new ServiceLog();
-    const stretches = new ByUser<Stretch>();
+    const stretches = new ByUser<ReadStretch>();
+    const artists = new AppleArtists();
+    let lacksArtists = false;
     const intake = log.intake((row) => {
       const stretch = readStretch(row);
       if (typeof stretch === "string") return stretch;
       stretches.add(ownerOf(row, options), stretch);
+      lacksArtists ||= !row.has("artist");
       return undefined;
     });
     return {
       ...intake,
+      siblings: () => (lacksArtists ? artists : undefined),
       end() {
-        let joined = stretches.rows;
+        let [named, plays] = [0, 0];
         for (const [userId, own] of stretches) {
-          for (const { song, startedAt, msPlayed } of joinStretches(own)) {
+          const known = own.flatMap((stretch) => withArtist(stretch, artists));
+          named += known.length;
+          for (const { song, startedAt, msPlayed } of joinStretches(known)) {
             log.add(userId, song, { timestamp: startedAt, msPlayed });
-            joined--;
+            plays++;
           }
         }
-        return { "joined to an earlier stretch of its play": joined };
+        if (lacksArtists && named === 0) throw new Refusal(NO_ARTISTS);
+        return {
+          "joined to an earlier stretch of its play": named - plays,
+          "the export's other files name no artist for it, or several": stretches.rows - named,
+        };
       },
     };
   },

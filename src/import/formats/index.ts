@@ -13,6 +13,7 @@ import { lastfm, lastfm1k } from "./lastfm.js";
 import { listenBrainz } from "./listenbrainz.js";
 import { logEnd } from "./log-end.js";
 import { models } from "./models.js";
+import { plays, scrobbleTable } from "./plays.js";
 import { spotifyAccount } from "./spotify-account.js";
 import { spotifyExtended } from "./spotify-extended.js";
 import { spotifyLibrary } from "./spotify-library.js";
@@ -41,6 +42,8 @@ export const FORMATS: Format[] = [
   lastfm,
   listenBrainz,
   appleMusic,
+  plays,
+  scrobbleTable,
   audioFeatures,
   trackAliases,
   ...OVERLAP_FORMATS,

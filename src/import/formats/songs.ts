@@ -27,6 +27,8 @@ export function readSong(row: Row): Song | null {
     validText(field, row.has(field) ? row.text(field) : null, LONGEST_ID),
   );
   if (artist === null || title === null) return null;
+  // Spotify's names for whatever it no longer knows, which would add up to the most played song.
+  if (artist === "Unknown Artist" && title === "Unknown Track") return null;
   return {
     id: songId(artist, title),
     artist,

@@ -8,10 +8,10 @@ export const spotifyLibrary: Format = {
   name: "spotify-library",
   isService: true,
   nesting: ["tracks"],
-  required: ["artist", "track", "uri"],
-  optional: ["album", "user_id"],
-  // With more columns, such as a time, it is some other table.
-  recognizes: (sample) => sample.every((row) => row.others().length === 0),
+  required: ["artist", "track"],
+  optional: ["album", "uri", "user_id"],
+  // With more columns, such as a time, it is some other table. Older libraries have no URIs, but are JSON.
+  recognizes: (sample) => sample.every((row) => row.others().length === 0 && (row.has("uri") || !row.context.separator)),
   begin(options) {
     const library: (ListedTrack & { song: Song })[] = [];
     return {

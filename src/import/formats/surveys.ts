@@ -1,11 +1,13 @@
 import { saveSurveys, validSurvey, type SurveyRow } from "../../store/surveys.js";
 import type { Format } from "../format.js";
+import type { ImportOptions } from "../options.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";
+import { tableUser } from "./table-user.js";
 
-function readResponse(row: Row): SurveyRow {
+function readResponse(row: Row, options: ImportOptions): SurveyRow {
   return validSurvey({
-    userId: row.id("user_id"),
+    userId: tableUser(row, options),
     week: Date.parse(row.date("week") ?? row.missing("week", "any day of the week that was asked about")),
     surface: row.text("surface"),
     question: row.text("question"),
@@ -17,5 +19,6 @@ export const surveys: Format = {
   name: "surveys",
   required: ["user_id", "week", "score"],
   optional: ["surface", "question"],
-  begin: () => rowsIntake(readResponse, saveSurveys),
+  takesUser: true,
+  begin: (options) => rowsIntake((row) => readResponse(row, options), saveSurveys),
 };

@@ -3,6 +3,7 @@ import { InvalidField } from "../../store/validation.js";
 export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
 export const DECIMAL_MARKS = ["point", "comma"] as const;
 export const REPEATED_HOURS = ["first", "second"] as const;
+export const DURATION_UNITS = ["milliseconds", "seconds"] as const;
 
 /** How to read the values that could be read in two ways. */
 export interface Spelling {
@@ -12,6 +13,8 @@ export interface Spelling {
   repeatedHour?: (typeof REPEATED_HOURS)[number];
   dateOrder?: (typeof DATE_ORDERS)[number];
   decimal?: (typeof DECIMAL_MARKS)[number];
+  /** Of how long a track was played; milliseconds by default. */
+  durationUnit?: (typeof DURATION_UNITS)[number];
 }
 
 /** A sound value with two readings. It is never skipped as invalid: that would drop, say, days 1 to 12. */

@@ -1,0 +1,48 @@
+import { crc32 } from "node:zlib";
+import { quote } from "../../store/reprise-error.js";
+import type { Format } from "../format.js";
+import { tracks } from "../formats/tracks.js";
+import { users } from "../formats/users.js";
+import type { Roles } from "../guess/guess-roles.js";
+import { logOptions, surveyOptions } from "../guess/likely-options.js";
+import { LOG_COLUMNS } from "../guess/weigh-evidence.js";
+import type { ImportOptions } from "../options.js";
+import { Refusal } from "../refusal.js";
+import type { RowCheck } from "./row-check.js";
+
+/** Bounds the memory. A log repeats some of its first ids. */
+const IDS_WATCHED = 200_000;
+
+/**
+ * Refuses a table of users in which one user's rows differ, as a log's do, unless `since` dates them.
+ * A catalog may list a track once for each genre, so tracks are held to this only beside a time or a user.
+ */
+export function repeatedIdCheck(format: Format, roles: Roles, options: ImportOptions): RowCheck | undefined {
+  const applies = format === users || (format === tracks && (roles.time ?? roles.user) !== undefined);
+  if (!applies || options.kind !== undefined) return undefined;
+  const [field] = format.required;
+  const checksums = new Map<string, number>();
+
+  function refusal(id: string): Refusal {
+    const [asLog, asSurveys] = [logOptions(roles, options), surveyOptions(roles, options)];
+    const likely = asLog ?? asSurveys;
+    return new Refusal(
+      `${field} ${quote(id)} has rows that differ, so it does not look like a table of ${format.name}. ` +
+        `To store the last row of each, pass --kind ${format.name}. ` +
+        `To read it as ${!asLog && asSurveys ? "surveys" : "a log"}, ${likely ? `the likely options are: ${likely}` : LOG_COLUMNS}`,
+    );
+  }
+
+  return {
+    see(row) {
+      const id = row.text(field);
+      if (id === null || row.text("since") !== null) return row;
+      const earlier = checksums.get(id);
+      if (earlier === undefined && checksums.size === IDS_WATCHED) return row;
+      const checksum = crc32(row.values([...row.fields(), ...row.others().sort()]));
+      if (earlier === undefined) checksums.set(id, checksum);
+      else if (earlier !== checksum) throw refusal(id);
+      return row;
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { DAY } from "../../store/calendar.js";
+import { InvalidField } from "../../store/validation.js";
+import type { Format } from "../format.js";
+import { LIMITS } from "../limits.js";
+import { Refusal } from "../refusal.js";
+import type { Row } from "../row.js";
+import { unixTime } from "../values/parse-time.js";
+import type { RowCheck } from "./row-check.js";
+
+/** The fields that date an event, in the formats that hold events. */
+const TIME_FIELDS = ["timestamp", "ts", "endTime", "uts", "scrobbled_at", "listened_at", "addedDate"];
+/** Fields that describe a song, and so do not tell two events apart. */
+const SONG_FIELDS = ["album", "uri"];
+
+const CLOCK_OR_UNIX = /:|\dT\d|^\d{9}|^\d[.,]\d+e/i;
+const MIDNIGHT = /[T\s](?:0?0:00(?::00(?:\.0+)?)?(?![:.\d])|12:00(?::00)?\s*a\.?m)/i;
+
+function isMidnight(text: string): boolean {
+  return !CLOCK_OR_UNIX.test(text) || MIDNIGHT.test(text) || unixTime(Number(text)) % DAY === 0;
+}
+
+/**
+ * Events that are equal in every field are one event, but two equal rows with only a date are two plays on one
+ * day. Each repeat is moved a millisecond on, which gives the same events in any order of rows and on every import.
+ */
+export function sameDayCheck(format: Format, sample: Row[]): RowCheck | undefined {
+  const field = format.required.find((name) => TIME_FIELDS.includes(name));
+  if (field === undefined) return undefined;
+  // Databases and data frames write a date as its midnight.
+  const hasOnlyMidnights = sample.every((row) => isMidnight(row.text(field) ?? ""));
+  const seen = new Map<string, number>();
+  let repeats = 0;
+  return {
+    see(row) {
+      const text = row.text(field);
+      if (text === null || (hasOnlyMidnights ? !isMidnight(text) : CLOCK_OR_UNIX.test(text))) return row;
+      const time = readableTime(row, field);
+      if (time === null) return row;
+      const key = row.values(row.fields().filter((name) => !SONG_FIELDS.includes(name)));
+      const earlier = seen.get(key) ?? 0;
+      if (seen.set(key, earlier + 1).size > LIMITS.rowsInMemory)
+        throw new Refusal(`it has more than ${LIMITS.rowsInMemory} rows with a date and no time, the limit; split it by date`);
+      if (earlier === 0) return row;
+      repeats++;
+      return row.with(field, new Date(time + earlier).toISOString());
+    },
+    end: () =>
+      repeats === 0
+        ? undefined
+        : `it has dates with no time of day, so rows that repeat an earlier one (${repeats}) count as further events, 1 ms apart`,
+  };
+}
+
+/** Null for an invalid one, which the intake reports. */
+function readableTime(row: Row, field: string): number | null {
+  try {
+    return row.time(field);
+  } catch (error) {
+    if (error instanceof InvalidField) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,40 @@
+import { quote } from "../../store/reprise-error.js";
+import { InvalidField } from "../../store/validation.js";
+import type { Format } from "../format.js";
+import { durationField } from "../layout.js";
+import type { ImportOptions } from "../options.js";
+import { Refusal } from "../refusal.js";
+import { DurationTally } from "../values/duration-tally.js";
+import type { RowCheck } from "./row-check.js";
+
+const SAYS_MILLISECONDS = /(?<![a-z])ms|Ms|MS|[Mm]illis/;
+const ADVICE = "--duration-unit seconds";
+
+/** Questions durations that look like seconds, which would make every play a skip. */
+export function secondsCheck(format: Format, options: ImportOptions): RowCheck | undefined {
+  const field = durationField(format);
+  if (field === undefined || options.durationUnit || options.remove) return undefined;
+  const tally = new DurationTally();
+  let column = "";
+  return {
+    see(row) {
+      if (tally.isMilliseconds) return row;
+      column ||= row.columnOf(field) ?? "";
+      try {
+        tally.add(row.number(field) ?? 0);
+      } catch (error) {
+        // The intake reports the row.
+        if (!(error instanceof InvalidField)) throw error;
+      }
+      return row;
+    },
+    end() {
+      if (!tally.looksLikeSeconds) return undefined;
+      const doubt = `the durations in ${quote(column)} look like seconds (the longest is ${tally.longest})`;
+      if (!SAYS_MILLISECONDS.test(column))
+        throw new Refusal(`${doubt}; pass ${ADVICE} or --duration-unit milliseconds`);
+      if (format.isService) return undefined;
+      return `${doubt}, but were read as milliseconds; if they are seconds, undo this with --remove and pass ${ADVICE}`;
+    },
+  };
+}

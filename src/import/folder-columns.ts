@@ -1,0 +1,50 @@
+import { resolve } from "node:path";
+import { addColumns } from "./containers/add-columns.js";
+import type { Table } from "./containers/table.js";
+import { assignments } from "./formats/assignments.js";
+import { events } from "./formats/events.js";
+import { surveys } from "./formats/surveys.js";
+import { columnKey, fieldsOf, keysOf, mappedName } from "./layout.js";
+import type { ImportOptions } from "./options.js";
+
+/** As Hive and Spark write it, and as DuckDB does. */
+const NO_VALUE = ["__HIVE_DEFAULT_PARTITION__", "NULL"];
+
+const FIELD_KEYS = [events, assignments, surveys].flatMap((format) =>
+  fieldsOf(format).flatMap((field) => keysOf(format, field)),
+);
+
+/** Unlike `decodeURIComponent`, it leaves a stray % as it is. */
+function unescaped(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString());
+}
+
+function partitionsOf(folders: string[]): [name: string, value: string][] {
+  return folders.flatMap((folder) => {
+    const at = folder.indexOf("=");
+    const value = folder.slice(at + 1);
+    return at > 0 ? [[unescaped(folder.slice(0, at)), NO_VALUE.includes(value) ? "" : unescaped(value)]] : [];
+  });
+}
+
+/**
+ * Adds the columns that a warehouse moves into folders' names, as in `event=save/part-0.parquet`. `root` is the
+ * path that the user named. Folders down to it count only if they name a field, so that a backup which is kept
+ * under `date=2026-08-03` does not give its users an attribute.
+ */
+export function withFolderColumns(table: Table, file: string, root: string, options: ImportOptions): Table {
+  const [folders, rootParts] = [file, root].map((path) => resolve(path).split(/[/\\]/));
+  folders.pop();
+  const keyOf = (name: string): string => columnKey(mappedName(name, options));
+  const isWanted = (name: string): boolean =>
+    FIELD_KEYS.includes(keyOf(name)) || mappedName(name, options) !== name;
+  const own = new Set(table.columns.map(keyOf));
+  const values = new Map(
+    [
+      ...partitionsOf(folders.slice(0, rootParts.length)).filter(([name]) => isWanted(name)),
+      ...partitionsOf(folders.slice(rootParts.length)),
+    ].filter(([name]) => !own.has(keyOf(name))),
+  );
+  const cells = [...values.values()];
+  return table.columns.length === 0 ? table : addColumns(table, [...values.keys()], () => cells);
+}

@@ -1,0 +1,67 @@
+import type { Format, Intake } from "../format.js";
+import type { Row } from "../row.js";
+import { eventKind } from "./event-kind.js";
+import { scrobbles } from "./scrobbles.js";
+import { IMPOSSIBLE_DURATION, isPossibleDuration, ownerOf, ServiceLog } from "./service-log.js";
+import { NO_SONG, readSong } from "./songs.js";
+
+// Logs from any source that name a song by its artist and title, as services do.
+
+const SONG_LOG = {
+  required: ["track", "artist", "timestamp"],
+  aliases: {
+    track: ["track_name"],
+    artist: ["artist_name"],
+    album: ["album_name"],
+    timestamp: ["played_at", "datetime", "time", "date"],
+    event: ["kind", "event_type"],
+  },
+};
+
+const PLAY_FIELDS = ["ms_played", "listened"];
+
+/** With an id of its own for each track, it is a table of events or of tracks. */
+function namesSongs(sample: Row[]): boolean {
+  return !sample.some((row) => row.has("track_id"));
+}
+
+/** Where the first rows name users, a JSON record that leaves its user out is invalid, and not `--user`'s. */
+function requiringUsers(sample: Row[], intake: Intake): Intake {
+  if (!sample.some((row) => row.has("user_id"))) return intake;
+  return { ...intake, add: (row) => (row.has("user_id") ? intake.add(row) : row.missing("user_id", "some text")) };
+}
+
+export const plays: Format = {
+  ...SONG_LOG,
+  name: "plays",
+  telltale: PLAY_FIELDS,
+  optional: ["album", "event", "user_id", "track_id"],
+  recognizes: (sample) =>
+    namesSongs(sample) && sample.some((row) => [...PLAY_FIELDS, "event"].some((field) => row.has(field))),
+  begin(options, sample) {
+    const log = new ServiceLog();
+    const intake = log.intake((row) => {
+      const song = readSong(row);
+      if (!song) return NO_SONG;
+      const msPlayed = row.count("ms_played");
+      if (msPlayed !== null && !isPossibleDuration(msPlayed)) return IMPOSSIBLE_DURATION;
+      log.add(ownerOf(row, options), song, {
+        timestamp: row.time("timestamp") ?? row.missing("timestamp", "a time"),
+        kind: eventKind(row.text("event")),
+        msPlayed,
+        listened: row.boolean("listened"),
+      });
+      return undefined;
+    });
+    return requiringUsers(sample, intake);
+  },
+};
+
+/** A log that says nothing of how long each song was played. */
+export const scrobbleTable: Format = {
+  ...SONG_LOG,
+  name: "scrobbles",
+  optional: ["album", "user_id", "track_id"],
+  recognizes: namesSongs,
+  begin: (options, sample) => requiringUsers(sample, scrobbles(options, "timestamp")),
+};
