@@ -62,7 +62,6 @@ function lookAt(assigned: FaultyUser[], fault: Fault): Look {
       weights: [1, 1],
       weightsDeclared: false,
       test,
-      minimumUsers: 0,
     };
     return decide({
       design,

@@ -74,7 +74,6 @@ function dailyLooks(users: TrialUser[], share: number): Record<Kind, Contrast[]>
     weights: [1 - share, share],
     weightsDeclared: true,
     test: "sequential",
-    minimumUsers: 0,
   };
   const variantOf = Int32Array.from(users, ({ variant }) => variant);
   const look = (observations: Observations): Contrast => {

@@ -1,3 +1,4 @@
+import type { PublicView } from "../privacy/rule.js";
 import type { Reader, ReadOptions } from "../store/reader.js";
 import { cancelled } from "../store/reprise-error.js";
 import type { Store } from "../store/store.js";
@@ -13,6 +14,8 @@ export class Context {
     /** Whether the store holds the demo's simulated service. */
     readonly simulated: boolean,
     private readonly options: ReadOptions = {},
+    /** The user attributes that a public key may use. Null for a caller who may see single users. */
+    private readonly publicAttributes: string[] | null = null,
   ) {}
 
   get reader(): Reader {
@@ -21,6 +24,10 @@ export class Context {
 
   get loaders(): Loaders {
     return this.open().loaders;
+  }
+
+  get publicView(): PublicView | null {
+    return this.publicAttributes && { reader: this.reader, attributes: this.publicAttributes };
   }
 
   /** Whether the answer so far depends on the time of day. */

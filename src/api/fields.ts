@@ -1,5 +1,6 @@
 import "reflect-metadata";
 import { Extensions, Field, registerEnumType } from "type-graphql";
+import { FEWEST_USERS } from "../privacy/rule.js";
 
 type TypeThunk = NonNullable<Parameters<typeof Field>[0]>;
 
@@ -11,6 +12,15 @@ export function Required(type: TypeThunk, description: string, defaultValue?: un
 /** A field or argument that may be null. Its description says when, or what leaving it out means. */
 export function Optional(type: TypeThunk, description: string): PropertyDecorator {
   return plainField(type, { description, nullable: true });
+}
+
+/** The field `hidden`, on a type of which a public key may not see everything. `effect` says what it then lacks. */
+export function Hidden(effect: string): PropertyDecorator {
+  return (target, property) => {
+    const description = `Whether figures are hidden from this key, as they could tell of under ${FEWEST_USERS} users. If so, ${effect}`;
+    Field(() => Boolean, { description })(target, property);
+    Extensions({ hidden: true })(target, property);
+  };
 }
 
 /** A GraphQL enum over a union of strings, from a description of each value. */

@@ -20,6 +20,7 @@ import { weeksOfUsers } from "../metrics/weeks/list-weeks.js";
 import { findSurface } from "../metrics/weeks/surface.js";
 import type { UserWeek } from "../metrics/weeks/user-week.js";
 import { tracksOfWeeks } from "../metrics/weeks/week-tracks.js";
+import { publicCurveOfEach } from "../privacy/curves.js";
 import { Track } from "../store/entities/track.js";
 import { User } from "../store/entities/user.js";
 import type { Reader } from "../store/reader.js";
@@ -57,6 +58,9 @@ export function createLoaders(reader: Reader) {
     ),
     trackCurve: batchedBy(async (tracks, question: CurveQuestion) =>
       curveOfEach(reader, "tracks", tracks, await selectHistories(reader, question)),
+    ),
+    publicTrackCurve: batchedBy((tracks, [attributes, question]: [string[], CurveQuestion]) =>
+      publicCurveOfEach({ reader, attributes }, tracks, question),
     ),
 
     recommendations: batchedBy((users, first: number) => recommendations(reader, users, first)),

@@ -17,7 +17,7 @@ import { IngestResolver } from "./ingest/ingest-resolver.js";
 import { LogEndResolver } from "./ingest/log-end-resolver.js";
 import { ReliabilityResolver } from "./reliability/resolvers.js";
 import { TasteResolver, TopTrackResolver, UserTasteResolver } from "./taste/resolvers.js";
-import { HoldoutResolver, SatisfactionResolver, WeekSatisfactionResolver } from "./satisfaction/resolvers.js";
+import { SatisfactionResolver, WeekSatisfactionResolver } from "./satisfaction/resolvers.js";
 import { TrendResolver } from "./trend/resolvers.js";
 import { TrackLoveResolver, UserWeekResolver, UserWeeksResolver, WeeksResolver } from "./weeks/resolvers.js";
 import {
@@ -48,7 +48,6 @@ export const RESOLVERS = [
   GoalClusterResolver,
   WeekGoalResolver,
   SatisfactionResolver,
-  HoldoutResolver,
   WeekSatisfactionResolver,
 
   ExperimentResolver,

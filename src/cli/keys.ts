@@ -1,19 +1,26 @@
 import { Command, Option } from "commander";
-import { createApiKey, listApiKeys, revokeApiKey } from "../store/api-keys.js";
+import { createApiKey, listApiKeys, needsKey, revokeApiKey } from "../store/api-keys.js";
 import { ROLES, type Role } from "../store/entities/api-key.js";
 import { printable } from "./printable.js";
 import { withStore } from "./with-store.js";
 
 const ROLE_HELP =
-  "aggregates: figures from 10 users or more; analyst: also single users; ingest: only sends data; admin: all";
+  "aggregates: safe to publish, as it tells of no group under 10 users; analyst: also single users; ingest: only sends data; admin: all";
 
 const create = new Command("create")
   .description("make a key and print it; from then on, every request needs a key")
   .argument("<name>", "who or what will use it")
   .addOption(new Option("--role <role>", ROLE_HELP).choices(ROLES).makeOptionMandatory())
-  .addHelpText("after", "\nExample:\n  reprise keys create web-app --role aggregates")
-  .action(async (name: string, { role }: { role: Role }) => {
-    console.log(await withStore((store) => store.write((writer) => createApiKey(writer, name, role))));
+  .option(
+    "--attribute <name>",
+    "a user attribute by which an aggregates key may filter and group; repeat it for more",
+    (name: string, earlier: string[] = []) => [...earlier, name],
+  )
+  .addHelpText("after", "\nExample:\n  reprise keys create web-app --role aggregates --attribute country")
+  .action(async (name: string, { role, attribute }: { role: Role; attribute?: string[] }) => {
+    console.log(
+      await withStore((store) => store.write((writer) => createApiKey(writer, name, role, attribute))),
+    );
     console.error("Keep this key: only its hash is stored. Send it as `Authorization: Bearer KEY`.");
   });
 
@@ -21,10 +28,17 @@ const list = new Command("list")
   .description("list the keys, by the ids that the server's log gives them")
   .addHelpText("after", "\nExample:\n  reprise keys list")
   .action(async () => {
-    const keys = await withStore((store) => store.read(listApiKeys));
-    if (keys.length === 0) console.error("There are no keys, so the server answers only on this machine.");
+    const [keys, closed] = await withStore((store) =>
+      store.read(async (reader) => [await listApiKeys(reader), await needsKey(reader)] as const),
+    );
+    if (keys.length === 0)
+      console.error(
+        closed
+          ? "There are no keys. This is a copy of a store that had some, so the server answers nobody until you make one."
+          : "There are no keys, so the server answers only on this machine.",
+      );
     const day = (time: Date): string => time.toISOString().slice(0, 10);
-    for (const { id, name, role, createdAt, revokedAt } of keys) {
+    for (const { id, name, role, attributes, createdAt, revokedAt } of keys) {
       const state = revokedAt ? `revoked ${day(revokedAt)}` : "in use";
       console.log(
         [
@@ -32,7 +46,7 @@ const list = new Command("list")
           role.padEnd(10),
           `made ${day(createdAt)}`,
           state.padEnd(18),
-          printable(name),
+          printable(attributes.length > 0 ? `${name} (${attributes.join(", ")})` : name),
         ].join("  "),
       );
     }

@@ -2,7 +2,6 @@ import { Context } from "../api/context.js";
 import type { Store } from "../store/store.js";
 import { seesIndividuals } from "./access/check-access.js";
 import type { Caller } from "./access/gate.js";
-import { SMALLEST_COHORT } from "./access/rules.js";
 import type { Lane } from "./limits/lane.js";
 import type { Limits } from "./limits/limits.js";
 
@@ -17,12 +16,12 @@ export class RequestContext extends Context {
     readonly hungUp: AbortSignal,
     { simulated, limits }: { simulated: boolean; limits: Limits },
   ) {
-    super(store, simulated, {
-      minimumUsers: seesIndividuals(caller.role) ? 0 : SMALLEST_COHORT,
+    const options = {
       statementSeconds: limits.statementSeconds,
       signal: hungUp,
       replicaFrom: caller.version,
-    });
+    };
+    super(store, simulated, options, seesIndividuals(caller.role) ? null : caller.attributes);
   }
 
   override async close(): Promise<void> {

@@ -5,6 +5,7 @@ import { requireAttribute } from "./known-names.js";
 import type { Reader } from "./reader.js";
 import { badInput } from "./reprise-error.js";
 import { unpackWords } from "./unpack-words.js";
+import { LONGEST_ID } from "./validation.js";
 
 /** A condition that a client may leave out or set to null, to the same effect. */
 export type Maybe<Value> = Value | null | undefined;
@@ -21,6 +22,8 @@ export interface UserFilter {
   attributes?: Maybe<AttributeFilter[]>;
   experiment?: Maybe<string>;
   variant?: Maybe<string>;
+  /** Only these users. Clients cannot give it. */
+  keys?: KeySet;
 }
 
 export interface TrackFilter {
@@ -32,6 +35,8 @@ export interface TrackFilter {
   releasedTo?: Maybe<Date>;
   attributes?: Maybe<AttributeFilter[]>;
   search?: Maybe<string>;
+  /** Only these tracks. Clients cannot give it. */
+  keys?: KeySet;
 }
 
 /** A WHERE clause with its bound parameters. */
@@ -58,6 +63,7 @@ export async function userConditions(reader: Reader, filter: Maybe<UserFilter>):
 /** Conditions on the `tracks` table. */
 export async function trackConditions(reader: Reader, filter: Maybe<TrackFilter>): Promise<Conditions> {
   return (await attributeConditions(reader, "tracks", filter?.attributes))
+    .and("key = any($?)", filter?.keys && [...filter.keys.keys])
     .and("id = any($?)", filter?.ids)
     .and("artist = any($?)", filter?.artists)
     .and("album = any($?)", filter?.albums)
@@ -71,9 +77,7 @@ export async function trackConditions(reader: Reader, filter: Maybe<TrackFilter>
 export async function selectUsers(reader: Reader, filter: Maybe<UserFilter>): Promise<KeySet | null> {
   const entrants = await selectEntrants(reader, filter);
   const described = await select(reader, "users", await catalogConditions(reader, filter));
-  return entrants
-    ? new KeySet(described ? entrants.filter((user) => described.has(user)) : entrants)
-    : described;
+  return KeySet.common(entrants && new KeySet(entrants), described, filter?.keys ?? null);
 }
 
 /** The tracks that pass a filter, or null for all. */
@@ -128,6 +132,8 @@ async function attributeConditions(
 
 /** A regular expression for `text` in either letter case. ILIKE would fold only what the server's locale does. */
 function searchPattern(text: string): string {
+  // Nothing that is searched can be longer, and PostgreSQL cannot compile the pattern of a text many times as long.
+  if (text.length > LONGEST_ID) throw badInput("search", text, `at most ${LONGEST_ID} characters`);
   const escape = (letters: string): string =>
     letters.replace(/./gsu, (letter) => `\\U${letter.codePointAt(0)?.toString(16).padStart(8, "0") ?? ""}`);
   return text

@@ -11,6 +11,11 @@ export class KeySet {
     for (let i = 0; i < this.keys.length; i++) this.bits[this.keys[i] >>> 5] |= 1 << this.keys[i];
   }
 
+  /** The keys that are in every set. Null stands for all keys. */
+  static common(...sets: (KeySet | null)[]): KeySet | null {
+    return sets.reduce((a, b) => (a && b ? new KeySet(a.keys.filter((key) => b.has(key))) : (a ?? b)), null);
+  }
+
   get size(): number {
     return this.keys.length;
   }

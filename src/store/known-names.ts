@@ -1,4 +1,5 @@
 import type { Reader } from "./reader.js";
+import type { Transaction } from "./transaction.js";
 import { unknownName } from "./unknown-name.js";
 
 type CatalogTable = "users" | "tracks";
@@ -19,12 +20,17 @@ export async function requireSurfaceName(reader: Reader, argument: string, name:
 }
 
 /** In code point order. */
-export async function attributeNames(reader: Reader, table: CatalogTable): Promise<string[]> {
+export async function readAttributeNames(transaction: Transaction, table: CatalogTable): Promise<string[]> {
   const sql = `select distinct jsonb_object_keys(attributes) collate "C" as name from ${table} order by 1`;
+  return (await transaction.rows<{ name: string }>(sql)).map(({ name }) => name);
+}
+
+/** The same, kept in memory until the catalog changes. */
+export async function attributeNames(reader: Reader, table: CatalogTable): Promise<string[]> {
   return reader.memory.remember(
-    sql,
+    `attributes of ${table}`,
     (await reader.state()).catalogVersion,
-    async () => (await reader.rows<{ name: string }>(sql)).map(({ name }) => name),
+    () => readAttributeNames(reader, table),
     (names) => 100 * names.length,
   );
 }

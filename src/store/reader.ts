@@ -1,6 +1,5 @@
 import { weekOf } from "./calendar.js";
 import type { Memory } from "./memory.js";
-import { RepriseError } from "./reprise-error.js";
 import { transactionSettings } from "./transaction-settings.js";
 import { Transaction, type Connection } from "./transaction.js";
 
@@ -19,8 +18,6 @@ export interface StoreState {
 }
 
 export interface ReadOptions {
-  /** No figure may rest on fewer users than this. */
-  minimumUsers?: number;
   /** Left out, statements have no time limit. */
   statementSeconds?: number;
   /** Cancels the reading. */
@@ -31,7 +28,6 @@ export interface ReadOptions {
 
 /** A consistent, read-only view of the store. */
 export class Reader extends Transaction {
-  readonly minimumUsers: number;
   /** Whether `now` was asked for, so that the same store could give another answer within the week. */
   usedClock = false;
   private readonly openedAt = Date.now();
@@ -40,7 +36,7 @@ export class Reader extends Transaction {
   constructor(
     connect: () => Promise<Connection>,
     readonly memory: Memory,
-    { minimumUsers = 0, statementSeconds = 0, signal }: ReadOptions,
+    { statementSeconds = 0, signal }: ReadOptions,
   ) {
     // PostgreSQL notices that a client has gone only if it is told to check, which on Windows it cannot.
     super(
@@ -49,7 +45,6 @@ export class Reader extends Transaction {
        ${transactionSettings({ statementSeconds })};
        select set_config('client_connection_check_interval', '250', true) where version() !~* 'visual c|msvc|mingw'`,
     );
-    this.minimumUsers = minimumUsers;
     if (signal?.aborted) this.cancel();
     signal?.addEventListener("abort", () => this.cancel());
   }
@@ -75,14 +70,5 @@ export class Reader extends Transaction {
               first_event_at as "firstEventAt", last_event_at as "lastEventAt", declared_end as "declaredEnd"
        from store`,
     ));
-  }
-
-  /** Refuses a figure that would rest on `users` users, if they are too few for this reader. */
-  requireCohort(users: number): void {
-    if (users >= this.minimumUsers) return;
-    throw new RepriseError(
-      "COHORT_TOO_SMALL",
-      `This key gets no figure from under ${this.minimumUsers} users. Widen the filters, or use an analyst key.`,
-    );
   }
 }

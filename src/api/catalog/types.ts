@@ -80,6 +80,12 @@ export class Overview {
   @Required(() => [StoredModel], "By kind, then surface. Asking for any other model is an error.")
   models!: StoredModel[];
 
+  @Optional(
+    () => Int,
+    "For an `aggregates` key: figures and names that could tell of fewer users than this are hidden, and the first and last event are given to the day. Null for keys that see everything.",
+  )
+  fewestUsers!: number | null;
+
   @Required(() => Boolean, "Whether this is the demo, whose data are simulated.")
   simulated!: boolean;
 }

@@ -63,17 +63,13 @@ export class ConcertResolver {
   }
 
   @FieldResolver(() => ConcertTally, { description: "The answers of all visitors, up to this moment." })
-  async tally(@Root() concert: StoredConcert, @Ctx() { reader, loaders }: Context): Promise<ConcertTally> {
-    return tally(reader, await loaders.concertShow(concert), await loaders.concertVisitors(concert.key));
+  async tally(@Root() concert: StoredConcert, @Ctx() { loaders }: Context): Promise<ConcertTally> {
+    return tally(await loaders.concertShow(concert), await loaders.concertVisitors(concert.key));
   }
 
   @FieldResolver(() => [ConcertGroup], { description: "Largest first, then by label." })
-  async groups(@Root() concert: StoredConcert, @Ctx() { reader, loaders }: Context): Promise<ConcertGroup[]> {
-    return groupTallies(
-      reader,
-      await loaders.concertShow(concert),
-      await loaders.concertVisitors(concert.key),
-    );
+  async groups(@Root() concert: StoredConcert, @Ctx() { loaders }: Context): Promise<ConcertGroup[]> {
+    return groupTallies(await loaders.concertShow(concert), await loaders.concertVisitors(concert.key));
   }
 
   @FieldResolver(() => ConcertVisitor, {

@@ -1,7 +1,7 @@
 import { Float, Int, ObjectType } from "type-graphql";
 import { Track } from "../catalog/types.js";
 import { connectionType } from "../connection.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { DateTime } from "../scalars.js";
 import { ChoiceEnum } from "./inputs.js";
 
@@ -45,8 +45,8 @@ class AnswerTally {
   mean!: number | null;
 }
 
-const TOO_FEW = "Null if too few have answered for this key.";
-const UNPREDICTED = "Null if none has a taste profile, or too few for this key.";
+const IF_HIDDEN = "Null if it is hidden.";
+const UNPREDICTED = "Null if none has a taste profile, or if it is hidden.";
 
 @ObjectType({ description: "The ratings of one song." })
 class SongTally {
@@ -56,10 +56,10 @@ class SongTally {
   @Optional(() => Float, `The mean of the visitors' frozen ranks; 1 is best. ${UNPREDICTED}`)
   predictedRank!: number | null;
 
-  @Optional(() => AnswerTally, `How much they liked it. ${TOO_FEW}`)
+  @Optional(() => AnswerTally, `How much they liked it. ${IF_HIDDEN}`)
   liking!: AnswerTally | null;
 
-  @Optional(() => AnswerTally, `How well it fitted their taste. ${TOO_FEW}`)
+  @Optional(() => AnswerTally, `How well it fitted their taste. ${IF_HIDDEN}`)
   personalization!: AnswerTally | null;
 }
 
@@ -74,20 +74,23 @@ class PairTally {
   @Optional(() => Int, `The visitors who were predicted to prefer the second song. ${UNPREDICTED}`)
   predictedSecond!: number | null;
 
-  @Optional(() => AnswerTally, `In the order of \`Choice\`. ${TOO_FEW}`)
+  @Optional(() => AnswerTally, `In the order of \`Choice\`. ${IF_HIDDEN}`)
   choices!: AnswerTally | null;
 }
 
 @ObjectType({ description: "The answers so far, of visitors with or without a taste profile." })
 export class ConcertTally {
-  @Required(() => Int, "The visitors who have answered anything.")
-  respondents!: number;
+  @Optional(() => Int, "The visitors who have answered anything. Null if it is hidden.")
+  respondents!: number | null;
 
   @Required(() => [SongTally], "In playing order.")
   songs!: SongTally[];
 
   @Required(() => [PairTally], "By number.")
   pairs!: PairTally[];
+
+  @Hidden("they are null. All are, once a visitor has been erased.")
+  hidden?: boolean;
 }
 
 @ObjectType({ description: "A group of a concert's visitors, as it was stored." })

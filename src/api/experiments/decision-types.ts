@@ -2,7 +2,7 @@ import { Float, ObjectType } from "type-graphql";
 import type { Action } from "../../metrics/experiments/decision/decide-variant.js";
 import type { DeteriorationStatus } from "../../metrics/experiments/decision/deterioration.js";
 import type { GuardrailStatus } from "../../metrics/experiments/decision/guardrails.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 
 const ActionEnum = enumOf<Action>("DecisionAction", "What to do with a variant.", {
@@ -115,4 +115,7 @@ export class Decision {
 
   @Required(() => [VariantDecision], "Each variant but the control, best on the primary metric first.")
   variants!: VariantDecision[];
+
+  @Hidden("it has its actions and statuses, but no reasons or figures.")
+  hidden?: boolean;
 }

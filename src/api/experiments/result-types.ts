@@ -1,7 +1,7 @@
 import { Float, ObjectType } from "type-graphql";
 import type { Verdict } from "../../metrics/experiments/judge.js";
 import type { ValidityKind } from "../../metrics/experiments/validity.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { SafeInt } from "../scalars.js";
 
@@ -109,6 +109,9 @@ class MetricResult {
 
   @Required(() => [Comparison], "Each other variant against the control, by name.")
   comparisons!: Comparison[];
+
+  @Hidden("it has no variants and no comparisons.")
+  hidden?: boolean;
 }
 
 @ObjectType({ description: "A variant's users, beside the plan." })

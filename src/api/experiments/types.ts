@@ -21,7 +21,7 @@ export class Experiment extends DefinitionTerms {
 
   @Required(
     () => Boolean,
-    "True until the log's end reaches `endsAt`, or the clock does in a store with outcomes and no events. False if its assignments have no times.",
+    "True until the log's end reaches `endsAt`, or the clock does if it has outcomes and its users have no events since assignment. False if its assignments have no times.",
   )
   running!: boolean;
 

@@ -2,7 +2,7 @@ import { Float, Int, ObjectType } from "type-graphql";
 import type { Clustering } from "../../metrics/exposure/clusters.js";
 import type { OnDemand } from "../../metrics/exposure/curve.js";
 import type { Shape } from "../../metrics/exposure/shape.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { SafeInt } from "../scalars.js";
 
@@ -130,11 +130,11 @@ class ProbitFit {
   description: "The chance that a play is a listen, by how many times the user has played the track.",
 })
 export class ExposureCurve {
-  @Required(() => SafeInt, "Users with a counted history.")
-  users!: number;
+  @Optional(() => SafeInt, "Users with a counted history. Null if it is hidden.")
+  users!: number | null;
 
-  @Required(() => SafeInt, "Counted histories that have a play in the range.")
-  histories!: number;
+  @Optional(() => SafeInt, "Counted histories that have a play in the range. Null if it is hidden.")
+  histories!: number | null;
 
   @Required(() => ClusteringEnum, "The unit behind intervals and standard errors.")
   clusteredBy!: Clustering;
@@ -147,6 +147,9 @@ export class ExposureCurve {
 
   @Optional(() => String, "Why there is no fit. Null if there is one.")
   noFitReason!: string | null;
+
+  @Hidden("its last points are left out, or all of them with its counts.")
+  hidden?: boolean;
 }
 
 @ObjectType({ description: "The curve of one group." })

@@ -1,5 +1,5 @@
 import { Float, Int, ObjectType } from "type-graphql";
-import { Required } from "../fields.js";
+import { Hidden, Required } from "../fields.js";
 import { DateTime, SafeInt } from "../scalars.js";
 
 @ObjectType({ description: "The held-out plays whose forecast fell in one tenth of the range from 0 to 1." })
@@ -48,6 +48,9 @@ class ForecastHoldout {
 
   @Required(() => [ForecastBin], "Forecasts beside what happened, from low to high. Empty bins are left out.")
   calibration!: ForecastBin[];
+
+  @Hidden("some bins of `calibration` are left out.")
+  hidden?: boolean;
 }
 
 @ObjectType({ description: "A stored model of the chance that a repeat play is a listen." })

@@ -2,7 +2,7 @@ import { Arg, Ctx, FieldResolver, Float, ID, Int, Mutation, Query, Resolver, Roo
 import { MOST_COMING_PLAYS } from "../../metrics/forecast/coming-plays.js";
 import { DEFAULT_FORECAST, fitForecast, LARGEST_SAMPLE } from "../../metrics/forecast/fit-forecast.js";
 import { LONGEST_REST_DAYS, type Forecast } from "../../metrics/forecast/forecast.js";
-import { describeForecast } from "../../metrics/forecast/model.js";
+import { FORECASTS } from "../../metrics/forecast/model.js";
 import { FEWEST_LISTENS, LONGEST_LIST, SPACING_HOURS } from "../../metrics/forecast/rotation.js";
 import { SAMPLE_SIZES } from "../../metrics/play-log/timed-log.js";
 import { Track, User } from "../catalog/types.js";
@@ -20,7 +20,7 @@ export class ForecastModelResolver {
     description: "The stored interest forecast. An error if none has been fitted.",
   })
   forecastModel(@VersionArg version: number | null, @Ctx() { reader }: Context): Promise<ForecastModel> {
-    return describeForecast(reader, version);
+    return FORECASTS.require(reader, null, version);
   }
 
   @Mutation(() => ForecastModel, { description: "Fits and scores the interest forecast, as a new version." })
@@ -119,9 +119,9 @@ export class TrackWearOutResolver {
   @FieldResolver(() => TrackWearOut, {
     nullable: true,
     description:
-      "The share of active listeners who are past their peak. Null if they are too few for this key; an error without a forecast model.",
+      "The share of active listeners who are past their peak. Null, with an error, without a forecast model.",
   })
-  wearOut(@Root() { key }: { key: number }, @Ctx() { loaders }: Context): Promise<TrackWearOut | null> {
+  wearOut(@Root() { key }: { key: number }, @Ctx() { loaders }: Context): Promise<TrackWearOut> {
     return loaders.wearOut(key);
   }
 }

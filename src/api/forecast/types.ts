@@ -1,7 +1,7 @@
 import { Float, Int, ObjectType } from "type-graphql";
 import { WEAR_PLAYS } from "../../metrics/forecast/forecast.js";
 import type { Stage } from "../../metrics/forecast/track-interest.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { DateTime, SafeInt } from "../scalars.js";
 
 const StageEnum = enumOf<Stage>("InterestStage", "Where a history stands on its curve of interest.", {
@@ -73,12 +73,18 @@ export class InterestForecast {
 
 @ObjectType({ description: "Where a track's active listeners stand, each at their own pace." })
 export class TrackWearOut {
-  @Required(() => SafeInt, "Users who have listened to it, and played it in the log's last 28 days.")
-  activeListeners!: number;
+  @Optional(
+    () => SafeInt,
+    "Users who have listened to it, and played it in the log's last 28 days. Null if it is hidden.",
+  )
+  activeListeners!: number | null;
 
-  @Required(() => SafeInt, "Those who are past their peak.")
-  pastPeak!: number;
+  @Optional(() => SafeInt, "Those who are past their peak. Null if it is hidden.")
+  pastPeak!: number | null;
 
   @Optional(() => Float, "pastPeak / activeListeners. Null without active listeners.")
   share!: number | null;
+
+  @Hidden("its figures are null.")
+  hidden?: boolean;
 }

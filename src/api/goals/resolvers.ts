@@ -20,14 +20,12 @@ type ModelCluster = Cluster & { model: Fitted<Model> };
 @Resolver(() => GoalModel)
 export class GoalModelResolver {
   @Query(() => GoalModel, { description: "A surface's goal clusters. An error if none have been fitted." })
-  async goalClusters(
+  goalClusters(
     @SurfaceArg surface: string | null,
     @VersionArg version: number | null,
     @Ctx() { reader }: Context,
   ): Promise<GoalModel> {
-    const model = await GOAL_MODELS.require(reader, surface, version);
-    reader.requireCohort(Math.max(...model.users));
-    return model;
+    return GOAL_MODELS.require(reader, surface, version);
   }
 
   @Mutation(() => GoalModel, {
@@ -47,10 +45,8 @@ export class GoalModelResolver {
   }
 
   @FieldResolver(() => [GoalCluster], { description: "Largest first." })
-  clusters(@Root() model: Fitted<Model>, @Ctx() { reader }: Context): ModelCluster[] {
-    return model.clusters
-      .filter(({ index }) => model.users[index] >= reader.minimumUsers)
-      .map((cluster) => ({ ...cluster, model }));
+  clusters(@Root() model: Fitted<Model>): ModelCluster[] {
+    return model.clusters.map((cluster) => ({ ...cluster, model }));
   }
 
   @FieldResolver(() => [GoalWeek], {

@@ -1,6 +1,6 @@
 import { Float, Int, ObjectType } from "type-graphql";
 import type { Goal } from "../../metrics/goals/goal-model.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { DateTime, SafeInt } from "../scalars.js";
 import { SeriesWeek } from "../weeks/types.js";
 
@@ -61,11 +61,14 @@ class GoalShare {
 
 @ObjectType({ description: "How one week's users divide among the goal clusters." })
 export class GoalWeek extends SeriesWeek {
-  @Required(() => SafeInt, "The user-weeks that have a cluster.")
-  userWeeks!: number;
+  @Optional(() => SafeInt, "The user-weeks that have a cluster. Null if it is hidden.")
+  userWeeks!: number | null;
 
   @Required(() => [GoalShare], "One for each cluster.")
   shares!: GoalShare[];
+
+  @Hidden("it has no count and no shares.")
+  hidden?: boolean;
 }
 
 @ObjectType({ description: "A stored k-means clustering of a surface's user-weeks by their mix of signals." })
@@ -87,4 +90,7 @@ export class GoalModel {
     "From -1 to 1, over a sample of 2,000 weeks; higher is better separated. Null for one cluster.",
   )
   silhouette!: number | null;
+
+  @Hidden("some clusters are left out.")
+  hidden?: boolean;
 }

@@ -1,5 +1,4 @@
 import { Args, Ctx, FieldResolver, Mutation, Query, Resolver, Root } from "type-graphql";
-import { describe } from "../../metrics/recommend/describe.js";
 import { evaluateRecommender, EVALUATIONS } from "../../metrics/recommend/evaluate.js";
 import { fitRecommender } from "../../metrics/recommend/fit-recommender.js";
 import { RECOMMENDERS } from "../../metrics/recommend/model.js";
@@ -19,7 +18,7 @@ export class RecommenderResolver {
     @VersionArg version: number | null,
     @Ctx() { reader }: Context,
   ): Promise<RecommenderModel> {
-    return describe(reader, RECOMMENDERS, version);
+    return RECOMMENDERS.require(reader, null, version);
   }
 
   @Query(() => RecommenderEvaluation, {
@@ -30,7 +29,7 @@ export class RecommenderResolver {
     @VersionArg version: number | null,
     @Ctx() { reader }: Context,
   ): Promise<RecommenderEvaluation> {
-    return describe(reader, EVALUATIONS, version);
+    return EVALUATIONS.require(reader, null, version);
   }
 
   @Mutation(() => RecommenderModel, {

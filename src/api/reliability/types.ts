@@ -1,5 +1,5 @@
 import { Float, Int, ObjectType } from "type-graphql";
-import { Optional, Required } from "../fields.js";
+import { Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { SafeInt } from "../scalars.js";
 
@@ -43,4 +43,7 @@ export class Reliability {
 
   @Required(() => [ReliabilityCell], "Each bin of gaps, over all play counts.")
   byGap!: ReliabilityCell[];
+
+  @Hidden("some cells are left out, of the margins too.")
+  hidden?: boolean;
 }

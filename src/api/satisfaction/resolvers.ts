@@ -10,27 +10,19 @@ import { orNull } from "../../stats/moments.js";
 import type { Context } from "../context.js";
 import { QuestionArg, SeedArg, SurfaceArg, VersionArg } from "../weeks/arguments.js";
 import { UserWeek } from "../weeks/types.js";
-import {
-  CalibrationBin,
-  HoldoutScore,
-  SatisfactionByLove,
-  SatisfactionExplanation,
-  SatisfactionModel,
-} from "./types.js";
+import { SatisfactionByLove, SatisfactionExplanation, SatisfactionModel } from "./types.js";
 
 @Resolver(() => SatisfactionModel)
 export class SatisfactionResolver {
   @Query(() => SatisfactionModel, {
     description: "A surface's satisfaction model. An error if none has been fitted.",
   })
-  async satisfactionModel(
+  satisfactionModel(
     @SurfaceArg surface: string | null,
     @VersionArg version: number | null,
     @Ctx() { reader }: Context,
   ): Promise<SatisfactionModel> {
-    const model = await SATISFACTION_MODELS.require(reader, surface, version);
-    reader.requireCohort(model.holdout.users);
-    return model;
+    return SATISFACTION_MODELS.require(reader, surface, version);
   }
 
   @Query(() => SatisfactionByLove, {
@@ -67,16 +59,6 @@ export class SatisfactionResolver {
   @FieldResolver(() => Int, { description: "The number of trees, chosen by early stopping." })
   trees(@Root() { forest }: Trained): number {
     return forest.trees.length;
-  }
-}
-
-@Resolver(() => HoldoutScore)
-export class HoldoutResolver {
-  @FieldResolver(() => [CalibrationBin], {
-    description: "Up to ten bins of equal size, lowest predictions first.",
-  })
-  calibration(@Root() { calibration }: Trained["holdout"], @Ctx() { reader }: Context): CalibrationBin[] {
-    return calibration.filter(({ users }) => users >= reader.minimumUsers);
   }
 }
 

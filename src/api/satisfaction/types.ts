@@ -1,6 +1,6 @@
 import { Float, Int, ObjectType } from "type-graphql";
 import type { FeatureGroup } from "../../metrics/satisfaction/features.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { DateTime } from "../scalars.js";
 import { MeanScore } from "../weeks/types.js";
 
@@ -30,7 +30,7 @@ class GroupImportance {
 }
 
 @ObjectType({ description: "Held-out responses with similar predictions." })
-export class CalibrationBin {
+class CalibrationBin {
   @Required(() => Float, "Their mean prediction.")
   predicted!: number;
 
@@ -42,7 +42,7 @@ export class CalibrationBin {
 }
 
 @ObjectType({ description: "The model's error on a fifth of the users, whom fitting never saw." })
-export class HoldoutScore {
+class HoldoutScore {
   @Required(() => Int, "Those users' responses.")
   responses!: number;
 
@@ -51,6 +51,12 @@ export class HoldoutScore {
 
   @Required(() => Float, "The same for always predicting the training mean.")
   baselineRmse!: number;
+
+  @Required(() => [CalibrationBin], "Up to ten bins of equal size, lowest predictions first.")
+  calibration!: CalibrationBin[];
+
+  @Hidden("some bins of `calibration` are left out.")
+  hidden?: boolean;
 }
 
 @ObjectType({

@@ -1,6 +1,6 @@
 import { Float, InputType, ObjectType } from "type-graphql";
 import type { MetricName } from "../../metrics/trend/metric.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { SafeInt } from "../scalars.js";
 import { SeriesWeek, SIGNAL_DESCRIPTIONS } from "../weeks/types.js";
@@ -43,18 +43,21 @@ export class MetricInput {
 
 @ObjectType({ description: "A metric in one week." })
 export class TrendPoint extends SeriesWeek {
-  @Required(
+  @Optional(
     () => SafeInt,
-    "The users in the mean: those who used the surface in this week or the 28 days before it, and have a value.",
+    "The users in the mean: those who used the surface in this week or the 28 days before it, and have a value. Null if it is hidden.",
   )
-  users!: number;
+  users!: number | null;
 
-  @Required(() => SafeInt, "The users with any signal in this week.")
-  activeUsers!: number;
+  @Optional(() => SafeInt, "The users with any signal in this week. Null if it is hidden.")
+  activeUsers!: number | null;
 
   @Optional(() => Float, "Null if no user has a value.")
   mean!: number | null;
 
   @Optional(() => Interval, "Student's. Null under two users.")
   interval!: Interval | null;
+
+  @Hidden("its figures are null.")
+  hidden?: boolean;
 }

@@ -2,7 +2,7 @@ import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
 import type { Signal } from "../../store/rollups/signals.js";
 import { Track } from "../catalog/types.js";
 import { connectionType } from "../connection.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { Day, SafeInt } from "../scalars.js";
 
@@ -130,14 +130,17 @@ export const UserWeekConnection = connectionType("UserWeek", () => UserWeek);
 
 @ObjectType({ description: "The mean of some survey responses about complete weeks." })
 export class MeanScore {
-  @Required(() => SafeInt, "How many there are.")
-  responses!: number;
+  @Optional(() => SafeInt, "How many there are. Null if it is hidden.")
+  responses!: number | null;
 
   @Optional(() => Float, "On the survey's scale. Null without responses.")
   mean!: number | null;
 
   @Optional(() => Interval, "Clustered by user. Null under two users.")
   interval!: Interval | null;
+
+  @Hidden("its figures are null.")
+  hidden?: boolean;
 }
 
 @InputType({

@@ -19,8 +19,6 @@ export async function overview(reader: Reader): Promise<Overview> {
   const count = async (table: string): Promise<number> =>
     (await reader.row<{ count: number }>(`select count(*) from ${table}`)).count;
   const state = await reader.state();
-  if (reader.minimumUsers > 0)
-    reader.requireCohort(await count(`(select from users limit ${reader.minimumUsers}) as few`));
   return {
     ...state,
     users: () => count("users"),

@@ -26,15 +26,11 @@ export async function audienceGroups(
   const groups = await divideAudience(reader, { members: listeners, listeners }, grouping);
   return groups.map(({ label, members }) => {
     const ages = members.flatMap(({ age }) => age ?? []);
-    const enough = ages.length >= Math.max(1, reader.minimumUsers);
     return {
       label,
       visitors: members.length,
-      meanAge: enough ? ages.reduce((sum, age) => sum + age) / ages.length : null,
-      genres: genreShares(
-        members.map(({ profile }) => profile),
-        reader.minimumUsers,
-      ).slice(0, GENRES_LISTED),
+      meanAge: ages.length > 0 ? ages.reduce((sum, age) => sum + age) / ages.length : null,
+      genres: genreShares(members.map(({ profile }) => profile)).slice(0, GENRES_LISTED),
       ranking: groupRanking(members, candidates.tracks, strategy),
     };
   });

@@ -40,7 +40,6 @@ export async function readAudience(
   { features }: Candidates,
 ): Promise<Audience> {
   const members = await readMembers(reader, filter, features[0].length);
-  reader.requireCohort(members.length);
   const profiles = await profilesOf(
     reader,
     members.map(({ key }) => key),
@@ -49,7 +48,6 @@ export async function readAudience(
     const profile = profiles[index];
     return profile ? { ...member, profile } : [];
   });
-  reader.requireCohort(profiled.length);
   if (profiled.length === 0) throw noProfiles(members.length);
 
   const n = features[0].length;

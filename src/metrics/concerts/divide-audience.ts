@@ -33,26 +33,21 @@ export async function divideAudience<Person extends Member>(
   const groups =
     typeof attribute === "string"
       ? await byAttribute(reader, members, attribute)
-      : (await genreClusters(listeners, count, seed)).map((cluster) => named(cluster, reader.minimumUsers));
+      : (await genreClusters(listeners, count, seed)).map(named);
   groups.sort((a, b) => b.members.length - a.members.length || compareText(a.label, b.label));
 
   const taken = new Set<string>();
-  return groups
-    .filter((group) => group.members.length >= reader.minimumUsers)
-    .map((group) => {
-      let { label } = group;
-      for (let number = 2; taken.has(label); number++) label = `${group.label} (${number})`;
-      taken.add(label);
-      return { ...group, label };
-    });
+  return groups.map((group) => {
+    let { label } = group;
+    for (let number = 2; taken.has(label); number++) label = `${group.label} (${number})`;
+    taken.add(label);
+    return { ...group, label };
+  });
 }
 
 /** After the leading genre, and those with at least half its share. */
-function named(members: Listener[], minimumUsers: number): Division<Listener> {
-  const genres = genreShares(
-    members.map(({ profile }) => profile),
-    minimumUsers,
-  );
+function named(members: Listener[]): Division<Listener> {
+  const genres = genreShares(members.map(({ profile }) => profile));
   const leading = genres.slice(0, GENRES_IN_LABEL).filter(({ share }) => share >= genres[0].share / 2);
   return { label: leading.map(({ genre }) => genre).join(", ") || "mixed", members };
 }

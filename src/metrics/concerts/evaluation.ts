@@ -24,20 +24,18 @@ export async function evaluation(
   visitors: Visitor[],
   question: EvaluationQuestion,
 ): Promise<Evaluation> {
-  const { minimumUsers } = reader;
-  reader.requireCohort(visitors.length);
   const moderator = await readModerator(reader, visitors, question);
   const heavy = visitors.length * concert.program.length > FEW_ANSWERS;
   const analyse = async (asked: Question, predictor: string): Promise<Analysis> => {
     const responses = responsesTo(asked, concert, visitors);
-    const problem = { responses, predictor, moderator, minimumUsers };
+    const problem = { responses, predictor, moderator };
     const regression = await offloaded(heavy, "metrics/concerts/regress.js", regress, problem);
-    return { ...regression, means: () => meansByPredictor(responses, minimumUsers) };
+    return { ...regression, means: () => meansByPredictor(responses) };
   };
   return {
     liking: () => analyse("liking", "rank"),
     personalization: () => analyse("personalization", "rank"),
     choices: () => analyse("choices", "rankDifference"),
-    pairPredictions: () => pairPredictions(responsesTo("choices", concert, visitors), minimumUsers),
+    pairPredictions: () => pairPredictions(responsesTo("choices", concert, visitors)),
   };
 }

@@ -57,7 +57,7 @@ export async function readModerator(
     attribute,
   );
   if (values.size === 0) throw badInput("attribute", attribute, "age, or an attribute that some visitor has");
-  // Two values give the same fit either way, and as levels they cannot single out a few visitors.
+  // Two values give the same fit either way, and read better as levels.
   const distinct = [...new Set(values.values())];
   const numeric = distinct.length > 2 && distinct.every((value) => NUMBER.test(value));
   return checked({ name: attribute, values, numeric, interaction });
@@ -73,8 +73,8 @@ function checked(moderator: Moderator): Moderator {
   );
 }
 
-/** A number is centred on its mean. A text has a column for each level but the first; rare levels are left out. */
-export function code(moderator: Moderator | null, responses: Responses[], minimumUsers: number): Coding {
+/** A number is centred on its mean. A text has a column for each level but the first. */
+export function code(moderator: Moderator | null, responses: Responses[]): Coding {
   if (!moderator)
     return { names: [], reference: null, visitors: responses.map((one) => ({ ...one, columns: [] })) };
   const known = responses.flatMap((one) => {
@@ -86,15 +86,11 @@ export function code(moderator: Moderator | null, responses: Responses[], minimu
     const visitors = known.map((one) => ({ ...one, columns: [Number(one.value) - mean] }));
     return { names: [moderator.name], reference: String(Number(mean.toPrecision(6))), visitors };
   }
-  const levels = [...new Set(known.map(({ value }) => value))]
-    .filter((level) => known.filter(({ value }) => value === level).length >= minimumUsers)
-    .sort(compareText);
+  const levels = [...new Set(known.map(({ value }) => value))].sort(compareText);
   const others = levels.slice(1);
   return {
     names: others.map((level) => `${moderator.name}=${level}`),
     reference: levels.at(0) ?? null,
-    visitors: known
-      .filter(({ value }) => levels.includes(value))
-      .map((one) => ({ ...one, columns: others.map((level) => Number(level === one.value)) })),
+    visitors: known.map((one) => ({ ...one, columns: others.map((level) => Number(level === one.value)) })),
   };
 }

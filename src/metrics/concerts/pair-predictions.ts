@@ -14,7 +14,7 @@ export interface PairPredictions extends Classification {
 }
 
 /** How often the song that was predicted for a visitor was chosen. As in the study, the second song is the positive. */
-export function pairPredictions(choices: Responses[], minimumUsers: number): PairPredictions | null {
+export function pairPredictions(choices: Responses[]): PairPredictions | null {
   const predictedFirst = { choseFirst: 0, choseSecond: 0 };
   const predictedSecond = { choseFirst: 0, choseSecond: 0 };
   let ties = 0;
@@ -25,8 +25,7 @@ export function pairPredictions(choices: Responses[], minimumUsers: number): Pai
       else (difference < 0 ? predictedFirst : predictedSecond)[chosen]++;
     });
   }
-  const visitors = choices.filter(({ predictors }) => predictors.some((difference) => difference !== 0));
-  if (visitors.length < Math.max(1, minimumUsers)) return null;
+  if (choices.every(({ predictors }) => predictors.every((difference) => difference === 0))) return null;
   const scores = classification({
     truePositives: predictedSecond.choseSecond,
     falsePositives: predictedSecond.choseFirst,

@@ -8,7 +8,6 @@ export interface RegressionProblem {
   /** What the predictor is called. */
   predictor: string;
   moderator: Moderator | null;
-  minimumUsers: number;
 }
 
 type Term = FixedEffect & { name: string };
@@ -35,14 +34,12 @@ const REASONS: Record<NoFit, string> = {
 };
 
 /** Regresses answers on their predictor, with a random intercept for each visitor. */
-export function regress({ responses, predictor, moderator, minimumUsers }: RegressionProblem): Regression {
-  const { names: added, reference, visitors } = code(moderator, responses, minimumUsers);
+export function regress({ responses, predictor, moderator }: RegressionProblem): Regression {
+  const { names: added, reference, visitors } = code(moderator, responses);
   const sizes = visitors.map(({ points }) => points.length);
   const counts = { responses: sizes.reduce((sum, size) => sum + size, 0), visitors: visitors.length };
   const unfitted = (noFitReason: string): Regression => ({ ...counts, fit: null, noFitReason });
   if (responses.length === 0) return unfitted("No visitor with a taste profile has answered yet.");
-  if (visitors.length < minimumUsers)
-    return unfitted(`This key gets no figure from under ${minimumUsers} users.`);
   if (visitors.length === 0)
     return unfitted("No visitor who has answered has a value for the attribute or group.");
 

@@ -1,6 +1,5 @@
 import { SCALES, UNANSWERED, type Question, type Visitor } from "../../store/concerts/visitors.js";
 import type { Track } from "../../store/entities/track.js";
-import type { Reader } from "../../store/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import type { Pair, Show } from "./show.js";
 
@@ -15,42 +14,38 @@ export interface Tally {
   songs: {
     track: Track;
     predictedRank: number | null;
-    liking: AnswerTally | null;
-    personalization: AnswerTally | null;
+    liking: AnswerTally;
+    personalization: AnswerTally;
   }[];
   pairs: {
     pair: Pair;
     predictedFirst: number | null;
     predictedSecond: number | null;
-    choices: AnswerTally | null;
+    choices: AnswerTally;
   }[];
 }
 
 /** What some visitors have answered so far, beside what was predicted for them. */
-export function tally(reader: Reader, { songs, pairs }: Show, visitors: Visitor[]): Tally {
-  reader.requireCohort(visitors.length);
-  const answersTo = (question: Question, places: number): (AnswerTally | null)[] =>
-    countAnswers(visitors, question, places).map((one) => (one.responses < reader.minimumUsers ? null : one));
-  const liking = answersTo("liking", songs.length);
-  const personalization = answersTo("personalization", songs.length);
-  const choices = answersTo("choices", pairs.length);
+export function tally({ songs, pairs }: Show, visitors: Visitor[]): Tally {
+  const liking = countAnswers(visitors, "liking", songs.length);
+  const personalization = countAnswers(visitors, "personalization", songs.length);
+  const choices = countAnswers(visitors, "choices", pairs.length);
 
   const predictions = visitors.map(({ ranks }) => ranks).filter((ranks) => ranks !== null);
   const sums = sumPredictions(predictions, songs.length, pairs);
-  const shown = (figure: number): number | null =>
-    predictions.length < Math.max(1, reader.minimumUsers) ? null : figure;
+  const ifPredicted = (figure: number): number | null => (predictions.length > 0 ? figure : null);
   return {
     respondents: visitors.filter(hasAnswered).length,
     songs: songs.map((track, place) => ({
       track,
-      predictedRank: shown(sums.ranks[place] / predictions.length),
+      predictedRank: ifPredicted(sums.ranks[place] / predictions.length),
       liking: liking[place],
       personalization: personalization[place],
     })),
     pairs: pairs.map((pair, place) => ({
       pair,
-      predictedFirst: shown(sums.first[place]),
-      predictedSecond: shown(sums.second[place]),
+      predictedFirst: ifPredicted(sums.first[place]),
+      predictedSecond: ifPredicted(sums.second[place]),
       choices: choices[place],
     })),
   };
@@ -58,7 +53,6 @@ export function tally(reader: Reader, { songs, pairs }: Show, visitors: Visitor[
 
 /** The tally of each group that was stored with the concert, largest first. */
 export function groupTallies(
-  reader: Reader,
   show: Show,
   visitors: Visitor[],
 ): { label: string; size: number; tally: () => Tally }[] {
@@ -68,8 +62,7 @@ export function groupTallies(
     if (!groups.get(visitor.group)?.push(visitor)) groups.set(visitor.group, [visitor]);
   }
   return [...groups]
-    .filter(([, members]) => members.length >= reader.minimumUsers)
-    .map(([label, members]) => ({ label, size: members.length, tally: () => tally(reader, show, members) }))
+    .map(([label, members]) => ({ label, size: members.length, tally: () => tally(show, members) }))
     .sort((a, b) => b.size - a.size || compareText(a.label, b.label));
 }
 

@@ -1,4 +1,5 @@
 import { selectUsers, type Maybe, type UserFilter } from "../../store/filters.js";
+import type { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { within } from "../../store/reprise-error.js";
 import type { Metric } from "../trend/metric.js";
@@ -10,7 +11,7 @@ import type { Observations } from "./estimate.js";
 import { observe, type Measurement } from "./observe.js";
 import { primaryOf } from "./objectives.js";
 import type { Trial } from "./trial.js";
-import type { Enrolment } from "./validity.js";
+import type { Enrolment, ValidityCheck } from "./validity.js";
 
 /** What a question puts in place of the definition. */
 export interface AnalysisOptions {
@@ -36,12 +37,12 @@ export async function analyse(
   options: AnalysisOptions,
 ): Promise<Analysis> {
   const { key, name, definition } = trial.experiment;
-  const design = designOf(trial, reader.minimumUsers);
+  const design = designOf(trial);
   const defined = definition?.surface ?? null;
   const asked = options.surface ?? defined;
   const surface = await (asked === defined ? definedSurface : findSurface)(reader, asked);
-  const { users, ...enrolment } = await enrol(reader, trial, options.users);
-  reader.requireCohort(users.length);
+  const wanted = await selectUsers(reader, options.users);
+  const { users, ...enrolment } = enrol(trial, wanted);
 
   const cap = options.capPercentile ?? definition?.capPercentile ?? null;
   const measurement = {
@@ -56,17 +57,20 @@ export async function analyse(
   const named = primaryOf(definition)?.metric;
   const primary =
     named?.wholeLog || named?.kind === "outcome" || surface.name === defined ? named : undefined;
-  const assessment = assess(design, enrolment, metrics, observed, primary);
+  // What is wrong with the whole is wrong with any part. Users picked by key say nothing of how they were assigned.
+  const inherited = wanted
+    ? checkWhole(design, trial).filter(({ passed }) => !passed || options.users?.keys)
+    : [];
+  const assessment = assess(design, enrolment, metrics, observed, primary, inherited);
   return { design, measurement, enrolment, metrics, observed, ...assessment };
 }
 
-/** The entrants who pass the filter. */
-async function enrol(
-  reader: Reader,
-  { entrants, variants }: Trial,
-  filter: Maybe<UserFilter>,
-): Promise<Enrolment & { users: Int32Array }> {
-  const wanted = await selectUsers(reader, filter);
+function checkWhole(design: Design, trial: Trial): ValidityCheck[] {
+  return assess(design, enrol(trial, null), [], []).validity;
+}
+
+/** The entrants among these users (null: everyone). */
+function enrol({ entrants, variants }: Trial, wanted: KeySet | null): Enrolment & { users: Int32Array } {
   const positions = entrants.variants.map((name) => variants.indexOf(name));
   const { users, assignedAt, inSeveral } = entrants;
   const variantOf = entrants.variantOf.map((variant) => positions[variant]);

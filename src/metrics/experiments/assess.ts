@@ -2,7 +2,7 @@ import type { Metric } from "../trend/metric.js";
 import type { Design } from "./design.js";
 import type { Observations } from "./estimate.js";
 import { compareVariants, contrastsOf, giveVerdicts, type Judged } from "./judge.js";
-import { checkValidity, isValid, type Enrolment, type ValidityCheck } from "./validity.js";
+import { checkValidity, isValid, withInherited, type Enrolment, type ValidityCheck } from "./validity.js";
 
 /** Comparisons with their verdicts, and the checks that those depend on. */
 export interface Assessment {
@@ -17,9 +17,10 @@ export function assess(
   metrics: Metric[],
   observed: Observations[],
   primary?: Metric,
+  inherited: ValidityCheck[] = [],
 ): Assessment {
   const judged = compareVariants(design, enrolment.variantOf, metrics, observed);
-  const validity = checkValidity(design, enrolment, judged);
+  const validity = withInherited(checkValidity(design, enrolment, judged), inherited);
   const invalid = !isValid(validity);
   giveVerdicts(design, contrastsOf(judged), invalid);
   // The primary metric was named in advance, so what else is asked for does not count against it.

@@ -14,11 +14,9 @@ export interface Design {
   /** False where the weights are equal only because none were given. */
   weightsDeclared: boolean;
   test: "fixed" | "sequential";
-  /** Variants with fewer users show no figure. */
-  minimumUsers: number;
 }
 
-export function designOf({ experiment, variants, control, running }: Trial, minimumUsers: number): Design {
+export function designOf({ experiment, variants, control, running }: Trial): Design {
   const { name, definition } = experiment;
   if (control === null) {
     const message = `${quote(name)} has no control. Name one of its variants (${listOf(variants)}) with defineExperiment.`;
@@ -35,7 +33,6 @@ export function designOf({ experiment, variants, control, running }: Trial, mini
     weights: variants.map((variant) => weightOf(definition, variant)),
     weightsDeclared: Boolean(definition?.weights),
     test: !running && keepsFixedHorizon(experiment) ? "fixed" : "sequential",
-    minimumUsers,
   };
 }
 

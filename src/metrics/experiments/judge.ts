@@ -59,9 +59,7 @@ export function compareVariants(
     users,
     sampleRatio: { p, mismatch: p < ALARM },
     metrics: metrics.map((metric, index) => {
-      const estimates = estimateGroups(observed[index], variantOf, users.length).map((estimate) =>
-        estimate.n < design.minimumUsers ? { n: 0, mean: NaN, variance: NaN } : estimate,
-      );
+      const estimates = estimateGroups(observed[index], variantOf, users.length);
       const contrasts = estimates.slice(1).map((treated, other): Contrast => ({
         ...compareMeans(estimates[0], treated),
         variant: other + 1,

@@ -43,7 +43,6 @@ export async function planExperiment(reader: Reader, question: PlanQuestion): Pr
 
   const { users, observed } = await rehearse(reader, question, [metric]);
   const [{ n, mean, variance }] = estimateGroups(observed[0], new Int32Array(users.length), 1);
-  reader.requireCohort(n);
   const deviation = Math.sqrt(n * variance);
   const effect = Math.abs(difference ?? (lift ?? 0) * mean) / deviation;
   const needed =

@@ -45,7 +45,6 @@ export async function rehearse(
   await scanTimelines(reader, surface, await selectUsers(reader, options.users), (user, timeline) => {
     if (timeline.isActiveWithin(first - AUDIENCE_WEEKS, first - 1)) found.push(user);
   });
-  reader.requireCohort(found.length);
   if (found.length < 2) {
     const message = `weeks is ${weeks}, and under two users were active in the 28 days before the log's last ${weeks} complete ones. Ask for fewer weeks or more users.`;
     throw new RepriseError("NOT_ENOUGH_DATA", message);

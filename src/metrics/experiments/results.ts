@@ -65,8 +65,7 @@ export function resultsOf(design: Design, { judged, validity }: Assessment): Res
     metrics: metrics.map(({ metric, cap, cuped, missing, estimates, contrasts }) => ({
       name: metric.name,
       usersLeftOut: users - sum(estimates.map(({ n }) => n)),
-      // A high percentile is one user's value.
-      cap: design.minimumUsers > 1 ? null : orNull(cap),
+      cap: orNull(cap),
       cuped,
       missing,
       variants: estimates.map(({ n, mean }, index) => ({

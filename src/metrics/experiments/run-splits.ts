@@ -29,7 +29,6 @@ export function runSplits({ metrics, observed, order, splits, share, seed }: Spl
     weights: [1 - share, share],
     weightsDeclared: true,
     test: "sequential",
-    minimumUsers: 0,
   };
   const random = new Random(seed);
   const variantOf = new Int32Array(order.length);

@@ -1,5 +1,6 @@
 import { WEEK, weekOf } from "../../store/calendar.js";
 import type { Maybe } from "../../store/filters.js";
+import type { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput, RepriseError } from "../../store/reprise-error.js";
 import { compareText } from "../catalog/compare-text.js";
@@ -12,7 +13,7 @@ import type { Assessment } from "./assess.js";
 import { compareVariants, contrastsOf, giveVerdicts } from "./judge.js";
 import { observe } from "./observe.js";
 import { resultsOf, type Results } from "./results.js";
-import { checkValidity, isValid } from "./validity.js";
+import { checkValidity, isValid, withInherited } from "./validity.js";
 
 export const MOST_WEEKS = 52;
 export const MOST_SEGMENTS = 100;
@@ -26,6 +27,8 @@ export interface Breakdown {
   field: BreakdownField;
   name?: Maybe<string>;
   ageBounds: number[];
+  /** Only these users are in a segment. */
+  keys?: KeySet;
 }
 
 export interface Segment extends Results {
@@ -78,12 +81,10 @@ export async function breakDown(reader: Reader, analysis: Analysis, by: Breakdow
     const judged = compareVariants(design, variantOf, metrics, observed);
     const own = checkValidity(design, { ...enrolment, variantOf }, judged);
     // What is wrong with the whole is wrong with a segment. Users in several variants belong to no segment.
-    const validity = analysis.validity.map((check, index) =>
-      !check.passed || check.kind === "SEVERAL_VARIANTS" ? check : own[index],
-    );
-    return { label: labels[segment], judged, validity };
+    const inherited = analysis.validity.filter(({ passed, kind }) => !passed || kind === "SEVERAL_VARIANTS");
+    return { label: labels[segment], judged, validity: withInherited(own, inherited) };
   });
-  return judgeTogether(analysis, parts).filter(({ users }) => users >= reader.minimumUsers);
+  return judgeTogether(analysis, parts);
 }
 
 /** Corrects for every comparison in every part. */
@@ -99,11 +100,13 @@ function judgeTogether({ design }: Analysis, parts: Part[]): Segment[] {
 async function divide(
   reader: Reader,
   analysis: Analysis,
-  { field, name, ageBounds }: Breakdown,
+  { field, name, ageBounds, keys }: Breakdown,
 ): Promise<Division> {
   const byPartition = (partition: Partition): Division => ({
     labels: partition.groups.map(({ label }) => label),
-    segmentOf: analysis.measurement.cohort.users.keys.map((user) => partition.groupOf(user)),
+    segmentOf: analysis.measurement.cohort.users.keys.map((user) =>
+      keys && !keys.has(user) ? -1 : partition.groupOf(user),
+    ),
   });
   if (field === "GOAL") return byEarlierGoal(reader, analysis);
   if (field === "AGE_BAND") return byPartition(await usersByAgeBand(reader, ageBounds));

@@ -36,6 +36,11 @@ export function checkValidity(design: Design, enrolment: Enrolment, judged: Judg
   ];
 }
 
+/** The checks of some of an experiment's users, with those of the whole experiment standing in for the same kinds. */
+export function withInherited(own: ValidityCheck[], inherited: ValidityCheck[]): ValidityCheck[] {
+  return own.map((check) => inherited.find(({ kind }) => kind === check.kind) ?? check);
+}
+
 export function isValid(checks: ValidityCheck[]): boolean {
   return checks.every(({ passed }) => passed);
 }

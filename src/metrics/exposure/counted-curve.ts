@@ -11,16 +11,13 @@ export interface CountedCurve {
   points: Point[];
   fit: Fit | null;
   noFitReason: string | null;
+  /** Whether it stops before its plays do. */
+  cutShort: boolean;
 }
 
-/** The curve stops before the first exposure that fewer than `minimumUsers` users reach. */
-export function countedCurve(sample: Sample, minimumUsers: number): CountedCurve {
-  if (sample.users < minimumUsers) {
-    const noFitReason = `This key gets no figure from under ${minimumUsers} users.`;
-    return { users: 0, histories: 0, clusteredBy: "HISTORY", points: [], fit: null, noFitReason };
-  }
+/** The curve stops after exposure `last`. */
+export function countedCurve(sample: Sample, last = sample.longest): CountedCurve {
   const clusters = new Clusters(sample);
-  const last = sample.reachedBy(minimumUsers);
   const points = curvePoints(sample, clusters).filter(({ exposure }) => exposure <= last);
   const result = fitCurve(points, clusters);
   const fit = typeof result === "string" ? null : result;
@@ -32,5 +29,6 @@ export function countedCurve(sample: Sample, minimumUsers: number): CountedCurve
     points,
     fit,
     noFitReason: typeof result === "string" ? result : null,
+    cutShort: last < sample.longest,
   };
 }

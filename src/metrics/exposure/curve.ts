@@ -32,7 +32,6 @@ export interface JudgedFit extends Fit {
 export async function exposureCurve(reader: Reader, selection: Selection): Promise<Curve> {
   const groupOf: GroupOf = () => 0;
   const [sample = new Sample(selection.range)] = await gatherSamples(reader, selection, groupOf);
-  reader.requireCohort(sample.users);
   return curveMaker(reader, selection, groupOf)(0, sample);
 }
 
@@ -47,7 +46,7 @@ export function curveMaker(reader: Reader, selection: Selection, groupOf: GroupO
   );
   const { minExposures } = selection.range;
   return (group, sample) => {
-    const counted = countedCurve(sample, reader.minimumUsers);
+    const counted = countedCurve(sample, selection.endOf?.(sample));
     const { clusteredBy, points, fit } = counted;
     const outline: CurveOutline = { clusteredBy, minExposures, last: points.at(-1)?.exposure ?? 0 };
     const read = (outline: CurveOutline): Promise<DropoutCurves> => loader.load({ ...outline, group });

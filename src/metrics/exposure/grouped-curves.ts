@@ -38,9 +38,8 @@ export async function groupedCurves(
   for (let number = 0; number < (groups.fixed ?? 0); number++)
     samples[number] ??= new Sample(selection.range);
 
-  const fewest = Math.max(reader.minimumUsers, groups.fixed ? 0 : 1);
   const found = samples.flatMap((sample, number) =>
-    sample && sample.users >= fewest ? [{ sample, number }] : [],
+    sample && (groups.fixed || sample.users > 0) ? [{ sample, number }] : [],
   );
   const described = await groups.describe(found.map(({ number }) => number));
   const curveOf = curveMaker(reader, selection, groups.groupOf);

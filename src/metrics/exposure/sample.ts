@@ -2,7 +2,7 @@ import { findKeys } from "../../store/keys.js";
 import type { Reader } from "../../store/reader.js";
 import { HISTORY, historyStart, wordsOfBits } from "../../store/rollups/histories.js";
 import { WordList } from "../../store/word-list.js";
-import { scanHistories } from "../catalog/scan-histories.js";
+import { scanHistories, type HistoryVisitor } from "../catalog/scan-histories.js";
 import type { Range } from "./range.js";
 import type { Selection } from "./selection.js";
 
@@ -39,18 +39,6 @@ export class Sample {
 
   get records(): Int32Array {
     return this.list.view();
-  }
-
-  /** The last exposure that this many users reach. */
-  reachedBy(users: number): number {
-    if (users <= 1 || this.range.minExposures >= this.range.last) return this.longest;
-    const { records } = this;
-    const longest = new Map<number, number>();
-    for (let at = 0; at < records.length; at = nextRecord(records, at)) {
-      const user = records[at + RECORD.user];
-      longest.set(user, Math.max(longest.get(user) ?? 0, records[at + RECORD.plays]));
-    }
-    return users > longest.size ? 0 : Int32Array.from(longest.values()).sort()[longest.size - users];
   }
 
   /** Takes the history at `words[at]`, which has a play in the range. */
@@ -97,6 +85,21 @@ export async function gatherSamples(
     if (group !== NO_GROUP) (samples[group] ??= new Sample(range)).add(user, words, at);
   });
   return samples;
+}
+
+/** Visits every counted history that is in a group, by user and then track. */
+export async function visitCounted(
+  reader: Reader,
+  range: Range,
+  groupOf: GroupOf,
+  visit: HistoryVisitor,
+): Promise<void> {
+  const fewestPlays = Math.max(range.first, range.minExposures);
+  const selectedGroupOf = await withinRange(reader, range, groupOf);
+  await scanHistories(reader, null, null, (user, words, at) => {
+    if (words[at + HISTORY.plays] >= fewestPlays && selectedGroupOf(user, words, at) !== NO_GROUP)
+      visit(user, words, at);
+  });
 }
 
 /** `groupOf`, leaving out the histories whose first play has a time or a context that the range does not take. */

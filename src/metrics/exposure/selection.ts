@@ -9,6 +9,7 @@ import type { KeySet } from "../../store/key-set.js";
 import { requireSurfaceName } from "../../store/known-names.js";
 import type { Reader } from "../../store/reader.js";
 import { parseRange, type Range, type RangeInput } from "./range.js";
+import type { Sample } from "./sample.js";
 
 export interface CurveQuestion {
   users?: Maybe<UserFilter>;
@@ -21,6 +22,8 @@ export interface Selection {
   users: KeySet | null;
   tracks: KeySet | null;
   range: Range;
+  /** The exposure after which a sample's curve stops. Left out, it goes as far as the plays do. */
+  endOf?: (sample: Sample) => number;
 }
 
 export async function selectHistories(reader: Reader, question: CurveQuestion): Promise<Selection> {

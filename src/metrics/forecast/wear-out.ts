@@ -23,8 +23,8 @@ interface Listened {
 
 const PAIRS_A_READ = 10_000;
 
-/** How many of each track's active listeners are past their peak. Null where they are too few for the reader. */
-export async function wearOut(reader: Reader, tracks: readonly number[]): Promise<(WearOut | null)[]> {
+/** How many of each track's active listeners are past their peak. */
+export async function wearOut(reader: Reader, tracks: readonly number[]): Promise<WearOut[]> {
   const model = await FORECASTS.require(reader, null);
   const since = Math.max((await readCoverage(reader)).end - ACTIVE_SPAN, 0);
   const ids = await readTrackIds(
@@ -45,11 +45,11 @@ export async function wearOut(reader: Reader, tracks: readonly number[]): Promis
       if (tally.interest.stage(plays, paceOf(plays, firstAt, lastAt)) === "PAST_PEAK") tally.pastPeak++;
     }
   }
-  return tallies.map(({ activeListeners, pastPeak }) =>
-    activeListeners < reader.minimumUsers
-      ? null
-      : { activeListeners, pastPeak, share: activeListeners > 0 ? pastPeak / activeListeners : null },
-  );
+  return tallies.map(({ activeListeners, pastPeak }) => ({
+    activeListeners,
+    pastPeak,
+    share: activeListeners > 0 ? pastPeak / activeListeners : null,
+  }));
 }
 
 async function listenedHistories(reader: Reader, tracks: KeySet): Promise<Listened[]> {

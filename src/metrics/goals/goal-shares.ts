@@ -1,9 +1,9 @@
-import { selectUsers, type Maybe, type UserFilter } from "../../store/filters.js";
+import { selectUsers } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { TOTALS } from "../../store/rollups/user-weeks.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { findSurface, scanTimelines } from "../weeks/surface.js";
-import { describeWeek, seriesWeeks, type SeriesWeek, type WeekRange } from "../weeks/week-range.js";
+import { describeWeek, seriesWeeks, type SeriesQuestion, type SeriesWeek } from "../weeks/week-range.js";
 import { goalCounts } from "./goal-features.js";
 import { nearestCluster, type Goal, type GoalModel } from "./goal-model.js";
 
@@ -16,25 +16,25 @@ export interface GoalWeek extends SeriesWeek {
 export async function goalShares(
   reader: Reader,
   model: GoalModel,
-  question: WeekRange & { users?: Maybe<UserFilter> },
+  question: SeriesQuestion,
 ): Promise<GoalWeek[]> {
   const weeks = await seriesWeeks(reader, question);
   const coverage = await readCoverage(reader);
   if (weeks.length === 0) return [];
   const surface = await findSurface(reader, model.surface);
   const tallies = weeks.map(() => new Int32Array(model.clusters.length));
-  await scanTimelines(reader, surface, await selectUsers(reader, question.users), (_, timeline) => {
+  await scanTimelines(reader, surface, await selectUsers(reader, question.users), (user, timeline) => {
     const { words } = timeline;
     const end = timeline.seek(weeks[0] + weeks.length);
     for (let at = timeline.seek(weeks[0]); at < end; at += TOTALS.size) {
       const counts = goalCounts(words, at);
-      if (counts) tallies[words[at + TOTALS.week] - weeks[0]][nearestCluster(model, counts)]++;
+      const week = words[at + TOTALS.week];
+      if (counts && (question.admits?.(user, week, true) ?? true))
+        tallies[week - weeks[0]][nearestCluster(model, counts)]++;
     }
   });
   return weeks.map((week, position) => {
-    // A count that is held back could be worked out from the rest, so the whole week is.
     const tally = tallies[position];
-    if (tally.some((count) => count > 0 && count < reader.minimumUsers)) tally.fill(0);
     const userWeeks = tally.reduce((sum, count) => sum + count, 0);
     return {
       ...describeWeek(coverage, week),

@@ -9,6 +9,7 @@ import type { Reader } from "../../store/reader.js";
 import { badInput, within } from "../../store/reprise-error.js";
 import { BINS_A_DECADE, GAP_HISTORY, GAPS, nextGaps } from "../../store/rollups/gaps.js";
 import { scan } from "../../store/rollups/scan.js";
+import type { HistoryVisitor } from "../catalog/scan-histories.js";
 import { Grid, type GridShape } from "./grid.js";
 import { posterior, type Posterior } from "./posterior.js";
 
@@ -33,28 +34,31 @@ export interface Cohort {
   tracks?: Maybe<TrackFilter>;
 }
 
-/**
- * The grid of a cohort. A cell of fewer users than the reader may see is also left out of the margins,
- * from which it could be had by subtraction.
- */
 export async function reliability(reader: Reader, cohort: Cohort, shape: GridShape): Promise<Reliability> {
-  const grid = new Grid(checked(shape));
+  const grid = new Grid(checkedShape(shape));
+  await fillGrid(reader, cohort, grid);
+  return tabulate(grid);
+}
+
+/** Adds the cohort's histories to the grid. `visit` gets each of them too, laid out as `GAPS`. */
+export async function fillGrid(
+  reader: Reader,
+  cohort: Cohort,
+  grid: Grid,
+  visit?: HistoryVisitor,
+): Promise<void> {
   const users = await selectUsers(reader, cohort.users);
   const tracks = await selectTracks(reader, cohort.tracks);
-  const crowd = reader.minimumUsers > 1 ? new Crowd(grid) : null;
   await scan(reader, GAPS, users, (user, words, start, end) => {
     for (let at = start; at < end; at = nextGaps(words, at)) {
       if (tracks && !tracks.has(words[at + GAP_HISTORY.track])) continue;
       grid.add(words, at);
-      crowd?.add(user, words, at);
+      visit?.(user, words, at);
     }
   });
-  // Every history begins in cell 0.
-  if (crowd) reader.requireCohort(crowd.users[0]);
-  return tabulate(grid, (cell) => !crowd || crowd.users[cell] >= reader.minimumUsers);
 }
 
-function checked(shape: GridShape): GridShape {
+export function checkedShape(shape: GridShape): GridShape {
   if (shape.binsPerDecade < 1 || BINS_A_DECADE % shape.binsPerDecade !== 0)
     throw badInput("binsPerDecade", shape.binsPerDecade, "1, 2, 4, 5, 10 or 20");
   within("maxPlayCount", shape.maxPlayCount, 1, HIGHEST_PLAY_COUNT);
@@ -62,25 +66,8 @@ function checked(shape: GridShape): GridShape {
   return shape;
 }
 
-/** The distinct users of each cell. A user's histories must come together. */
-class Crowd {
-  readonly users: Int32Array;
-  private readonly lastUser: Int32Array;
-
-  constructor(private readonly grid: Grid) {
-    this.users = new Int32Array(grid.cells);
-    this.lastUser = new Int32Array(grid.cells);
-  }
-
-  add(user: number, words: Int32Array, at: number): void {
-    this.grid.visit(words, at, (cell) => {
-      if (this.lastUser[cell] !== user) this.users[cell]++;
-      this.lastUser[cell] = user;
-    });
-  }
-}
-
-function tabulate(grid: Grid, isShown: (cell: number) => boolean): Reliability {
+/** The grid's cells and their margins. */
+export function tabulate(grid: Grid, isShown: (cell: number) => boolean = () => true): Reliability {
   const { listens, skips } = grid.totals();
   const filled = [...listens.keys()].filter(
     (cell) => cell >= grid.bins && listens[cell] + skips[cell] > 0 && isShown(cell),

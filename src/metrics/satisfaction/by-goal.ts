@@ -15,9 +15,6 @@ export async function satisfactionByGoal(
   const responses = await readResponses(reader, survey);
   const clusters = responses.map((response) => clusterOfWeek(model, response));
   return model.clusters.map(({ index }) =>
-    meanScore(
-      responses.filter((_, position) => clusters[position] === index),
-      reader.minimumUsers,
-    ),
+    meanScore(responses.filter((_, position) => clusters[position] === index)),
   );
 }

@@ -20,13 +20,11 @@ export async function satisfactionByLove(
 ): Promise<{ question: string | null; byMax: LoveProfile; bySum: LoveProfile }> {
   const survey = await findSurvey(reader, await findSurface(reader, surface), question);
   const responses = await readResponses(reader, survey);
-  const [byMax, bySum] = (["max", "sum"] as const).map((measure) =>
-    profile(responses, measure, reader.minimumUsers),
-  );
+  const [byMax, bySum] = (["max", "sum"] as const).map((measure) => profile(responses, measure));
   return { question: survey.question || null, byMax, bySum };
 }
 
-function profile(responses: Response[], measure: "max" | "sum", minimumUsers: number): LoveProfile {
+function profile(responses: Response[], measure: "max" | "sum"): LoveProfile {
   const atLevel = LEVELS.map((): Response[] => []);
   for (const response of responses) {
     const love = loveOf(response)[measure];
@@ -35,11 +33,11 @@ function profile(responses: Response[], measure: "max" | "sum", minimumUsers: nu
   const levels = LEVELS.map((from, index) => ({
     from,
     to: index + 1 < LEVELS.length ? LEVELS[index + 1] - 1 : null,
-    satisfaction: meanScore(atLevel[index], minimumUsers),
+    satisfaction: meanScore(atLevel[index]),
   })).filter(({ satisfaction }) => satisfaction.responses > 0);
   const total = squaredError(responses);
   const unexplained = atLevel.reduce((sum, level) => sum + squaredError(level), 0);
-  return { levels, explained: levels.length > 0 && total > 0 ? 1 - unexplained / total : null };
+  return { levels, explained: total > 0 ? 1 - unexplained / total : null };
 }
 
 function squaredError(responses: Response[]): number {

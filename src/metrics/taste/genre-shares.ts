@@ -6,19 +6,13 @@ export interface GenreShare {
   share: number;
 }
 
-/** The genres of some listeners' top tracks, by their mean share of those; but none heard by under `fewest`. */
-export function genreShares(profiles: Profile[], fewest = 0): GenreShare[] {
-  const totals = new Map<string, { shares: number; listeners: number }>();
+/** The genres of some listeners' top tracks, by their mean share of those. */
+export function genreShares(profiles: Profile[]): GenreShare[] {
+  const totals = new Map<string, number>();
   for (const { genres, keys } of profiles) {
-    for (const [genre, tracks] of genres) {
-      const total = totals.get(genre) ?? { shares: 0, listeners: 0 };
-      total.shares += tracks / keys.length;
-      total.listeners++;
-      totals.set(genre, total);
-    }
+    for (const [genre, tracks] of genres) totals.set(genre, (totals.get(genre) ?? 0) + tracks / keys.length);
   }
   return [...totals]
-    .filter(([, { listeners }]) => listeners >= fewest)
-    .map(([genre, { shares }]) => ({ genre, share: shares / profiles.length }))
+    .map(([genre, shares]) => ({ genre, share: shares / profiles.length }))
     .sort((a, b) => b.share - a.share || compareText(a.genre, b.genre));
 }

@@ -1,6 +1,6 @@
 import type { Interval } from "../../stats/interval.js";
 import { Moments, summarise } from "../../stats/moments.js";
-import { selectUsers, type Maybe, type UserFilter } from "../../store/filters.js";
+import { selectUsers, type Maybe } from "../../store/filters.js";
 import type { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
@@ -10,15 +10,20 @@ import { readCoverage } from "../coverage/coverage.js";
 import { WeekSet } from "../coverage/week-set.js";
 import { findSurface, scanTimelines, type Surface } from "../weeks/surface.js";
 import { AUDIENCE_WEEKS, type Timeline } from "../weeks/timeline.js";
-import { describeWeek, seriesWeeks, type SeriesWeek, type WeekRange } from "../weeks/week-range.js";
+import {
+  describeWeek,
+  seriesWeeks,
+  type Admits,
+  type SeriesQuestion,
+  type SeriesWeek,
+} from "../weeks/week-range.js";
 import { readWeeklyActiveDays } from "./active-days.js";
 import { parseMetric, type Metric, type MetricInput } from "./metric.js";
 import { weeklyValue } from "./weekly-value.js";
 
-export interface TrendQuestion extends WeekRange {
+export interface TrendQuestion extends SeriesQuestion {
   metric: MetricInput;
   surface?: Maybe<string>;
-  users?: Maybe<UserFilter>;
 }
 
 export interface TrendPoint extends SeriesWeek {
@@ -41,7 +46,9 @@ export async function trend(reader: Reader, question: TrendQuestion): Promise<Tr
   const asked = await findSurface(reader, question.surface);
   const surface = metric.wholeLog ? await findSurface(reader, null) : asked;
   const users = await selectUsers(reader, question.users);
-  const addWeek = await adderOf(reader, surface, metric, users, new WeekSet(weeks));
+  const { admits } = question;
+  const adder = await adderOf(reader, surface, metric, users, new WeekSet(weeks));
+  const addWeek = admits ? admitting(adder, admits) : adder;
   if (weeks.length === 0) return [];
 
   const [first, last] = [weeks[0], weeks[weeks.length - 1]];
@@ -52,7 +59,7 @@ export async function trend(reader: Reader, question: TrendQuestion): Promise<Tr
     let week = first;
     for (let at = timeline.seek(first - AUDIENCE_WEEKS); at < end; at += TOTALS.size) {
       const activeWeek = timeline.words[at + TOTALS.week];
-      if (activeWeek >= first) active[activeWeek - first]++;
+      if (activeWeek >= first && (!admits || admits(user, activeWeek, false))) active[activeWeek - first]++;
       const leaves = Math.min(activeWeek + AUDIENCE_WEEKS, last);
       for (week = Math.max(week, activeWeek); week <= leaves; week++)
         addWeek(moments[week - first], user, timeline, week);
@@ -60,13 +67,24 @@ export async function trend(reader: Reader, question: TrendQuestion): Promise<Tr
   });
 
   return weeks.map((week, index) => {
-    const point = describeWeek(coverage, week);
     const estimate = metric.kind === "SKIP_RATE" ? moments[index].ratio() : moments[index].mean();
-    // Idle users add only zeros, so they hide nobody.
-    const tooFew = [estimate.n, active[index]].some((users) => users > 0 && users < reader.minimumUsers);
-    if (tooFew) return { ...point, users: 0, activeUsers: 0, mean: null, interval: null };
-    return { ...point, users: estimate.n, activeUsers: active[index], ...summarise(estimate) };
+    return {
+      ...describeWeek(coverage, week),
+      users: estimate.n,
+      activeUsers: active[index],
+      ...summarise(estimate),
+    };
   });
+}
+
+function admitting(addWeek: AddWeek, admits: Admits): AddWeek {
+  const probe = new Moments();
+  return (moments, user, timeline, week) => {
+    const before = probe.n;
+    addWeek(probe, user, timeline, week);
+    if (probe.n > before && admits(user, week, timeline.find(week) >= 0))
+      addWeek(moments, user, timeline, week);
+  };
 }
 
 async function adderOf(

@@ -18,6 +18,7 @@ export interface Response extends UserWeek {
 }
 
 export interface MeanScore {
+  users: number;
   responses: number;
   mean: number | null;
   interval: Interval | null;
@@ -57,14 +58,13 @@ export async function readResponses(reader: Reader, survey: Survey): Promise<Res
 }
 
 /** The mean response. One user may answer many times, so the interval is clustered by user. */
-export function meanScore(responses: Response[], minimumUsers: number): MeanScore {
+export function meanScore(responses: Response[]): MeanScore {
   const byUser = new Map<number, [sum: number, count: number]>();
   for (const { user, score } of responses) {
     const [sum, count] = byUser.get(user) ?? [0, 0];
     byUser.set(user, [sum + score, count + 1]);
   }
-  if (byUser.size < minimumUsers) return { responses: 0, mean: null, interval: null };
   const moments = new Moments();
   for (const [sum, count] of byUser.values()) moments.add(sum, count);
-  return { responses: responses.length, ...summarise(moments.ratio()) };
+  return { users: byUser.size, responses: responses.length, ...summarise(moments.ratio()) };
 }

@@ -1,5 +1,5 @@
 import { isoDay, startOfWeek, weekOf } from "../../store/calendar.js";
-import type { Maybe } from "../../store/filters.js";
+import type { Maybe, UserFilter } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
 import { readCoverage, type Coverage } from "../coverage/coverage.js";
@@ -10,6 +10,15 @@ import type { WeekSpan } from "./timeline.js";
 export interface WeekRange {
   from?: Maybe<Date>;
   to?: Maybe<Date>;
+}
+
+/** Whether a user counts in a week. They contribute if they were active in it and have a value. */
+export type Admits = (user: number, week: number, contributes: boolean) => boolean;
+
+export interface SeriesQuestion extends WeekRange {
+  users?: Maybe<UserFilter>;
+  /** Left out, all who pass the filter count. */
+  admits?: Admits;
 }
 
 const DEFAULT_WEEKS = 12;

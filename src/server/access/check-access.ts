@@ -1,4 +1,3 @@
-import { getNamedType } from "graphql";
 import type { Role } from "../../store/entities/api-key.js";
 import { RepriseError } from "../../store/reprise-error.js";
 import type { Selected } from "../selections.js";
@@ -10,24 +9,11 @@ export function seesIndividuals(role: Role): boolean {
 
 /** Refuses the whole operation if the role may not have one of its fields. */
 export function checkAccess(role: Role, selections: Selected[]): void {
-  for (const { type, field, args, children } of selections) {
+  for (const { type, field, children } of selections) {
     const permission = permissionFor(type, field.name);
     if (!permission || !PERMISSIONS[role].includes(permission)) {
       throw new RepriseError("FORBIDDEN", `A key with the role ${role} may not use ${type}.${field.name}.`);
     }
-    const filter = field.args.find(
-      ({ name, type }) => getNamedType(type).name === "UserFilter" && namesUsers(args[name]),
-    );
-    if (filter && !seesIndividuals(role)) {
-      throw new RepriseError(
-        "FORBIDDEN",
-        `A key with the role ${role} may not name users, as ${filter.name}.ids does.`,
-      );
-    }
     checkAccess(role, children);
   }
-}
-
-function namesUsers(filter: unknown): boolean {
-  return ((filter as { ids?: unknown } | null | undefined)?.ids ?? null) !== null;
 }

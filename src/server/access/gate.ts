@@ -10,6 +10,8 @@ export interface Caller {
   /** Null on a server that has no keys. */
   keyId: number | null;
   role: Role;
+  /** The user attributes that an aggregates key may use. */
+  attributes: string[];
   version: number;
 }
 
@@ -20,13 +22,14 @@ const PROXY_HEADER =
 interface Head {
   version: number;
   /** By hash. Null if no key is needed: none has ever been made, here or in the store that this one is a copy of. */
-  keys: Partial<Record<string, { id: number; role: Role; revoked: boolean }>> | null;
+  keys: Partial<Record<string, { id: number; role: Role; attributes: string[]; revoked: boolean }>> | null;
 }
 
 /** The keys come along only when the store has changed since the version given. */
 const headSince = (version: number): string => `
   select version, case when version <> ${version} then coalesce(
-    (select json_object_agg(hash, json_build_object('id', id, 'role', role, 'revoked', revoked_at is not null)) from api_keys),
+    (select json_object_agg(hash, json_build_object('id', id, 'role', role, 'attributes', attributes, 'revoked', revoked_at is not null))
+     from api_keys),
     case when needs_key then '{}'::json end
   ) end as keys from store`;
 
@@ -54,7 +57,7 @@ export class Gate {
 
   async identify(authorization: string | undefined): Promise<Caller> {
     const { version, keys } = await this.head();
-    if (keys === null && !this.exposed) return { keyId: null, role: "admin", version };
+    if (keys === null && !this.exposed) return { keyId: null, role: "admin", attributes: [], version };
     const given = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
     if (!given)
       throw new RepriseError(
@@ -64,7 +67,7 @@ export class Gate {
     const key = keys?.[hashOfKey(given)];
     if (!key || key.revoked)
       throw new RepriseError("UNAUTHENTICATED", "That key is unknown, or has been revoked.");
-    return { keyId: key.id, role: key.role, version };
+    return { keyId: key.id, role: key.role, attributes: key.attributes, version };
   }
 
   /**

@@ -1,6 +1,6 @@
 import type { Role } from "../../store/entities/api-key.js";
 
-/** What a field gives or does. */
+/** What a field gives or does. `individuals` also covers figures from which single users could be worked out. */
 export type Permission = "aggregates" | "individuals" | "ingest" | "admin" | "anyone";
 
 export const PERMISSIONS: Record<Role, Permission[]> = {
@@ -9,9 +9,6 @@ export const PERMISSIONS: Record<Role, Permission[]> = {
   ingest: ["anyone", "ingest"],
   admin: ["anyone", "aggregates", "individuals", "ingest", "admin"],
 };
-
-/** The fewest users behind any figure that a role without `individuals` gets. */
-export const SMALLEST_COHORT = 10;
 
 /**
  * The fields under each permission. A type's name stands for all of its fields; types that mix permissions,
@@ -34,28 +31,31 @@ const RULES: Record<Permission, string> = {
     Query.satisfactionByLove SatisfactionByLove LoveProfile LoveLevel
 
     Query.experiment Query.experiments Experiment Objective Readout ReadoutPart ReadoutBasis
-    SampleRatioCheck VariantShare MetricResult VariantSummary Comparison Decision VariantDecision GuardrailCheck
+    SampleRatioCheck VariantShare VariantSummary Comparison Decision VariantDecision GuardrailCheck
     ValidityCheck DeteriorationCheck ExperimentDefinition DefinedWeight
-    Query.planExperiment ExperimentPlan Query.aaCheck AaCheck AaMetric SplitRate
+    MetricResult.name MetricResult.usersLeftOut MetricResult.cuped MetricResult.missing MetricResult.variants
+    MetricResult.comparisons MetricResult.hidden
 
     Query.reliability Reliability ReliabilityCell Posterior
     Query.recommenderModel RecommenderModel Query.recommenderEvaluation RecommenderEvaluation
     RankingScores RankingScore WeightingResult WeightingComparison TuningTrial
     Query.forecastModel ForecastModel ForecastHoldout ForecastBaselines ForecastBin Track.wearOut TrackWearOut
 
-    Query.concertProgram ConcertProgram RankedTrack AudienceGroup GenreShare ContrastingPair GroupPairRanks
-    Query.concert Query.concerts ConcertConnection ConcertPair ConcertGroup
-    ConcertTally SongTally PairTally AnswerTally
-    ConcertEvaluation AnswerRegression RandomInterceptFit RegressionTerm MeanAnswer PairPredictions ChosenSongs
+    Query.concert Query.concerts ConcertConnection ConcertPair ConcertTally SongTally PairTally AnswerTally
     Concert.name Concert.createdAt Concert.visitors Concert.visitorsWithoutProfile Concert.program
-    Concert.pairs Concert.tally Concert.groups Concert.evaluation`,
+    Concert.pairs Concert.tally`,
 
   individuals: `
     Query.user Query.users UserConnection User Play
     Query.userWeeks UserWeekConnection UserWeek SignalCounts NormalizedMetric Baseline TrackLove WeekTrack
     SatisfactionExplanation GroupContribution
     Recommendation InterestForecast ComingPlay RestEffect
-    TasteProfile FeatureMixture MixtureComponent TopTrack Concert.visitor ConcertVisitor VisitorSong VisitorPair`,
+    TasteProfile FeatureMixture MixtureComponent TopTrack Concert.visitor ConcertVisitor VisitorSong VisitorPair
+
+    MetricResult.cap Query.planExperiment ExperimentPlan Query.aaCheck AaCheck AaMetric SplitRate
+    Query.concertProgram ConcertProgram RankedTrack AudienceGroup GenreShare ContrastingPair GroupPairRanks
+    Concert.groups ConcertGroup Concert.evaluation
+    ConcertEvaluation AnswerRegression RandomInterceptFit RegressionTerm MeanAnswer PairPredictions ChosenSongs`,
 
   ingest: `
     Mutation.recordEvents Mutation.upsertUsers Mutation.upsertTracks Mutation.recordAssignments

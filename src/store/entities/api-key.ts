@@ -14,6 +14,10 @@ export class ApiKey {
   @Column("text")
   role!: Role;
 
+  /** The user attributes by which an aggregates key may filter and group. */
+  @Column("text", { array: true })
+  attributes!: string[];
+
   /** The key itself is never stored. */
   @Column("text")
   hash!: string;

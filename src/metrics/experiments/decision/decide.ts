@@ -9,7 +9,11 @@ export interface Decision {
   reason: string;
   amended: boolean;
   variants: VariantDecision[];
+  /** The fewest users behind any mean that it compares. */
+  fewestUsers: number;
 }
+
+type Choice = Omit<Decision, "amended" | "fewestUsers">;
 
 const PART_NAMES: Record<DefinitionPart, string> = {
   PRIMARY: "primary metric",
@@ -25,19 +29,23 @@ const PART_NAMES: Record<DefinitionPart, string> = {
 
 /** Of the variants that earn shipping, the best on the primary metric. */
 export function decide(evidence: Evidence): Decision {
-  const { primary, validity, amendments } = evidence;
+  const { primary, judged, watched, validity, amendments } = evidence;
   const sign = primary.better === "HIGHER" ? 1 : -1;
   const variants = resultFor(evidence, primary)
     .contrasts.toSorted((a, b) => sign * (b.difference - a.difference) || 0)
     .map((contrast) => decideVariant(evidence, contrast));
-  const decision = isValid(validity) ? choose(evidence, variants) : invalidate(evidence, variants);
+  const choice = isValid(validity) ? choose(evidence, variants) : invalidate(evidence, variants);
+  const sizes = [...judged.metrics, ...watched].flatMap(({ estimates }) =>
+    estimates.map(({ n }) => n || Infinity),
+  );
+  const decision = { ...choice, fewestUsers: Math.min(...sizes) };
   if (amendments.length === 0) return { ...decision, amended: false };
   const parts = amendments.map((part) => PART_NAMES[part]).join(", ");
   const note = `The definition was amended after data had come (${parts}): compare its versions before relying on this.`;
   return { ...decision, amended: true, reason: `${decision.reason} ${note}` };
 }
 
-function choose({ stage }: Evidence, variants: VariantDecision[]): Omit<Decision, "amended"> {
+function choose({ stage }: Evidence, variants: VariantDecision[]): Choice {
   const best = (["SHIP", "KEEP_RUNNING", "DONT_SHIP"] as const)
     .flatMap((action) => variants.filter((one) => one.action === action))
     .at(0);
@@ -57,7 +65,7 @@ function choose({ stage }: Evidence, variants: VariantDecision[]): Omit<Decision
 }
 
 /** Where the variants are not comparable, an interval shows neither safety nor harm. */
-function invalidate({ validity }: Evidence, variants: VariantDecision[]): Omit<Decision, "amended"> {
+function invalidate({ validity }: Evidence, variants: VariantDecision[]): Choice {
   const reason = validity.flatMap((check) => (check.passed ? [] : [check.reason])).join(" ");
   return {
     action: "INVALID",

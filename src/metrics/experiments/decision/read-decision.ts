@@ -1,3 +1,4 @@
+import type { KeySet } from "../../../store/key-set.js";
 import type { Reader } from "../../../store/reader.js";
 import { analyse } from "../analysis.js";
 import { compareVariants } from "../judge.js";
@@ -7,14 +8,20 @@ import { amendmentsOf, type Trial } from "../trial.js";
 import { decide, type Decision } from "./decide.js";
 import { metricsToWatch } from "./deterioration.js";
 
-/** It takes none of a readout's options: a decision that they could change could be fished for. */
-export async function readDecision(reader: Reader, trial: Trial): Promise<Decision | null> {
+/**
+ * It takes none of a readout's options: a decision that they could change could be fished for. `keys` gives the
+ * decision that those users alone would lead to.
+ */
+export async function readDecision(reader: Reader, trial: Trial, keys?: KeySet): Promise<Decision | null> {
   const { experiment, timed, running } = trial;
   const { definition } = experiment;
   const primary = primaryOf(definition);
   if (!definition || !primary) return null;
   const guardrails = guardrailsOf(definition);
-  const analysis = await analyse(reader, trial, withObjectives(definition, []), { cuped: true });
+  const analysis = await analyse(reader, trial, withObjectives(definition, []), {
+    cuped: true,
+    users: { keys },
+  });
   const { design, judged, validity, measurement, enrolment } = analysis;
 
   const toWatch = timed ? metricsToWatch(guardrails, definition.surface) : [];

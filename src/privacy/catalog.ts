@@ -1,0 +1,62 @@
+import type { Overview } from "../metrics/catalog/overview.js";
+import { DAY, dayOf } from "../store/calendar.js";
+import type { Maybe, TrackFilter } from "../store/filters.js";
+import { KeySet } from "../store/key-set.js";
+import type { Reader } from "../store/reader.js";
+import { unpackWords } from "../store/unpack-words.js";
+import { publicAttributes } from "./asked-traits.js";
+import { FEWEST_USERS, requireCohort, type PublicView } from "./rule.js";
+import { publicSurfaces } from "./surfaces.js";
+import { ANY_PLAY, readTrackCrowds } from "./track-crowds.js";
+
+export async function publicOverview(
+  view: PublicView,
+  all: Overview,
+): Promise<Overview & { fewestUsers: number }> {
+  const users = await all.users();
+  requireCohort(users);
+  let found: Promise<string[]> | undefined;
+  const surfaces = (): Promise<string[]> => (found ??= publicSurfaces(view.reader));
+  const startOfDay = (time: Date | null): Date | null => time && new Date(DAY * dayOf(time.getTime()));
+  return {
+    ...all,
+    fewestUsers: FEWEST_USERS,
+    users: () => Promise.resolve(users),
+    // Each is the time of one user's event.
+    firstEventAt: startOfDay(all.firstEventAt),
+    lastEventAt: startOfDay(all.lastEventAt),
+    surfaces,
+    userAttributes: () => publicAttributes(view),
+    async models() {
+      const named = await surfaces();
+      return (await all.models()).filter(({ surface }) => surface === null || named.includes(surface));
+    },
+  };
+}
+
+/** A filter on the catalog, narrowed to the tracks that a public key may know of. */
+export async function publicTrackFilter(reader: Reader, filter: Maybe<TrackFilter>): Promise<TrackFilter> {
+  return { ...filter, keys: await publicTracks(reader) };
+}
+
+/** The tracks that enough users have played, and those of a catalog, whose names nobody's listening brought. */
+export async function publicTracks(reader: Reader): Promise<KeySet> {
+  const load = async (): Promise<KeySet> => {
+    const players = await readTrackCrowds(reader, ANY_PLAY);
+    // A store of version 0.1.0 does not say which tracks came from a service's export, but their ids do.
+    const { keys } = await reader.row<{ keys: Buffer }>(
+      `select coalesce(string_agg(int4send(key), ''), '') as keys from tracks
+       where described and id <> concat(artist, ' - ', title)`,
+    );
+    const tracks = new Set(unpackWords([keys]));
+    for (let track = 0; track < players.things; track++)
+      if (players.size(track) >= FEWEST_USERS) tracks.add(track);
+    return new KeySet(tracks);
+  };
+  return reader.memory.remember(
+    "public tracks",
+    (await reader.state()).version,
+    load,
+    ({ size }) => 5 * size,
+  );
+}

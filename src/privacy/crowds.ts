@@ -1,0 +1,39 @@
+import { FEWEST_USERS } from "./rule.js";
+
+/** The distinct users of each of some numbered things, kept only until they are enough. */
+export class Crowds {
+  private readonly sizes: Uint8Array;
+  private readonly users: Int32Array;
+
+  constructor(readonly things: number) {
+    this.sizes = new Uint8Array(things);
+    this.users = new Int32Array(things * FEWEST_USERS);
+  }
+
+  get bytes(): number {
+    return this.sizes.byteLength + this.users.byteLength;
+  }
+
+  /** At most `FEWEST_USERS`. */
+  size(thing: number): number {
+    return this.sizes[thing];
+  }
+
+  add(thing: number, user: number): void {
+    const size = this.sizes[thing];
+    if (size === FEWEST_USERS) return;
+    const start = thing * FEWEST_USERS;
+    for (let at = start; at < start + size; at++) if (this.users[at] === user) return;
+    this.users[start + this.sizes[thing]++] = user;
+  }
+
+  /** The distinct users of all these things together, up to `FEWEST_USERS`. */
+  sizeOfAll(things: number[]): number {
+    const all = new Crowds(1);
+    for (let index = 0; index < things.length && all.size(0) < FEWEST_USERS; index++) {
+      const start = things[index] * FEWEST_USERS;
+      for (let at = start; at < start + this.sizes[things[index]]; at++) all.add(0, this.users[at]);
+    }
+    return all.size(0);
+  }
+}

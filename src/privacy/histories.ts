@@ -1,0 +1,38 @@
+import { groupsOf, type Grouping } from "../metrics/exposure/grouping.js";
+import type { Range } from "../metrics/exposure/range.js";
+import { visitCounted } from "../metrics/exposure/sample.js";
+import type { Cohort } from "../metrics/reliability/reliability.js";
+import type { Maybe } from "../store/filters.js";
+import { traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
+import { forbidden, type PublicView } from "./rule.js";
+import { DETAIL, detailOf, tracksShowing } from "./track-pools.js";
+import { readUserBlocks, Turnout } from "./user-blocks.js";
+
+/** The filters of a question about histories, narrowed to whole blocks of users or to whole pools of tracks. */
+export async function publicCohort(
+  view: PublicView,
+  { users, tracks }: Cohort,
+  range: Range,
+  by?: Maybe<Grouping>,
+): Promise<Cohort> {
+  const { reader } = view;
+  const traits = [...(await traitsOfFilter(view, users)), ...(await traitsOfGrouping(view, by))];
+  const detail = detailOf(tracks, by);
+  // A table of users by tracks gives up its hidden cells to anyone who subtracts along its rows and columns.
+  if (traits.length > 0 && detail > DETAIL.NONE)
+    throw forbidden("select or group by users and by tracks at once");
+  if (detail > DETAIL.NONE)
+    return { tracks: { ...tracks, keys: await tracksShowing(reader, range, detail) } };
+  if (traits.length === 0) return {};
+
+  const blocks = await readUserBlocks(reader);
+  const turnout = new Turnout(blocks);
+  // A variant's curve has only the histories that began after assignment.
+  const groupOf = by?.field === "VARIANT" ? (await groupsOf(reader, by)).groupOf : (): number => 0;
+  let lastUser = 0;
+  await visitCounted(reader, range, groupOf, (user) => {
+    if (user !== lastUser) turnout.add(user, true);
+    lastUser = user;
+  });
+  return { users: { ...users, keys: blocks.usersShowing(traits, turnout) } };
+}

@@ -1,0 +1,58 @@
+import type { WearOut } from "../metrics/forecast/wear-out.js";
+import type { GoalModel } from "../metrics/goals/goal-model.js";
+import type { LoveProfile } from "../metrics/satisfaction/by-love.js";
+import type { MeanScore } from "../metrics/weeks/responses.js";
+import { FEWEST_USERS, isTooFew, requireCohort, type Screened } from "./rule.js";
+
+interface Counted {
+  users: number;
+}
+
+export function screenModel<Model extends Counted>(model: Model): Model {
+  requireCohort(model.users);
+  return model;
+}
+
+export function screenHoldout<Model extends { holdout: Counted & { calibration: Counted[] } }>(
+  model: Model,
+): Model {
+  const { users, calibration } = model.holdout;
+  requireCohort(users);
+  const shown = calibration.filter((bin) => bin.users >= FEWEST_USERS);
+  return {
+    ...model,
+    holdout: { ...model.holdout, calibration: shown, hidden: shown.length < calibration.length },
+  };
+}
+
+export function screenGoals(model: GoalModel): Screened<GoalModel> {
+  requireCohort(Math.max(...model.users));
+  return model.users.some(isTooFew) ? { ...model, hidden: true } : model;
+}
+
+export function screenClusters<Cluster extends { index: number }>(
+  clusters: Cluster[],
+  model: GoalModel,
+): Cluster[] {
+  return clusters.filter(({ index }) => !isTooFew(model.users[index]));
+}
+
+export function screenScore(score: MeanScore): Screened<MeanScore> {
+  return isTooFew(score.users) ? { hidden: true } : score;
+}
+
+export function screenLove<Love extends Record<"byMax" | "bySum", LoveProfile>>(love: Love): Love {
+  const screen = ({ levels, explained }: LoveProfile): object => {
+    if (levels.length > 0) requireCohort(Math.max(...levels.map(({ satisfaction }) => satisfaction.users)));
+    return {
+      explained,
+      levels: levels.map((level) => ({ ...level, satisfaction: screenScore(level.satisfaction) })),
+    };
+  };
+  return { ...love, byMax: screen(love.byMax), bySum: screen(love.bySum) };
+}
+
+/** Whether a rare track has one active listener or none is itself about that listener. */
+export function screenWearOut(wearOut: WearOut): Screened<WearOut> {
+  return wearOut.activeListeners < FEWEST_USERS ? { hidden: true } : wearOut;
+}

@@ -1,0 +1,36 @@
+import type { Reader } from "../store/reader.js";
+import { RepriseError } from "../store/reprise-error.js";
+
+/** Nothing that a public key can ask is about fewer users than this. docs/access.md has the whole promise. */
+export const FEWEST_USERS = 10;
+
+export const WHY_HIDDEN = `This is hidden: it rests on under ${FEWEST_USERS} users, or would reveal as few by subtraction.`;
+
+/** The store as one public key sees it. */
+export interface PublicView {
+  reader: Reader;
+  /** The user attributes that the key's maker listed. */
+  attributes: string[];
+}
+
+/** An answer from which some figures may have been taken out. */
+export type Screened<Answer> = Answer | ({ hidden: true } & { [Field in keyof Answer]?: unknown });
+
+/** Some users, but not enough. A count of nobody tells of nobody. */
+export function isTooFew(users: number): boolean {
+  return users > 0 && users < FEWEST_USERS;
+}
+
+/** The refusal of a whole answer. It does not say whether there are any users behind it. */
+export function hiddenAnswer(): RepriseError {
+  return new RepriseError("COHORT_TOO_SMALL", `${WHY_HIDDEN} Widen the filters, or use an analyst key.`);
+}
+
+export function requireCohort(users: number): void {
+  if (users < FEWEST_USERS) throw hiddenAnswer();
+}
+
+/** `forbidden("name users")` reads: An aggregates key may not name users. Use an analyst key for that. */
+export function forbidden(what: string): RepriseError {
+  return new RepriseError("FORBIDDEN", `An aggregates key may not ${what}. Use an analyst key for that.`);
+}

@@ -1,0 +1,74 @@
+import type { GoalModel } from "../metrics/goals/goal-model.js";
+import { goalShares, type GoalWeek } from "../metrics/goals/goal-shares.js";
+import { trend, type TrendPoint, type TrendQuestion } from "../metrics/trend/trend.js";
+import { mondayOf } from "../metrics/weeks/surface.js";
+import type { SeriesQuestion, SeriesWeek } from "../metrics/weeks/week-range.js";
+import { traitsOfFilter } from "./asked-traits.js";
+import { isTooFew, type PublicView, type Screened } from "./rule.js";
+import { requirePublicSurface } from "./surfaces.js";
+import { readUserBlocks, Turnout } from "./user-blocks.js";
+
+export async function publicTrend(
+  view: PublicView,
+  question: TrendQuestion,
+): Promise<Screened<TrendPoint>[]> {
+  await requirePublicSurface(view.reader, question.surface);
+  return publicSeries(
+    view,
+    question,
+    (some) => trend(view.reader, { ...question, ...some }),
+    // Idle users add only zeros, so they hide nobody.
+    ({ users, activeUsers }) => [users, activeUsers],
+  );
+}
+
+export function publicGoalShares(
+  view: PublicView,
+  model: GoalModel,
+  question: SeriesQuestion,
+): Promise<Screened<GoalWeek>[]> {
+  return publicSeries(
+    view,
+    question,
+    (some) => goalShares(view.reader, model, { ...question, ...some }),
+    // One count could be worked out from the rest, so the whole week is hidden with it.
+    ({ shares }) => shares.map(({ userWeeks }) => userWeeks),
+    { shares: [] },
+  );
+}
+
+/**
+ * A week is hidden if any of its headcounts is too few. Who takes part differs from week to week, so a filtered
+ * series is run twice: over everyone to find that out, and then over the blocks that each week can show.
+ */
+async function publicSeries<Week extends SeriesWeek>(
+  view: PublicView,
+  { users }: SeriesQuestion,
+  run: (some: Pick<SeriesQuestion, "users" | "admits">) => Promise<Week[]>,
+  headcountsOf: (week: Week) => number[],
+  emptied: object = {},
+): Promise<Screened<Week>[]> {
+  const screen = (point: Week, mayHaveLost: boolean): Screened<Week> => {
+    const { week, complete, settled } = point;
+    const counts = headcountsOf(point);
+    const hidden = counts.some(isTooFew) || (mayHaveLost && counts.every((count) => count === 0));
+    return hidden ? ({ week, complete, settled, ...emptied, hidden } as Screened<Week>) : point;
+  };
+  const traits = await traitsOfFilter(view, users);
+  if (traits.length === 0) return (await run({})).map((point) => screen(point, false));
+
+  const blocks = await readUserBlocks(view.reader);
+  const turnouts = new Map<number, Turnout>();
+  const callRoll = (user: number, week: number, contributes: boolean): boolean => {
+    let turnout = turnouts.get(week);
+    if (!turnout) turnouts.set(week, (turnout = new Turnout(blocks)));
+    turnout.add(user, contributes);
+    return false;
+  };
+  await run({ users: null, admits: callRoll });
+
+  const shown = new Map([...turnouts].map(([week, turnout]) => [week, blocks.showing(traits, turnout)]));
+  const attended = new Set([...turnouts.keys()].map(mondayOf));
+  const points = await run({ admits: (user, week) => shown.get(week)?.(user) ?? false });
+  return points.map((point) => screen(point, attended.has(point.week)));
+}

@@ -1,0 +1,98 @@
+import { KeySet } from "../store/key-set.js";
+import type { Reader } from "../store/reader.js";
+import { unpackWords } from "../store/unpack-words.js";
+import { blur, UNKNOWN, type Trait } from "./blur.js";
+import { readTraits } from "./user-traits.js";
+
+/** By block, those of its users who have a part in one figure. */
+export class Turnout {
+  /** 0 for a block with no part; else 1 more than its contributors, up to 254 of them. */
+  private readonly counts: Uint8Array;
+
+  constructor(private readonly blocks: UserBlocks) {
+    this.counts = new Uint8Array(blocks.count);
+  }
+
+  /** A user who does not contribute is only counted, as an idle one is in a mean. A user contributes once. */
+  add(user: number, contributes: boolean): void {
+    const block = this.blocks.blockOf[user];
+    this.counts[block] = Math.min(255, (this.counts[block] || 1) + Number(contributes));
+  }
+
+  /** The blocks that have a part. None if nobody contributes, since the figure then says nothing of anyone. */
+  present(): number[] {
+    if (!this.counts.some((count) => count > 1)) return [];
+    return [...this.counts.keys()].filter((block) => this.counts[block] > 0);
+  }
+
+  contributors(block: number): number {
+    return this.counts[block] - 1;
+  }
+}
+
+/**
+ * All users in blocks of `FEWEST_USERS` or more, which no public key can tell apart. Every key has the same blocks,
+ * or two keys could be set against each other.
+ */
+export class UserBlocks {
+  readonly count: number;
+  /** By user key. */
+  readonly blockOf: Int32Array;
+  /** By name, with a value for each block. */
+  private readonly traits = new Map<string, Trait>();
+
+  /** `traits` have a value for each user key. */
+  constructor(
+    private readonly users: Int32Array,
+    traits: Map<string, Trait>,
+  ) {
+    const cells = blur([...users], [...traits.values()], () => 1);
+    this.count = cells.length;
+    this.blockOf = new Int32Array((users.at(-1) ?? 0) + 1);
+    cells.forEach((cell, block) => cell.forEach((user) => (this.blockOf[user] = block)));
+    for (const [name, { values, together }] of traits)
+      this.traits.set(name, { values: Int32Array.from(cells, ([user]) => values[user]), together });
+  }
+
+  get bytes(): number {
+    return 8 * this.blockOf.length + 4 * this.count * this.traits.size;
+  }
+
+  hasTrait(name: string): boolean {
+    return this.traits.has(name);
+  }
+
+  /**
+   * Whether a user may be selected by all these traits. With a turnout, the traits are blurred further, so that
+   * each cell also has enough users who contribute to that figure.
+   */
+  showing(names: string[], turnout?: Turnout): (user: number) => boolean {
+    const traits = [...this.traits].map(([name, trait]) => ({
+      ...trait,
+      name,
+      values: trait.values.slice(),
+    }));
+    if (turnout) blur(turnout.present(), traits, (block) => turnout.contributors(block));
+    const named = traits.filter(({ name }) => names.includes(name));
+    const isShown = new Uint8Array(this.count).map((_, block) =>
+      Number(named.every(({ values }) => values[block] !== UNKNOWN)),
+    );
+    return (user) => isShown[this.blockOf[user]] === 1;
+  }
+
+  /** The users for whom `showing` holds. */
+  usersShowing(names: string[], turnout?: Turnout): KeySet {
+    return new KeySet(this.users.filter(this.showing(names, turnout)));
+  }
+}
+
+export async function readUserBlocks(reader: Reader): Promise<UserBlocks> {
+  const load = async (): Promise<UserBlocks> => {
+    const { keys } = await reader.row<{ keys: Buffer }>(
+      "select coalesce(string_agg(int4send(key), ''), '') as keys from users",
+    );
+    const users = unpackWords([keys]).sort();
+    return new UserBlocks(users, await readTraits(reader, (users.at(-1) ?? 0) + 1));
+  };
+  return reader.memory.remember("user blocks", (await reader.state()).version, load, ({ bytes }) => bytes);
+}

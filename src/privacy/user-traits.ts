@@ -1,0 +1,40 @@
+import { usersByAgeBand, usersByAttribute, type Partition } from "../metrics/catalog/partitions.js";
+import { listedAttributes } from "../store/api-keys.js";
+import { readEntrants } from "../store/experiments/entrants.js";
+import { listExperiments } from "../store/experiments/find-experiment.js";
+import { attributeNames } from "../store/known-names.js";
+import type { Reader } from "../store/reader.js";
+import { UNKNOWN, type Trait } from "./blur.js";
+
+/** The study's bands: to 21, 22 to 27, from 28. */
+export const AGE_BOUNDS = [21, 27];
+
+/** Each further experiment halves the blocks, so older ones would soon have no users left to show. */
+export const NEWEST_EXPERIMENTS = 10;
+
+export const AGE_TRAIT = "age";
+export const attributeTrait = (name: string): string => `attribute ${name}`;
+export const experimentTrait = (name: string): string => `experiment ${name}`;
+
+/** All that any public key can select users by, for the user keys below `size`. The first is blurred least. */
+export async function readTraits(reader: Reader, size: number): Promise<Map<string, Trait>> {
+  const traitOf = (partition: Partition): Trait => ({
+    values: new Int32Array(size).map((_, user) => partition.groupOf(user)),
+  });
+  const traits = new Map([[AGE_TRAIT, traitOf(await usersByAgeBand(reader, AGE_BOUNDS))]]);
+
+  const existing = await attributeNames(reader, "users");
+  for (const name of await listedAttributes(reader)) {
+    if (existing.includes(name))
+      traits.set(attributeTrait(name), traitOf(await usersByAttribute(reader, name)));
+  }
+
+  const experiments = (await listExperiments(reader)).sort((a, b) => b.key - a.key);
+  for (const experiment of experiments.slice(0, NEWEST_EXPERIMENTS)) {
+    const { users, variantOf } = await readEntrants(reader, experiment);
+    const values = new Int32Array(size).fill(UNKNOWN);
+    users.forEach((user, index) => (values[user] = variantOf[index]));
+    traits.set(experimentTrait(experiment.name), { values, together: new Set(variantOf).size });
+  }
+  return traits;
+}
