@@ -15,7 +15,7 @@ import "./styles/panels.css";
 
 const REFUSALS = new Map<string | undefined, string>([
   ["FORBIDDEN", "Your key does not open this view."],
-  ["COHORT_TOO_SMALL", "Too few users match for your key to see them."],
+  ["COHORT_TOO_SMALL", "This is hidden from your key, as too few users are behind it."],
   ["BAD_USER_INPUT", "One of these settings needs changing."],
 ]);
 

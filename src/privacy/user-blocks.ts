@@ -19,9 +19,8 @@ export class Turnout {
     this.counts[block] = Math.min(255, (this.counts[block] || 1) + Number(contributes));
   }
 
-  /** The blocks that have a part. None if nobody contributes, since the figure then says nothing of anyone. */
+  /** The blocks that have a part. */
   present(): number[] {
-    if (!this.counts.some((count) => count > 1)) return [];
     return [...this.counts.keys()].filter((block) => this.counts[block] > 0);
   }
 

@@ -5,12 +5,11 @@ import { describeForecast, FORECASTS } from "../../src/metrics/forecast/model.js
 import { COLUMN } from "../../src/metrics/forecast/predictors.js";
 import { repeatPlays } from "../../src/metrics/forecast/repeat-plays.js";
 import { chanceOfRow } from "../../src/metrics/forecast/terms.js";
-import { wearOut } from "../../src/metrics/forecast/wear-out.js";
 import { readTimedLog } from "../../src/metrics/play-log/timed-log.js";
-import { findKeys } from "../../src/store/keys.js";
 import { reprise } from "../support/command.js";
 import { near } from "../support/near.js";
 import { action, DAY, history, HOUR, play } from "../support/rows.js";
+import { askerWith } from "../support/public-key.js";
 import { useService } from "../support/service.js";
 import { inAnotherOrder, withLog } from "./with-log.js";
 
@@ -175,18 +174,16 @@ test("a track's share counts those who listened and still play it, each at their
   ]);
 });
 
-test("a reader of aggregates gets no share, and no calibration bin, of too few users", async () => {
-  const [shares, described] = await service.store.read(
-    async (reader) => [
-      await wearOut(reader, await findKeys(reader, "tracks", ["worn", "h000"])),
-      await describeForecast(reader),
-    ],
-    { minimumUsers: 10 },
-  );
-  expect(shares).toEqual([null, expect.objectContaining({ share: expect.any(Number) })]);
-  expect(described.holdout.calibration.filter(({ users }) => users < 10)).toEqual([]);
-  const strict: any = await service.store.read((reader) => describeForecast(reader), { minimumUsers: 200 });
-  expect(strict.holdout.calibration.length).toBeLessThan(described.holdout.calibration.length);
+test("a public key gets no share of too few users", async () => {
+  await service.addTracks([{ id: "worn", title: "Worn" }]);
+  const ask = await askerWith(service, "aggregates");
+  const share = "wearOut { hidden activeListeners share }";
+  expect(
+    (await ask(`{ rare: track(id: "worn") { ${share} } common: track(id: "h000") { ${share} } }`)).data,
+  ).toMatchObject({
+    rare: { wearOut: { hidden: true, activeListeners: null, share: null } },
+    common: { wearOut: { hidden: false, share: expect.any(Number) } },
+  });
 });
 
 test("coming plays get the mean, over their outcomes, of what the fitted model says once they have happened", async () => {

@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { simulateHabits, tasteOf } from "../../seeds/habits.js";
-import { describe as describeModel } from "../../src/metrics/recommend/describe.js";
 import { RECOMMENDERS, unpack } from "../../src/metrics/recommend/model.js";
 import { dot } from "../../src/stats/dot.js";
 import { reprise } from "../support/command.js";
 import { near } from "../support/near.js";
 import { history, MONDAY } from "../support/rows.js";
+import { askerWith, codeOf } from "../support/public-key.js";
 import { useService } from "../support/service.js";
 import { denseSolution, rowsOf } from "./dense.js";
 import { inAnotherOrder, withLog } from "./with-log.js";
@@ -56,11 +56,9 @@ describe("a log of three histories", () => {
     expect(await service.data(ASK)).toEqual({ user: { recommendations: [] } });
   });
 
-  test("a model of two users is not described to a reader of aggregates", async () => {
-    const read = service.store.read((reader) => describeModel(reader, RECOMMENDERS, null), {
-      minimumUsers: 10,
-    });
-    await expect(read).rejects.toMatchObject({ code: "COHORT_TOO_SMALL" });
+  test("a model of two users is not described to a public key", async () => {
+    const ask = await askerWith(service, "aggregates");
+    expect(codeOf(await ask("{ recommenderModel { users } }"))).toBe("COHORT_TOO_SMALL");
   });
 
   test.each([

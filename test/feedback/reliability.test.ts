@@ -1,12 +1,11 @@
 import { beforeAll, expect, test } from "@jest/globals";
-import { DEFAULT_GRID } from "../../src/metrics/reliability/grid.js";
-import { reliability } from "../../src/metrics/reliability/reliability.js";
 import { Random } from "../../src/stats/random.js";
 import { near } from "../support/near.js";
+import { askerWith } from "../support/public-key.js";
 import { action, history, MONDAY, play } from "../support/rows.js";
 import { useService } from "../support/service.js";
 
-const service = useService();
+const [service, fans] = [useService(), useService()];
 
 const at = (seconds, listened, track = "song") => play("ann", track, MONDAY + 1000 * seconds, { listened });
 
@@ -112,18 +111,13 @@ test.each([
   });
 });
 
-test("a reader of aggregates sees no cell of under 10 users, not even through a margin", async () => {
-  await service.addEvents([
+test("a public key sees no cell of under 10 users, not even through a margin", async () => {
+  await fans.addEvents([
     ...Array.from({ length: 10 }, (_, user) => history(`fan${user}`, "hit", user < 9 ? "LLL" : "LL")).flat(),
     ...history("fan0", "other", "LLSSS"),
   ]);
-  const grid = (ids): any =>
-    service.store.read((reader) => reliability(reader, { tracks: { ids } }, DEFAULT_GRID), {
-      minimumUsers: 10,
-    });
-  const { cells, byPlayCount, byGap } = await grid(["hit", "other"]);
-  expect([cells, byPlayCount, byGap]).toMatchObject(
-    Array(3).fill([{ posterior: { listens: 11, skips: 0 } }]),
-  );
-  await expect(grid(["other"])).rejects.toMatchObject({ code: "COHORT_TOO_SMALL" });
+  const ask = await askerWith(fans, "aggregates");
+  const counts = "{ posterior { listens skips } }";
+  const { data } = await ask(`{ reliability { cells ${counts} byPlayCount ${counts} byGap ${counts} } }`);
+  expect(Object.values(data.reliability)).toEqual(Array(3).fill([{ posterior: { listens: 11, skips: 0 } }]));
 });

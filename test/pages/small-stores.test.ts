@@ -89,6 +89,7 @@ describe("a server with keys", () => {
       Array.from({ length: 12 }, (_, user) => history(`u${user}`, "t", "LLSLS")).flat(),
     );
     await service.addUsers([{ id: "u0", age: 30 }]);
+    await service.addTracks([{ id: "rare", title: "Rare" }]);
     const key = await service.store.write((writer) => createApiKey(writer, "page", "aggregates"));
     const enter = async (text) => {
       await tab.page.getByLabel("API key").fill(text);
@@ -106,7 +107,14 @@ describe("a server with keys", () => {
       expect(await tab.page.locator(".chart").count()).toBeGreaterThan(0);
     }
     expect(await tab.open("?view=users")).toBe("Your key does not open this view.");
-    expect(await tab.open("?minAge=30")).toBe("Too few users match for your key to see them.");
+    expect(await tab.open("?minAge=28")).toBe(
+      "This is hidden from your key, as too few users are behind it.",
+    );
+    expect(await tab.open("?view=tracks&id=rare")).toBe(
+      "This track’s plays are hidden from your key, as too few users are behind them.",
+    );
+    expect(await tab.open("?view=satisfaction&minAge=28")).toMatch(/^Listens: /);
+    expect(await tab.page.textContent("body > footer")).toContain("could tell of under 10 users");
 
     await tab.page.getByRole("link", { name: "GraphiQL", exact: true }).click();
     await tab.page.getByText(/\d+ types/).waitFor();

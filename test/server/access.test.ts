@@ -19,7 +19,8 @@ import { ROLES } from "../../src/store/entities/api-key.js";
 import { saveAssignments } from "../../src/store/experiments/save-assignments.js";
 import { reprise } from "../support/command.js";
 import { sql } from "../support/database.js";
-import { history, MONDAY, play, WEEK } from "../support/rows.js";
+import { bearer } from "../support/public-key.js";
+import { history, MONDAY } from "../support/rows.js";
 import { useService } from "../support/service.js";
 
 const schema = createSchema();
@@ -29,7 +30,6 @@ const fields = types
   .flatMap((type) =>
     Object.values(type.getFields()).map((field) => ({ type, field, name: `${type.name}.${field.name}` })),
   );
-const bearer = (key) => ({ authorization: `Bearer ${key}` });
 
 test("every field of the schema has a rule, and every rule and weight is about a field", () => {
   expect(
@@ -82,8 +82,15 @@ describe("with no key", () => {
     },
   );
 
-  test("a request that came through a proxy is refused", async () => {
-    expect(await statusFor("/graphql?query={__typename}", { "x-forwarded-for": "192.0.2.1" })).toBe(403);
+  test.each([
+    ["x-forwarded-for", "192.0.2.1"],
+    ["forwarded", "for=192.0.2.1"],
+    ["via", "1.1 proxy"],
+    ["x-real-ip", "192.0.2.1"],
+    ["x-forwarded-proto", "https"],
+    ["cf-connecting-ip", "192.0.2.1"],
+  ])("a request with a proxy's %s is refused", async (name, value) => {
+    expect(await statusFor("/graphql?query={__typename}", { [name]: value })).toBe(403);
   });
 
   test("a key is needed as soon as one exists, stops working when revoked, and is stored only as a hash", async () => {
@@ -119,14 +126,10 @@ describe("with keys", () => {
   const keys = {};
 
   beforeAll(async () => {
-    // Twelve users, of whom three are young, go on past exposure 3, use the surface "rare" and are in the variant "b".
+    // Twelve users, of whom three are young.
     const users = Array.from({ length: 12 }, (_, n) => ({ id: `u${n}`, age: n < 3 ? 18 : 30 }));
     await service.addUsers(users);
-    await service.addEvents([
-      ...users.flatMap(({ id }, n) => history(id, "common", n < 3 ? "LSLLS" : "LSL")),
-      ...users.slice(0, 3).flatMap(({ id }) => history(id, "niche", "LL", { context: "rare" })),
-      play("u0", "last", MONDAY + WEEK),
-    ]);
+    await service.addEvents(users.flatMap(({ id }) => history(id, "common", "LSL")));
     await service.store.write(async (writer) => {
       await saveAssignments(
         writer,
@@ -156,7 +159,7 @@ describe("with keys", () => {
     return `${name}${needed && `(${needed})`} ${isObjectType(getNamedType(type)) ? "{ __typename }" : ""}`;
   }
 
-  const INDIVIDUALS = ["user", "users", "userWeeks"];
+  const INDIVIDUALS = ["user", "users", "userWeeks", "aaCheck", "planExperiment", "concertProgram"];
   const INGEST = [
     "declareLogEnd",
     "recordAssignments",
@@ -209,44 +212,15 @@ describe("with keys", () => {
       { no: false },
     ],
   ])("an aggregates key cannot reach a user by %s", async (query, variables = {}) => {
-    expect(await asFrontend(query, variables)).toEqual({
-      errors: [expect.objectContaining({ extensions: { code: "FORBIDDEN" } })],
-    });
-  });
-
-  test("an aggregates key gets no figure from under ten users, even one that an analyst has just had", async () => {
-    const query = `{
-      exposureCurve(range: {last: 5, minExposures: 1}, tracks: {ids: ["common"]}) { points { exposure } }
-      exposureCurves(by: {field: TRACK}, range: {last: 2}) { label }
-      track(id: "niche") { exposureCurve(range: {last: 2}) { users points { listens } } }
-      trend(metric: {metric: LISTENS}, from: "2025-01-06") { activeUsers }
-      experiment(name: "e") { readout(metrics: [{metric: LISTENS}]) { metrics { variants { users } comparisons { difference } } } } }`;
-    const { data: whole } = await service.ask(query, {}, bearer(keys.analyst));
-    expect([
-      whole.exposureCurve.points.length,
-      whole.exposureCurves.length,
-      whole.track.exposureCurve.users,
-      whole.trend[1].activeUsers,
-    ]).toEqual([4, 2, 3, 1]);
-    expect(await asFrontend(query)).toEqual({
-      data: {
-        exposureCurve: { points: [{ exposure: 2 }, { exposure: 3 }] },
-        exposureCurves: [{ label: "common" }],
-        track: { exposureCurve: { users: 0, points: [] } },
-        trend: [{ activeUsers: 12 }, { activeUsers: 0 }],
-        experiment: {
-          readout: {
-            metrics: [{ variants: [{ users: 10 }, { users: 0 }], comparisons: [{ difference: null }] }],
-          },
-        },
-      },
-    });
+    expect((await asFrontend(query, variables)).errors).toMatchObject([
+      { extensions: { code: "FORBIDDEN" } },
+    ]);
   });
 
   test.each([
-    "exposureCurve(users: {maxAge: 20}, range: {last: 2})",
-    "reliability(users: {maxAge: 20})",
-    `experiment(name: "e") { readout(users: {maxAge: 20}) { users } } overview`,
+    "exposureCurve(users: {maxAge: 21}, range: {last: 2})",
+    "reliability(users: {maxAge: 21})",
+    `experiment(name: "e") { readout(users: {maxAge: 21}) { users } } overview`,
   ])("a whole answer from under ten users is refused: %s", async (field) => {
     expect((await asFrontend(`{ ${field} { __typename } }`)).errors[0].extensions.code).toBe(
       "COHORT_TOO_SMALL",

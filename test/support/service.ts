@@ -11,6 +11,8 @@ export class Service {
   database;
   store;
   server;
+  /** Sent with every request, once the store has keys. */
+  headers;
 
   async start(options = {}) {
     this.database = await createDatabase();
@@ -29,7 +31,7 @@ export class Service {
   async ask(query, variables = {}, headers = {}) {
     const response = await fetch(`${this.server.url}/graphql`, {
       method: "POST",
-      headers: { "content-type": "application/json", ...headers },
+      headers: { "content-type": "application/json", ...this.headers, ...headers },
       body: JSON.stringify({ query, variables }),
     });
     return JSON.parse(await response.text());

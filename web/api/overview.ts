@@ -5,6 +5,7 @@ export const OVERVIEW = graphql(`
   query Overview {
     overview {
       simulated
+      fewestUsers
       users
       tracks
       events

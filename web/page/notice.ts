@@ -12,6 +12,11 @@ export function notice(title: string, text: string, ...commands: string[]): HTML
   );
 }
 
+/** A sentence for what the API marks as `hidden`, which must not pass for missing data. */
+export function hiddenNote(what: string): string {
+  return `${what} hidden from your key, as too few users are behind them.`;
+}
+
 /** The command that fits a model. The surface is a name from data, so it is quoted for the shell. */
 export function fitCommand(kind: string, surface: string | null = null): string {
   if (surface === null) return `reprise fit ${kind}`;

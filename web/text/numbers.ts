@@ -22,7 +22,7 @@ export const signedPercent = formatter({
   signDisplay: "exceptZero",
 });
 
-export function counted(count: number, one: string, many = `${one}s`): string {
+export function counted(count: number | null, one: string, many = `${one}s`): string {
   return `${whole(count)} ${count === 1 ? one : many}`;
 }
 

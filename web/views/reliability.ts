@@ -8,6 +8,7 @@ import { RAMP } from "../charts/colours.js";
 import { rampLegend } from "../charts/legend.js";
 import { controls, moreControls } from "../page/controls.js";
 import type { Content } from "../page/element.js";
+import { hiddenNote } from "../page/notice.js";
 import { panel } from "../page/panel.js";
 import type { Report, View, Visit } from "../page/view.js";
 import { gap, gaps } from "../text/gap.js";
@@ -35,6 +36,7 @@ const RELIABILITY = graphql(
   `
     query Reliability($tracks: TrackFilter, $users: UserFilter, $maxPlayCount: Int!) {
       reliability(tracks: $tracks, users: $users, binsPerDecade: 4, maxPlayCount: $maxPlayCount) {
+        hidden
         cells {
           ...Cell
         }
@@ -79,7 +81,11 @@ async function report(visit: Visit): Promise<Report> {
   };
   const { data, operation } = await ask(RELIABILITY, variables);
   const cells = data.reliability.cells.filter((cell) => playsOf(cell) > 0);
-  if (cells.length === 0) return { finding: "No track here was played again after a listen." };
+  const { hidden } = data.reliability;
+  if (cells.length === 0)
+    return {
+      finding: hidden ? hiddenNote("The replays are") : "No track here was played again after a listen.",
+    };
   const rows = cells.map(({ posterior: { hdi, ...posterior }, ...cell }) => ({
     ...cell,
     ...posterior,
@@ -88,7 +94,7 @@ async function report(visit: Visit): Promise<Report> {
   const plays = cells.reduce((sum, cell) => sum + playsOf(cell), 0);
   return {
     finding: describe(data.reliability.byGap),
-    detail: `From ${counted(plays, "play")} that followed a listen. The top row holds ${MAX_PLAY_COUNT} earlier listens or more, and a blank cell has no plays.`,
+    detail: `From ${counted(plays, "play")} that followed a listen. The top row holds ${MAX_PLAY_COUNT} earlier listens or more, and a blank cell ${hidden ? "is hidden from your key or " : ""}has no plays.`,
     body: [
       panel({
         title: "The chance of a listen",

@@ -19,14 +19,14 @@ const CONCERTS = graphql(`
 
 const CONCERT = graphql(
   `
-    query Concert($name: String!) {
+    query Concert($name: String!, $evaluated: Boolean!) {
       concert(name: $name) {
         visitors
         visitorsWithoutProfile
         tally {
           ...Tally
         }
-        evaluation {
+        evaluation @include(if: $evaluated) {
           liking {
             ...Ratings
           }
@@ -57,7 +57,7 @@ const NONE: Report = {
   ),
 };
 
-export async function concerts({ address }: Visit): Promise<View> {
+export async function concerts({ address, overview }: Visit): Promise<View> {
   const names = (await ask(CONCERTS, {})).data.concerts.nodes.map(({ name }) => name);
   if (names.length === 0) return { report: () => Promise.resolve(NONE) };
   const name = address.text("name") ?? names[0];
@@ -65,14 +65,21 @@ export async function concerts({ address }: Visit): Promise<View> {
   return {
     subject: name,
     controls: controls(menu("Concert", "name", options, name)),
-    report: () => report(name),
+    report: () => report(name, overview.fewestUsers === null),
   };
 }
 
-async function report(name: string): Promise<Report> {
-  const { data, operation } = await ask(CONCERT, { name });
+async function report(name: string, evaluated: boolean): Promise<Report> {
+  const { data, operation } = await ask(CONCERT, { name, evaluated });
   if (!data.concert) return { finding: `There is no concert called “${name}”.` };
   const { visitors, visitorsWithoutProfile, tally, evaluation } = data.concert;
+  if (!evaluation) {
+    return {
+      finding: `The answers of ${counted(visitors + visitorsWithoutProfile, "visitor")}, so far.`,
+      detail: "It takes an analyst key to judge the predictions.",
+      body: [programmePanel(tally, operation), pairsPanel(tally, null, operation)],
+    };
+  }
   const { liking, personalization, pairPredictions: pairs } = evaluation;
   const accuracy =
     pairs &&

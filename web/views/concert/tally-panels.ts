@@ -11,6 +11,7 @@ import { hundredths, percent, tenths } from "../../text/numbers.js";
 export const TALLY = graphql(
   `
     fragment Tally on ConcertTally {
+      hidden
       songs {
         track {
           ...TrackName
@@ -45,10 +46,13 @@ export const TALLY = graphql(
 
 type Tally = ResultOf<typeof TALLY>;
 
-export function programmePanel({ songs }: Tally, operation: Operation): HTMLElement {
+export function programmePanel({ songs, hidden }: Tally, operation: Operation): HTMLElement {
   return panel({
     title: "The programme",
-    note: "In playing order, with the means over visitors.",
+    note: [
+      "In playing order, with the means over visitors.",
+      hidden && " A dash is a figure that is hidden from your key, or that nobody has given.",
+    ],
     body: dataTable(songs, [
       ["Song", ({ track }) => trackLink(track)],
       ["Predicted rank", ({ predictedRank }) => tenths(predictedRank), "number"],

@@ -7,6 +7,7 @@ const ALL_HISTORIES = graphql(
   `
     query AllHistories($range: ExposureRange, $tracks: TrackFilter, $users: UserFilter) {
       exposureCurve(range: $range, tracks: $tracks, users: $users) {
+        hidden
         points {
           ...Observed
         }
@@ -18,6 +19,8 @@ const ALL_HISTORIES = graphql(
 
 export interface AllHistories {
   points: Point[];
+  /** Whether the key may not see the plays after these. */
+  hidden: boolean;
   operation: Operation;
   /** The selection, with the range that suits it. */
   selection: VariablesOf<typeof ALL_HISTORIES>;
@@ -42,6 +45,7 @@ export async function allHistories(selection: AllHistories["selection"]): Promis
   const last = selection.range?.last ?? plenty[plenty.length - 1].exposure;
   return {
     points: points.filter(({ exposure }) => exposure <= last),
+    hidden: data.exposureCurve.hidden && last >= points[points.length - 1].exposure,
     operation,
     selection: { ...selection, range: { ...selection.range, last } },
   };

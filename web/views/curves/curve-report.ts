@@ -1,6 +1,7 @@
 import type { Operation } from "../../api/ask.js";
 import { BLUE, GREY, ORANGE } from "../../charts/colours.js";
 import { legend } from "../../charts/legend.js";
+import { hiddenNote } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import type { Report } from "../../page/view.js";
 import { counted, span, tenths, whole } from "../../text/numbers.js";
@@ -12,6 +13,11 @@ import { describeCurve } from "./describe-curve.js";
 /** The balanced curve beside the one over all histories, on one scale, unless the two are the same. */
 export function curveReport(balanced: Curve, operation: Operation, all: AllHistories): Report {
   const last = whole(all.selection.range?.last);
+  if (balanced.histories === null)
+    return {
+      finding: hiddenNote(`The histories that reach play ${last} are`),
+      detail: "Choose an earlier last play.",
+    };
   if (balanced.points.length === 0)
     return { finding: `No history here reaches play ${last}.`, detail: "Choose an earlier last play." };
 
@@ -56,7 +62,7 @@ export function curveReport(balanced: Curve, operation: Operation, all: AllHisto
       leftOut > 0 &&
         panel({
           title: "All histories, for comparison",
-          note: `${whole(start.trials)} at play ${start.exposure}, and ${whole(end.trials)} at play ${end.exposure}. Where people drop a track, the fans who stay can fake a rise or hide a fall.`,
+          note: `${whole(start.trials)} at play ${start.exposure}, and ${whole(end.trials)} at play ${end.exposure}. Where people drop a track, the fans who stay can fake a rise or hide a fall.${all.hidden ? ` ${hiddenNote("Later plays are")}` : ""}`,
           body: [
             curveChart(
               { points: all.points, fit: null },

@@ -19,6 +19,7 @@ export const OBSERVED = graphql(`
 export const CURVE = graphql(
   `
     fragment Curve on ExposureCurve {
+      hidden
       users
       histories
       noFitReason

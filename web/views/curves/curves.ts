@@ -1,6 +1,7 @@
 import { ask } from "../../api/ask.js";
 import { graphql } from "../../api/graphql.js";
 import { controls, field, menu, moreControls, type Option } from "../../page/controls.js";
+import { unlessRefused } from "../../page/notice.js";
 import type { Report, View, Visit } from "../../page/view.js";
 import { searchField, trackFields, trackFilter, userFields, userFilter } from "../filters.js";
 import { allHistories } from "./all-histories.js";
@@ -9,7 +10,18 @@ import { curveReport } from "./curve-report.js";
 import { CURVE } from "./curve.js";
 import { GROUP, GROUPS_SHOWN, groupsPanel } from "./groups-panel.js";
 
-const CURVES = graphql(
+const WHOLE = graphql(
+  `
+    query WholeCurve($range: ExposureRange, $tracks: TrackFilter, $users: UserFilter) {
+      exposureCurve(range: $range, tracks: $tracks, users: $users) {
+        ...Curve
+      }
+    }
+  `,
+  [CURVE],
+);
+
+const GROUPS = graphql(
   `
     query Curves(
       $range: ExposureRange
@@ -20,9 +32,6 @@ const CURVES = graphql(
       $first: Int!
       $after: String
     ) {
-      exposureCurve(range: $range, tracks: $tracks, users: $users) {
-        ...Curve
-      }
       exposureCurves(
         range: $range
         tracks: $tracks
@@ -36,7 +45,7 @@ const CURVES = graphql(
       }
     }
   `,
-  [CURVE, GROUP],
+  [GROUP],
 );
 
 export function curves(visit: Visit): View {
@@ -77,7 +86,13 @@ async function report(visit: Visit, compared: Comparison): Promise<Report> {
   }
   const { by, orderBy } = compared;
   const page = { first: GROUPS_SHOWN + 1, after: address.text("after") };
-  const { data, operation } = await ask(CURVES, { ...all.selection, by, orderBy, ...page });
+  const [{ data, operation }, groups] = await Promise.all([
+    ask(WHOLE, all.selection),
+    unlessRefused(`By ${compared.noun}`, async () => {
+      const { data, operation } = await ask(GROUPS, { ...all.selection, by, orderBy, ...page });
+      return groupsPanel(data.exposureCurves, compared, operation, address);
+    }),
+  ]);
   const { body, ...lead } = curveReport(data.exposureCurve, operation, all);
-  return { ...lead, body: body && [body, groupsPanel(data.exposureCurves, compared, operation, address)] };
+  return { ...lead, body: body && [body, groups] };
 }

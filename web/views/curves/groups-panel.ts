@@ -5,7 +5,7 @@ import { titleOf, TRACK_NAME } from "../../api/track-name.js";
 import type { Address } from "../../page/address.js";
 import { box, element, type Content } from "../../page/element.js";
 import { nextLink } from "../../page/next-link.js";
-import { notice } from "../../page/notice.js";
+import { hiddenNote, notice } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import { trackLink } from "../../page/track-link.js";
 import { label } from "../../text/label.js";
@@ -44,7 +44,10 @@ export function groupsPanel(
 ): Content {
   const groups = found.slice(0, GROUPS_SHOWN).filter(({ curve }) => curve.points.length > 0);
   const title = orderBy === "DECLINE" ? `By ${noun}, largest decline first` : `By ${noun}`;
-  if (groups.length === 0) return notice(title, `No group has a curve. These histories may have no ${noun}.`);
+  const hidden = found.filter(({ curve }) => curve.hidden).map(({ label }) => `“${label}”`);
+  const whyHidden = hidden.length > 0 && hiddenNote(`The plays of ${hidden.join(" and ")} are`);
+  if (groups.length === 0)
+    return notice(title, whyHidden || `No group has a curve. These histories may have no ${noun}.`);
   const domain = chanceDomain(groups.flatMap(({ curve }) => curve.points));
   const nameOf = ({ label, artist, track }: Group): Content => {
     if (track) return trackLink(track);
@@ -68,6 +71,7 @@ export function groupsPanel(
     note: [
       "The chance of a listen by play number, on one scale. A decline is the fit’s top less its end; with few histories it is mostly noise.",
       by.field === "ARTIST" && " Choose an artist to see which of their tracks wear out.",
+      whyHidden && ` ${whyHidden}`,
     ],
     body: [
       box("multiples", cards),

@@ -9,6 +9,7 @@ import { SIGNALS } from "../signals.js";
 export const RESULT = graphql(`
   fragment Result on MetricResult {
     name
+    hidden
     comparisons {
       variant
       verdict

@@ -2,7 +2,7 @@ import type { ResultOf } from "gql.tada";
 import { ask } from "../../api/ask.js";
 import { graphql } from "../../api/graphql.js";
 import { controls, menu, type Option } from "../../page/controls.js";
-import { notice } from "../../page/notice.js";
+import { hiddenNote, notice } from "../../page/notice.js";
 import type { Report, View, Visit } from "../../page/view.js";
 import { label } from "../../text/label.js";
 import { counted } from "../../text/numbers.js";
@@ -133,7 +133,8 @@ function finding({ readout: { decision, validity, metrics } }: Experiment): stri
 }
 
 function detail({ control, running, amended, readout }: Experiment): string {
-  const { users, usersInSeveralVariants, basis, decision, validity } = readout;
+  const { users, usersInSeveralVariants, basis, decision, validity, metrics, byWeek } = readout;
+  const hidden = metrics.filter(({ hidden }) => hidden).map(({ name }) => name);
   const reason =
     decision?.reason ?? validity.flatMap(({ passed, reason }) => (passed ? [] : [reason])).join(" ");
   const statuses = { HELD: "holds", BREACHED: "is breached", UNDECIDED: "is undecided" };
@@ -152,6 +153,8 @@ function detail({ control, running, amended, readout }: Experiment): string {
       : "The intervals are those of its fixed horizon.",
     usersInSeveralVariants > 0 &&
       `${counted(usersInSeveralVariants, "user")} in several variants had to be left out.`,
+    hidden.length > 0 && inWords(hiddenNote(`The results on ${hidden.join(", ")} are`)),
+    byWeek.some((week) => week.metrics.some(({ hidden }) => hidden)) && hiddenNote("Some weeks’ results are"),
     ...(guardrails ?? ["For a decision, name a primary metric with the defineExperiment mutation."]),
   ]
     .filter(Boolean)

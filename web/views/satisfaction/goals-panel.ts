@@ -5,12 +5,14 @@ import { graphql } from "../../api/graphql.js";
 import { NAMES } from "../../charts/axes.js";
 import { chart } from "../../charts/chart.js";
 import { inkOnRamp, RAMP } from "../../charts/colours.js";
+import { hiddenNote } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import { label } from "../../text/label.js";
 import { percent, tenths } from "../../text/numbers.js";
 
 export const GOALS = graphql(`
   fragment Goals on GoalModel {
+    hidden
     clusters {
       goal
       share
@@ -27,7 +29,7 @@ export const GOALS = graphql(`
 
 const COUNTS = { listens: "Listens", skips: "Skips", saves: "Saves", downstream: "Down-\nstream" };
 
-export function goalsPanel({ clusters }: ResultOf<typeof GOALS>, operation: Operation): HTMLElement {
+export function goalsPanel({ clusters, hidden }: ResultOf<typeof GOALS>, operation: Operation): HTMLElement {
   const names = clusters.map(({ goal }) => (goal ? label(goal) : "No known goal"));
   const cells = (Object.keys(COUNTS) as (keyof typeof COUNTS)[]).flatMap((count) => {
     const most = Math.max(...clusters.map(({ profile }) => profile[count])) || 1;
@@ -41,7 +43,10 @@ export function goalsPanel({ clusters }: ResultOf<typeof GOALS>, operation: Oper
   const place = { x: "column", y: "row" };
   return panel({
     title: `The largest cluster, ${percent(clusters[0].share)} of weeks: ${names[0].toLowerCase()}`,
-    note: "What people come for: each cluster’s mean counts in a week, shaded within each column. Downstream listens are later ones, away from the surface.",
+    note: [
+      "What people come for: each cluster’s mean counts in a week, shaded within each column. Downstream listens are later ones, away from the surface.",
+      hidden && ` ${hiddenNote("Some clusters are")}`,
+    ],
     body: chart("Mean weekly counts of each goal cluster", 40 + 60 * clusters.length, () => ({
       marginTop: 40,
       marginBottom: 0,

@@ -6,7 +6,7 @@ import { ACROSS, UP } from "../../charts/axes.js";
 import { chart } from "../../charts/chart.js";
 import { BLUE, ORANGE } from "../../charts/colours.js";
 import { box } from "../../page/element.js";
-import { notice } from "../../page/notice.js";
+import { hiddenNote, notice } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import { percent } from "../../text/numbers.js";
 
@@ -32,7 +32,8 @@ type Profile = ResultOf<typeof LOVE>;
 
 interface Level {
   love: string;
-  responses: number;
+  /** Null if the level is hidden. */
+  responses: number | null;
   mean: number | null;
   lower?: number;
   upper?: number;
@@ -71,7 +72,11 @@ export function lovePanel(
   };
   return panel({
     title: `The best track explains ${percent(byMax.explained)} of the variance, and the total ${percent(bySum.explained)}`,
-    note: "Max against sum, in the survey’s scores. A track’s love in a week is its listens, saves, adds and views.",
+    note: [
+      "Max against sum, in the survey’s scores. A track’s love in a week is its listens, saves, adds and views.",
+      [...max, ...sum].some(({ responses }) => responses === null) &&
+        ` ${hiddenNote("The levels without a point are")}`,
+    ],
     body: box("multiples", draw(max, "Love of the best track", BLUE), draw(sum, "Total love", ORANGE)),
     operation,
     rows: [

@@ -6,13 +6,14 @@ import { ACROSS, UP } from "../../charts/axes.js";
 import { chart } from "../../charts/chart.js";
 import { BLUE, GREY } from "../../charts/colours.js";
 import { shareBars } from "../../charts/share-bars.js";
-import { notice } from "../../page/notice.js";
+import { hiddenNote, notice } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import { counted, decimal, percent } from "../../text/numbers.js";
 
 export const MODEL = graphql(`
   fragment Model on SatisfactionModel {
     holdout {
+      hidden
       responses
       rmse
       baselineRmse
@@ -40,12 +41,12 @@ const GROUPS = {
 };
 
 export function calibrationPanel({ holdout }: Model, operation: Operation): HTMLElement {
-  const { calibration, rmse, baselineRmse, responses } = holdout;
+  const { calibration, rmse, baselineRmse, responses, hidden } = holdout;
   const scores = calibration.flatMap(({ predicted, observed }) => [predicted, observed]);
   const ends = [Math.min(...scores), Math.max(...scores)];
   return panel({
     title: `On new users the model errs by ${decimal(rmse)}, and a plain mean by ${decimal(baselineRmse)}`,
-    note: `Calibration on ${counted(responses, "held-out response")}. Points on the dashed line are predicted right on average.`,
+    note: `Calibration on ${counted(responses, "held-out response")}. Points on the dashed line are predicted right on average.${hidden ? ` ${hiddenNote("Some points are")}` : ""}`,
     body: chart("Surveyed against predicted satisfaction", 280, () => ({
       x: { ...ACROSS, label: "Predicted", nice: true, ticks: 5 },
       y: { ...UP, label: "Surveyed" },

@@ -97,7 +97,7 @@ async function report(visit: Visit, surface: string | null, metric: Metric): Pro
   const users = userFilter(visit);
   const { data, operation } = await ask(TREND, { surface, metric: { metric }, ...span, users });
   const format = metric === "SKIP_RATE" ? finePercent : decimal;
-  const last = data.trend.findLast(({ complete }) => complete);
+  const last = data.trend.findLast(({ complete, hidden }) => complete && !hidden);
   return {
     finding: describeTrend(data.trend, label(metric), format),
     detail: [

@@ -4,8 +4,9 @@ import type { Operation } from "../../api/ask.js";
 import { graphql } from "../../api/graphql.js";
 import { UP, weekAxis } from "../../charts/axes.js";
 import { chart } from "../../charts/chart.js";
-import { BLUE, ORANGE, PANEL } from "../../charts/colours.js";
+import { BLUE, GREY, ORANGE, PANEL } from "../../charts/colours.js";
 import { legend } from "../../charts/legend.js";
+import { hiddenNote } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import { day } from "../../text/day.js";
 import { counted, decimal, span } from "../../text/numbers.js";
@@ -15,6 +16,7 @@ export const TREND_POINT = graphql(`
     week
     complete
     settled
+    hidden
     users
     activeUsers
     mean
@@ -33,6 +35,8 @@ export function describeTrend(weeks: Week[], name: string, format = decimal): st
     complete && mean !== null ? [{ week, settled, mean }] : [],
   );
   const last = means.pop();
+  if (!last && weeks.some(({ complete, hidden }) => complete && hidden))
+    return hiddenNote(`${name}: the weeks are`);
   if (!last) return `${name}: no complete week has a value.`;
   const now = `${name}: ${format(last.mean)} in the week of ${day(last.week)}`;
   if (!last.settled) return `${now}. The log has too little before that week to compare it with others.`;
@@ -48,12 +52,13 @@ export function trendPanel(weeks: Week[], name: string, operation: Operation, fo
     (week.complete ? value(week) : null) ?? NaN;
   const incomplete = weeks.filter(({ complete }) => !complete);
   const unsettled = weeks.filter(({ complete, settled }) => complete && !settled);
+  const hidden = weeks.filter(({ hidden }) => hidden);
   const title = ({ week, complete, settled, mean, interval, users }: Week): string =>
     `${day(week)}${complete ? (settled ? "" : " (not settled)") : " (incomplete)"}\n${format(mean)}${interval ? ` (${span(interval, format)})` : ""}\n${counted(users, "user")}`;
   return panel({
     title: `${name}, week by week`,
     note:
-      weeks.some(({ users }) => users > 1) &&
+      weeks.some(({ users }) => (users ?? 0) > 1) &&
       "Everyone who used the surface in a week or the 28 days before counts in it, idle or not.",
     body: [
       chart(describeTrend(weeks, name, format), 260, (width) => ({
@@ -66,6 +71,7 @@ export function trendPanel(weeks: Week[], name: string, operation: Operation, fo
         y: { ...UP, label: null, tickFormat: format === decimal ? undefined : format },
         marks: [
           ruleX(incomplete, { x, stroke: ORANGE, strokeDasharray: "2 4" }),
+          ruleX(hidden, { x, stroke: GREY, strokeWidth: 8, strokeOpacity: 0.3 }),
           areaY(weeks, {
             x,
             y1: ifComplete((w) => w.interval?.lower),
@@ -82,6 +88,7 @@ export function trendPanel(weeks: Week[], name: string, operation: Operation, fo
       })),
       legend(
         ["●", BLUE, "Complete week"],
+        hidden.length > 0 && ["▮", GREY, "Hidden from your key: too few users"],
         unsettled.length > 0 && ["○", BLUE, "Not settled: the log has too little before it"],
         incomplete.length > 0 && ["○", ORANGE, "Incomplete week: the log covers only part of it"],
       ),

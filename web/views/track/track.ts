@@ -1,4 +1,4 @@
-import { ask } from "../../api/ask.js";
+import { ask, Refusal } from "../../api/ask.js";
 import { graphql } from "../../api/graphql.js";
 import { hasModel } from "../../api/overview.js";
 import { titleOf, TRACK_NAME } from "../../api/track-name.js";
@@ -6,7 +6,7 @@ import { shareBars } from "../../charts/share-bars.js";
 import { hrefOf } from "../../page/address.js";
 import { controls, field } from "../../page/controls.js";
 import { element } from "../../page/element.js";
-import { fitCommand, notice } from "../../page/notice.js";
+import { fitCommand, hiddenNote, notice } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import type { Report, View, Visit } from "../../page/view.js";
 import { label } from "../../text/label.js";
@@ -48,7 +48,13 @@ export function track(visit: Visit, id: string): View {
 }
 
 async function report({ address, overview }: Visit, id: string): Promise<Report> {
-  const all = await allHistories({ range: { last: address.number("last") }, tracks: { ids: [id] } });
+  const all = await allHistories({ range: { last: address.number("last") }, tracks: { ids: [id] } }).catch(
+    (error: unknown) => {
+      // The track itself says whether its curve is hidden.
+      if (error instanceof Refusal && error.code === "COHORT_TOO_SMALL") return null;
+      throw error;
+    },
+  );
   const forecast = hasModel(overview, "forecast");
   const {
     data: { track },
@@ -59,7 +65,11 @@ async function report({ address, overview }: Visit, id: string): Promise<Report>
   const { artist, audioFeatures } = track;
   const curve: Report = all
     ? curveReport(track.exposureCurve, operation, all)
-    : { finding: "Nobody has played this track twice, so it has no curve." };
+    : {
+        finding: track.exposureCurve.hidden
+          ? hiddenNote("This track’s plays are")
+          : "Nobody has played this track twice, so it has no curve.",
+      };
   const features = Object.entries(audioFeatures ?? {}).map(([name, share]) => ({
     name: label(name.toUpperCase()),
     share,

@@ -2,7 +2,7 @@ import type { ResultOf } from "gql.tada";
 import type { Operation } from "../../api/ask.js";
 import { graphql } from "../../api/graphql.js";
 import { shareBars } from "../../charts/share-bars.js";
-import { notice } from "../../page/notice.js";
+import { hiddenNote, notice } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import { counted, whole } from "../../text/numbers.js";
 
@@ -18,7 +18,8 @@ export function wearOutPanel(
   wearOut: ResultOf<typeof WEAR_OUT> | null | undefined,
   operation: Operation,
 ): HTMLElement {
-  if (!wearOut) return notice("Who is tiring of it", "It has too few active listeners for your key.");
+  if (!wearOut || wearOut.activeListeners === null)
+    return notice("Who is tiring of it", hiddenNote("These figures are"));
   const { activeListeners, pastPeak, share } = wearOut;
   if (share === null)
     return notice("Who is tiring of it", "No listener played it in the log’s last 28 days.");
