@@ -4,9 +4,10 @@ import typescript from "typescript-eslint";
 
 /** What each folder of `src` may import besides itself. Imports point one way. */
 const LAYERS = {
-  cli: ["server", "api", "import", "metrics", "store", "stats", "table"],
+  cli: ["server", "api", "privacy", "import", "metrics", "store", "stats", "table"],
   server: ["api", "metrics", "store", "stats"],
-  api: ["metrics", "store", "stats"],
+  api: ["privacy", "metrics", "store", "stats"],
+  privacy: ["metrics", "store"],
   import: ["store"],
   metrics: ["store", "stats"],
   store: [],
@@ -52,6 +53,7 @@ export default defineConfig(
   { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   forbid("server", foldersAbove("server")),
   forbid("api", foldersAbove("api")),
+  forbid("privacy", foldersAbove("privacy"), ["graphql"]),
   forbid("import", foldersAbove("import")),
   forbid("metrics", foldersAbove("metrics"), ["graphql"]),
   forbid("store", foldersAbove("store"), ["graphql"]),

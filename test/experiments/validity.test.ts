@@ -117,3 +117,10 @@ test("a segment is invalid where its own times differ, and wherever its readout 
     ["web", false, "INVALID"],
   ]);
 });
+
+test("a filter that leaves a tidy part of a broken experiment does not make it valid", async () => {
+  await winner("half late", (n, treated) => MONDAY + (n >= 50 && treated ? WEEK : 0));
+  const ids = JSON.stringify(range(50).flatMap((n) => [`control${n}`, `b${n}`]));
+  const part = await readout("half late", CHECKS, `users: {ids: ${ids}}`);
+  expect([failures(part), verdictOf(part)]).toEqual([["ASSIGNMENT_TIMES"], "INVALID"]);
+});

@@ -133,3 +133,12 @@ test("an id or a name is found however its accents are composed or its ends are 
     tracks: { totalCount: 2 },
   });
 });
+
+test("a search as long as an id can be is answered, and a longer one is refused by name", async () => {
+  const query = "query ($search: String) { tracks(filter: {search: $search}) { totalCount } }";
+  expect(await service.data(query, { search: "ß".repeat(800) })).toEqual({ tracks: { totalCount: 0 } });
+  expect(await service.error(query, { search: "a".repeat(9000) })).toEqual({
+    code: "BAD_USER_INPUT",
+    message: expect.stringMatching(/^search is "a+…"; expected at most 800 characters$/),
+  });
+});
