@@ -27,7 +27,7 @@ export async function judgeHistories(
   const packed = histories.map(([user, outcomes]) => ({ user, words: pack(outcomes) }));
   const sample = new Sample(range);
   for (const { user, words } of packed) if (words[HISTORY.plays] >= range.first) sample.add(user, words, 0);
-  const curve = countedCurve(sample, 0);
+  const curve = countedCurve(sample);
   if (!curve.fit) return { ...curve, countedShape: "INCONCLUSIVE", shape: "INCONCLUSIVE" };
 
   const read = (outline: CurveOutline): Promise<DropoutCurves> => {

@@ -23,7 +23,7 @@ export function createSchema(): GraphQLSchema {
   return schema;
 }
 
-function resolverOf(type: string, field: GraphQLField<unknown, Context>): Resolver | undefined {
+function resolverOf(type: string, field: GraphQLField<unknown, unknown>): Resolver | undefined {
   // graphql-js reads a property, or calls a function, far sooner than type-graphql's wrapper does.
   if (field.extensions.plain) return undefined;
   if (field.extensions.hidden) return (source) => (source as { hidden?: boolean }).hidden ?? false;

@@ -52,7 +52,7 @@ async function publicSeries<Week extends SeriesWeek>(
     const { week, complete, settled } = point;
     const counts = headcountsOf(point);
     const hidden = counts.some(isTooFew) || (mayHaveLost && counts.every((count) => count === 0));
-    return hidden ? ({ week, complete, settled, ...emptied, hidden } as Screened<Week>) : point;
+    return hidden ? ({ week, complete, settled, ...emptied, hidden }) : point;
   };
   const traits = await traitsOfFilter(view, users);
   if (traits.length === 0) return (await run({})).map((point) => screen(point, false));
