@@ -31,7 +31,7 @@ function curve(each: number, scans: number): Weight {
 }
 
 /** By `Type.field`, or by a field's name on any type. */
-const WEIGHTS: Partial<Record<string, Weight>> = {
+export const WEIGHTS: Partial<Record<string, Weight>> = {
   totalCount: { each: SCAN / 3 },
   "Overview.users": { each: SCAN / 3 },
   "Overview.tracks": { each: SCAN / 3 },
