@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { RepriseError } from "../reprise-error.js";
 import { clusterAccount } from "./account.js";
+import { adoptCopy } from "./adopt-copy.js";
 import { requirePrograms } from "./programs.js";
 
 const PORT = 5432;
@@ -30,6 +31,8 @@ export class Cluster {
   private readonly data: string;
   private readonly sockets: string;
   private readonly account = clusterAccount();
+  /** Where the log ended at `prepare`. What comes before is about other runs. */
+  private logOffset = 0;
 
   constructor(
     private readonly folder: string,
@@ -45,9 +48,15 @@ export class Cluster {
     this.url = `postgresql://reprise@localhost:${PORT}/postgres?sslmode=disable&host=${this.sockets}`;
   }
 
+  /** Makes the cluster ready to start: a new one if there is none. */
+  async prepare(): Promise<void> {
+    if (fs.existsSync(this.data)) adoptCopy(this.data);
+    else await this.create();
+    this.logOffset = fs.statSync(this.log, { throwIfNoEntry: false })?.size ?? 0;
+  }
+
   /** Builds the cluster aside and renames it, so that commands which start together share one. */
-  async createIfMissing(): Promise<void> {
-    if (fs.existsSync(this.data)) return;
+  private async create(): Promise<void> {
     // First, since missing programs may be installed in this folder, and the account must reach them.
     if (fs.readdirSync(this.folder).length === 0) this.giveToAccount(this.folder);
     const programs = requirePrograms();
@@ -84,7 +93,9 @@ export class Cluster {
 
   /** What the server said last, which explains a failed start. */
   lastWords(): string {
-    const lines = fs.existsSync(this.log) ? fs.readFileSync(this.log, "utf8").split("\n") : [];
+    const lines = fs.existsSync(this.log)
+      ? fs.readFileSync(this.log).toString("utf8", this.logOffset).split("\n")
+      : [];
     return lines.findLast((line) => /FATAL|PANIC/.test(line)) ?? "";
   }
 
@@ -105,7 +116,7 @@ export class Cluster {
       const said = (cause as { stderr: string }).stderr.trim().split("\n")[0];
       const advice =
         this.account && said.includes("Permission denied")
-          ? ' Under root, PostgreSQL runs as "nobody": set REPRISE_DATA_DIR to a folder that it can reach.'
+          ? ' Under root, PostgreSQL runs as "nobody", who must be able to enter that folder and each one above it. Allow that, or set REPRISE_DATA_DIR to another.'
           : "";
       throw new RepriseError("STORE_UNAVAILABLE", `The store in ${this.folder} failed: ${said}.${advice}`, {
         cause,

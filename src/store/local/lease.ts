@@ -7,6 +7,8 @@ import { Cluster } from "./cluster.js";
 import { DiskReserve } from "./disk-reserve.js";
 
 const RETRY_MS = 100;
+/** A cluster that is paused must not keep a command from ending. */
+const RELEASE_MS = 5000;
 const FAILED_STARTS_ALLOWED = 30;
 
 /** Long enough for a stop's checkpoint, or for recovery after a crash. */
@@ -42,6 +44,7 @@ export class Lease {
   async release(): Promise<void> {
     const client = await this.connection?.catch(() => undefined);
     if (!client) return;
+    const hangUp = setTimeout(() => client.connection.stream.destroy(), RELEASE_MS);
     const last = await client
       .query<{ won: boolean }>(
         "select pg_advisory_unlock_shared($1, 0) and pg_try_advisory_lock($1, 0) as won",
@@ -51,13 +54,14 @@ export class Lease {
         ({ rows }) => rows[0].won,
         () => false,
       );
+    clearTimeout(hangUp);
     // The work is done by now. A cluster that dies as it stops must not make the command report a failure.
     if (last) await this.cluster.stop().catch(() => undefined);
     await client.end();
   }
 
   private async attach(): Promise<pg.Client> {
-    await this.cluster.createIfMissing();
+    await this.cluster.prepare();
     const deadline = Date.now() + PATIENCE_MS;
     for (let failedStarts = 0; ;) {
       try {
