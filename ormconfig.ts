@@ -20,6 +20,8 @@ export function ormconfig(driverOptions: pg.PoolConfig): DataSourceOptions {
     applicationName: "reprise",
     entities: [User, Track, Experiment, ApiKey],
     migrations: MIGRATIONS,
+    // The default logger prints a failed migration among a command's output; this one only if DEBUG asks.
+    logger: "debug",
     synchronize: false,
     installExtensions: false,
     extra: { types, keepAlive: true, keepAliveInitialDelayMillis: 10_000, ...driverOptions },

@@ -4,7 +4,11 @@ import type { Transaction } from "./transaction.js";
 const SILENT = "Waiting for the database, which does not answer. Ctrl-C gives up.";
 
 /** While a transaction is held up, says by what, once for each cause. Returns the function that stops this. */
-export function announceWaits(transaction: Transaction, pool: Pool, say: (message: string) => void): () => void {
+export function announceWaits(
+  transaction: Transaction,
+  pool: Pool,
+  say: (message: string) => void,
+): () => void {
   const said = new Set<string>();
   let stopped = false;
   let asking = false;

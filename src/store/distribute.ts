@@ -1,4 +1,5 @@
 import { RepriseError } from "./reprise-error.js";
+import { setSearchPath } from "./schema.js";
 import type { Store } from "./store.js";
 import { userTables } from "./user-tables.js";
 import type { Writer } from "./writer.js";
@@ -56,4 +57,6 @@ async function requireCitus(writer: Writer): Promise<void> {
     );
   }
   await writer.run("create extension if not exists citus");
+  // Citus's installation script resets the search path.
+  await writer.run(setSearchPath());
 }

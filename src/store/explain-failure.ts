@@ -19,7 +19,9 @@ export function isReadOnly(error: unknown): boolean {
 }
 
 export function unavailable(cause: unknown): RepriseError {
-  return new RepriseError("STORE_UNAVAILABLE", "The database is not available. It is safe to retry.", { cause });
+  return new RepriseError("STORE_UNAVAILABLE", "The database is not available. It is safe to retry.", {
+    cause,
+  });
 }
 
 /** Puts the database failures that a user can act on into words; any other error is returned as it came. */
@@ -64,5 +66,7 @@ export function explainFailure(cause: unknown): unknown {
       { cause },
     );
   }
-  return UNAVAILABLE.test(code) || CONNECTION_LOST.test((cause as Error).message) ? unavailable(cause) : cause;
+  return UNAVAILABLE.test(code) || CONNECTION_LOST.test((cause as Error).message)
+    ? unavailable(cause)
+    : cause;
 }

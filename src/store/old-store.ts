@@ -1,7 +1,7 @@
 import pg from "pg";
 import { MIGRATIONS } from "../../migrations/index.js";
 import { RepriseError } from "./reprise-error.js";
-import { DEFAULT_SCHEMA, schema, schemaName } from "./schema.js";
+import { DEFAULT_SCHEMA, schema, schemaName, setSearchPath } from "./schema.js";
 import type { Transaction } from "./transaction.js";
 
 /** The comment on the `migrations` table of a store that has a schema to itself. */
@@ -31,7 +31,7 @@ export async function findOldStores(transaction: Transaction): Promise<OldStore[
      order by array_position(current_schemas(false), nspname), 1`,
     [schemaName(), OWN_SCHEMA_COMMENT],
   );
-  await transaction.run(`set local search_path = ${schema()}, pg_temp`);
+  await transaction.run(setSearchPath());
   return stores;
 }
 

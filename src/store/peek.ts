@@ -1,6 +1,6 @@
 import type pg from "pg";
 import { explainFailure } from "./explain-failure.js";
-import { schema } from "./schema.js";
+import { setSearchPath } from "./schema.js";
 import type { Connection } from "./transaction.js";
 
 /**
@@ -11,7 +11,7 @@ import type { Connection } from "./transaction.js";
 export async function peek<Row>(connection: Connection, sql: string, limitMs: number): Promise<Row> {
   const message = `
     set transaction isolation level read committed, read only;
-    set local search_path = ${schema()}, pg_temp;
+    ${setSearchPath()};
     set local statement_timeout = ${limitMs};
     set local lock_timeout = 0;
     ${sql}`;

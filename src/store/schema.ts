@@ -17,3 +17,8 @@ export function schemaName(): string {
 export function schema(): string {
   return `"${schemaName()}"`;
 }
+
+/** SQL that has bare names mean the store's tables in this transaction. Unless named, temporary tables come first. */
+export function setSearchPath(): string {
+  return `set local search_path = ${schema()}, pg_temp`;
+}

@@ -39,7 +39,10 @@ export function defaultLocation(): StoreLocation {
 }
 
 /** Connects and migrates, starting the local cluster if that is where the store is. */
-export async function openStore(location: StoreLocation = defaultLocation(), options: StoreOptions = {}): Promise<Store> {
+export async function openStore(
+  location: StoreLocation = defaultLocation(),
+  options: StoreOptions = {},
+): Promise<Store> {
   const store = new Store(location, options);
   try {
     await store.open();
@@ -61,7 +64,10 @@ export class Store {
   private readonly waitSeconds = Math.max(1, numberSetting("REPRISE_MAX_WAIT_SECONDS", 10));
   private closing: Promise<void> | undefined;
 
-  constructor(location: StoreLocation, private readonly options: StoreOptions = {}) {
+  constructor(
+    location: StoreLocation,
+    private readonly options: StoreOptions = {},
+  ) {
     const waitMs = 1000 * this.waitSeconds;
     if ("url" in location) {
       this.url = location.url;

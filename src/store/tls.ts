@@ -42,8 +42,7 @@ type Setting = (name: string) => string | undefined;
  */
 export function routesTo(url: string): Route[] {
   const { connectionString, setting } = splitOffTls(url);
-  const spelt =
-    setting("sslmode") ?? (setting("sslrootcert") === "system" ? "verify-full" : "prefer");
+  const spelt = setting("sslmode") ?? (setting("sslrootcert") === "system" ? "verify-full" : "prefer");
   const mode = SYNONYMS[spelt] ?? spelt;
   if (!MODES.includes(mode)) throw badInput("sslmode", mode, `one of ${MODES.join(", ")}`);
 

@@ -1,4 +1,4 @@
-import { schema } from "./schema.js";
+import { setSearchPath } from "./schema.js";
 
 /** Left out or 0, there is no limit. */
 export interface TimeLimits {
@@ -10,8 +10,8 @@ export interface TimeLimits {
  * SQL that sets all that the code relies on, whatever the defaults of the server, the database and the role.
  * It lasts for one transaction, since a pooler such as PgBouncer may run the next in another session.
  *
- * The first line has Citus repeat the others on its workers, and does nothing without Citus. Temporary tables
- * come first in a search path unless it names them. Only PostgreSQL 17 and later have `transaction_timeout`.
+ * The first line has Citus repeat the others on its workers, and does nothing without Citus. Only
+ * PostgreSQL 17 and later have `transaction_timeout`.
  */
 export function transactionSettings({ statementSeconds = 0, lockSeconds = 0 }: TimeLimits = {}): string {
   return `
@@ -19,7 +19,7 @@ export function transactionSettings({ statementSeconds = 0, lockSeconds = 0 }: T
     set local statement_timeout = ${1000 * statementSeconds};
     set local lock_timeout = ${1000 * lockSeconds};
     set local idle_in_transaction_session_timeout = 0;
-    set local search_path = ${schema()}, pg_temp;
+    ${setSearchPath()};
     set local client_encoding = 'UTF8';
     set local standard_conforming_strings = on;
     set local array_nulls = on;

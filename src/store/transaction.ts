@@ -101,7 +101,10 @@ export class Transaction {
   private async start(): Promise<Connection> {
     const connection = (this.connection = await this.connect());
     const { client, watch, quickMs } = connection;
-    const results: unknown = await watch(() => client.query(`${this.begin}; select pg_backend_pid() as pid`), quickMs);
+    const results: unknown = await watch(
+      () => client.query(`${this.begin}; select pg_backend_pid() as pid`),
+      quickMs,
+    );
     this.backend = (results as pg.QueryResult<{ pid: number }>[]).at(-1)?.rows[0].pid;
     return connection;
   }
