@@ -1,0 +1,131 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { MIGRATIONS, TABLES } from "../../migrations/index.js";
+import { localExecutor } from "../../src/server/local-executor.js";
+import { eraseUser } from "../../src/store/erase-user.js";
+import { openStore } from "../../src/store/store.js";
+import { reprise } from "../support/command.js";
+import { CITUS_WORKERS, nodeOf, sql } from "../support/database.js";
+import { addNeighbour, tablesIn } from "../support/neighbour.js";
+import { useStores, withEnv } from "../support/stores.js";
+
+/** Version 0.1.0 wrote these from made-up rows: a `pg_dump` with rows in every table, its export, and its answers. */
+const FIXTURE = "test/store/fixtures/0.1.0";
+const read = (name) => readFileSync(join(FIXTURE, name), "utf8");
+const ANSWERS = { data: JSON.parse(read("answers.json")) };
+const OLD_TABLES = [...read("store.sql").matchAll(/^CREATE TABLE public\.(\w+)/gm)].map(([, name]) => name);
+
+const stores = useStores();
+
+async function oldStore(schema = "public", database = undefined) {
+  const { url, workers } = database ?? (await stores.bareDatabase());
+  await sql(
+    url,
+    `create schema if not exists ${schema}; ${read("store.sql").replaceAll("public.", `${schema}.`)}`,
+  );
+  return { url, workers };
+}
+
+function withSearchPath(url, path) {
+  return `${url}${url.includes("?") ? "&" : "?"}options=${encodeURIComponent(`-c search_path=${path}`)}`;
+}
+
+async function onStore(url, work) {
+  const store = await openStore({ url });
+  return work(store).finally(() => store.close());
+}
+
+function answersOf(url) {
+  return onStore(url, async (store) => (await localExecutor(store))({ query: read("questions.graphql") }));
+}
+
+async function rowCounts(url, schema) {
+  const tables = OLD_TABLES.filter((table) => table !== "migrations");
+  return sql(
+    url,
+    `select ${tables.map((table) => `(select count(*)::integer from ${schema}.${table}) as ${table}`)}`,
+  );
+}
+
+test("a store of 0.1.0 opens whole, with the same answers, and leaves a migration that 0.1.0 refuses", async () => {
+  const { url } = await oldStore();
+  const before = await rowCounts(url, "public");
+  expect(Object.values(before[0])).not.toContain(0);
+
+  expect(await Promise.all([answersOf(url), answersOf(url)])).toEqual([ANSWERS, ANSWERS]);
+  expect(await rowCounts(url, "reprise_store")).toEqual(before);
+  expect(await tablesIn(url, "reprise_store")).toEqual([...TABLES, "migrations"].sort());
+  expect(await tablesIn(url, "public")).toEqual(["migrations"]);
+  expect(await sql(url, "select name from public.migrations")).toEqual([
+    { name: "RepriseHasItsOwnSchema1798889000000" },
+  ]);
+  const input = "user_id,track_id,timestamp,ms_played\nnew,new,2025-02-01T00:00:00Z,1\n";
+  expect((await reprise(["import", "-"], { env: { DATABASE_URL: url }, input })).stdout).toContain(
+    "1 stored",
+  );
+});
+
+test("an export of 0.1.0 gives the same answers", async () => {
+  const { url } = await stores.bareDatabase();
+  expect(await reprise(["import", join(FIXTURE, "export")], { env: { DATABASE_URL: url } })).toMatchObject({
+    code: 0,
+  });
+  expect(await answersOf(url)).toEqual(ANSWERS);
+});
+
+test("another application keeps its tables, and its rows in a shared table of migrations", async () => {
+  const { url } = await oldStore();
+  // Reprise has a table `erasures` too, which is newer than this store.
+  const isWhole = await addNeighbour(url, ["orders", "erasures"]);
+  await sql(url, "insert into public.migrations (timestamp, name) values (1, 'Shop0000000000001')");
+
+  expect(await answersOf(url)).toEqual(ANSWERS);
+  expect(await onStore(url, (store) => store.write((writer) => eraseUser(writer, "ann")))).toBe(true);
+  expect(await isWhole()).toBe(true);
+  expect(await sql(url, "select name from public.migrations order by id")).toEqual([
+    { name: "RepriseHasItsOwnSchema1798889000000" },
+    { name: "Shop0000000000001" },
+  ]);
+  expect(await sql(url, "select from migrations")).toHaveLength(MIGRATIONS.length);
+});
+
+test("a move that fails leaves the old store as it was", async () => {
+  const { url } = await oldStore();
+  await sql(url, "alter table public.tracks add column described text");
+  await expect(openStore({ url })).rejects.toThrow('"described"');
+  expect(await tablesIn(url, "public")).toEqual([...OLD_TABLES].sort());
+  expect(await sql(url, "select from pg_namespace where nspname = 'reprise_store'")).toEqual([]);
+});
+
+test("a store in another schema moves if the search path leads to it, and is never passed over in silence", async () => {
+  const { url } = await oldStore('"Music"');
+  await expect(openStore({ url })).rejects.toThrow('The schema "Music" holds a store of Reprise 0.1.0');
+  expect(await answersOf(withSearchPath(url, '"Music"'))).toEqual(ANSWERS);
+  expect(await answersOf(url)).toEqual(ANSWERS);
+});
+
+test("two stores in one database stay two", async () => {
+  const { url } = await oldStore("staging", await oldStore());
+  const staging = withSearchPath(url, "staging");
+  await onStore(url, (store) => store.write((writer) => eraseUser(writer, "ann")));
+  await expect(openStore({ url: staging })).rejects.toThrow("This database has two stores");
+  expect(await withEnv({ REPRISE_SCHEMA: "reprise_staging" }, () => answersOf(staging))).toEqual(ANSWERS);
+  expect(await sql(url, "select id from users order by id")).toEqual([{ id: "bo" }, { id: "me" }]);
+});
+
+(CITUS_WORKERS.length > 0 ? test : test.skip)("a distributed store moves with its shards", async () => {
+  const { url, workers } = await oldStore();
+  await sql(url, "create extension citus");
+  await sql(url, "select citus_set_coordinator_host($1, $2)", Object.values(nodeOf(url)));
+  for (const worker of workers)
+    await sql(url, "select citus_add_node($1, $2)", Object.values(nodeOf(worker)));
+  await sql(
+    url,
+    `select create_distributed_table('public.' || table_name, 'user_key', shard_count => 4)
+     from information_schema.columns where column_name = 'user_key' and table_schema = 'public';
+     update public.store set distributed = true`,
+  );
+  expect(await answersOf(url)).toEqual(ANSWERS);
+  for (const worker of workers) expect(await tablesIn(worker, "public")).toEqual([]);
+});
