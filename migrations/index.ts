@@ -25,5 +25,11 @@ export const MIGRATIONS = [
   Access1798894000000,
 ];
 
-/** Every table that a migration creates. Reprise changes no other, even in its own schema. */
-export const TABLES = MIGRATIONS.flatMap((Migration) => new Migration().tables);
+/** The tables of a store that has had the migrations of these names. */
+export function tablesAfter(names: string[]): string[] {
+  const applied = MIGRATIONS.filter(({ name }) => names.includes(name));
+  return applied.reduce<string[]>((tables, Migration) => new Migration().tablesAfter(tables), []);
+}
+
+/** The tables of a current store. Reprise changes no other, even in its own schema. */
+export const TABLES = tablesAfter(MIGRATIONS.map(({ name }) => name));

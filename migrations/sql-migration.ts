@@ -4,9 +4,14 @@ import type { MigrationInterface, QueryRunner } from "typeorm";
 export abstract class SqlMigration implements MigrationInterface {
   protected abstract readonly sql: string;
 
-  /** The tables that it creates. */
-  get tables(): string[] {
-    return [...this.sql.matchAll(/^\s*create table (\w+)/gm)].map(([, name]) => name);
+  /** The store's tables after this migration, given those before it. A test checks this reading of the SQL. */
+  tablesAfter(before: string[]): string[] {
+    const tables = new Set(before);
+    for (const [, action, name] of this.sql.matchAll(/^\s*(create|drop) table (\w+)/gm)) {
+      if (action === "create") tables.add(name);
+      else tables.delete(name);
+    }
+    return [...tables];
   }
 
   async up(runner: QueryRunner): Promise<void> {

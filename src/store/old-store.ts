@@ -1,5 +1,5 @@
 import pg from "pg";
-import { MIGRATIONS } from "../../migrations/index.js";
+import { MIGRATIONS, tablesAfter } from "../../migrations/index.js";
 import { RepriseError } from "./reprise-error.js";
 import { DEFAULT_SCHEMA, schema, schemaName, setSearchPath } from "./schema.js";
 import type { Transaction } from "./transaction.js";
@@ -60,10 +60,8 @@ export async function moveOldStore(transaction: Transaction, store: OldStore): P
      returning name`,
     [names],
   );
-  for (const Migration of MIGRATIONS.filter(({ name }) => applied.some((row) => row.name === name))) {
-    for (const table of new Migration().tables) {
-      await transaction.run(`alter table ${from}.${table} set schema ${schema()}`);
-    }
+  for (const table of tablesAfter(applied.map(({ name }) => name))) {
+    await transaction.run(`alter table ${from}.${table} set schema ${schema()}`);
   }
   await transaction.run(`update ${from}.migrations set name = $1 where name = $2`, [SIGNPOST, names[0]]);
   await transaction.run(`delete from ${from}.migrations where name = any($1)`, [names]);

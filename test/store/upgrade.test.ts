@@ -40,8 +40,9 @@ function answersOf(url) {
   return onStore(url, async (store) => (await localExecutor(store))({ query: read("questions.graphql") }));
 }
 
+/** For the tables that both versions have. */
 async function rowCounts(url, schema) {
-  const tables = OLD_TABLES.filter((table) => table !== "migrations");
+  const tables = OLD_TABLES.filter((table) => TABLES.includes(table));
   return sql(
     url,
     `select ${tables.map((table) => `(select count(*)::integer from ${schema}.${table}) as ${table}`)}`,
