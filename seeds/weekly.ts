@@ -8,7 +8,7 @@ import { inventedName } from "./names.js";
 import { LOG_START, type Simulation, type SimulationOptions } from "./simulation.js";
 
 /**
- * A weekly discovery playlist, after Garcia-Gathright and others (2018). 65,000 users give about 9 million
+ * A weekly discovery playlist, after Garcia-Gathright and others (2018). 65,000 users give about 8.5 million
  * events in 12 weeks.
  *
  * Planted truths:
