@@ -1,5 +1,6 @@
-import { GraphQLScalarType } from "graphql";
+import { GraphQLScalarType, Kind, valueFromASTUntyped, visit } from "graphql";
 import { GraphQLDate, GraphQLDateTimeISO, GraphQLJSON, GraphQLSafeInt } from "graphql-scalars";
+import { isLongInteger } from "../store/exact-json.js";
 
 function described(scalar: GraphQLScalarType, name: string, description: string): GraphQLScalarType {
   return new GraphQLScalarType({ ...scalar.toConfig(), name, description, specifiedByURL: undefined });
@@ -16,4 +17,14 @@ export const DateTime = described(
 
 export const SafeInt = described(GraphQLSafeInt, "SafeInt", "A count that may pass 2^31.");
 
-export const Json = described(GraphQLJSON, "JSON", "Any JSON value.");
+export const Json = new GraphQLScalarType({
+  ...described(GraphQLJSON, "JSON", "Any JSON value.").toConfig(),
+  // A long whole number in a query's text keeps its digits, as one in its variables does.
+  parseLiteral: (literal, variables) =>
+    valueFromASTUntyped(
+      visit(literal, {
+        IntValue: ({ value }) => (isLongInteger(value) ? { kind: Kind.STRING, value } : undefined),
+      }),
+      variables,
+    ),
+});

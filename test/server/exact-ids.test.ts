@@ -65,3 +65,13 @@ test.each([`${ODD}.0`, "9.007199254740993e15"])("the id %s is refused, and not r
 test("a long number does not make invalid JSON valid", async () => {
   expect((await post(USER, `{"id": 0${ODD}}`)).errors[0].message).toContain("not JSON");
 });
+
+test("a JSON value in a query's own text keeps a long number's digits", async () => {
+  await service.data(
+    `mutation { upsertTracks(tracks: [{id: "t", attributes: {code: ${ODD}, year: 1999}}]) { stored } }`,
+  );
+  expect((await service.data(`{ track(id: "t") { attributes } }`)).track.attributes).toEqual({
+    code: ODD,
+    year: "1999",
+  });
+});

@@ -143,24 +143,6 @@ export class AudioFeatures {
   valence!: number;
 }
 
-@ObjectType({ description: "One play of a history." })
-export class Play {
-  @Required(() => Int, "Its number in the history, from 1.")
-  exposure!: number;
-
-  @Required(() => DateTime, "When it began.")
-  timestamp!: Date;
-
-  @Optional(() => Int, "Milliseconds played. Null if only a flag was given.")
-  msPlayed!: number | null;
-
-  @Required(() => Boolean, "True for a listen, false for a skip.")
-  listened!: boolean;
-
-  @Optional(() => String, "Where it was played. Null if it was not given.")
-  context!: string | null;
-}
-
 @ObjectType({ description: "An artist that tracks name." })
 export class Artist {
   @Required(() => String, "As `TrackFilter.artists` takes it.")

@@ -42,8 +42,9 @@ export function curveReport(balanced: Curve, operation: Operation, all: AllHisto
       panel({
         title: "The same histories at every play",
         note: [
-          `Only those that reach play ${last} count. Where people drop a track after a skip, those who are left can still fake a shape, so the finding is checked against every history.`,
-          leftOut > 0 && ` That leaves out ${counted(leftOut, "shorter one")}.`,
+          `Only those that reach play ${last} count`,
+          leftOut > 0 && `, which leaves out ${counted(leftOut, "shorter one")}`,
+          ". Those who stay can still fake a shape, so the finding is checked against every history.",
           noFitReason && ` No fit: ${noFitReason}`,
         ],
         body: [
