@@ -1,5 +1,8 @@
 import type { MigrationInterface, QueryRunner } from "typeorm";
 
+/** A semicolon that ends a line, unless the line is a comment. */
+const STATEMENT_END = /;(?<!^ *--.*)$/m;
+
 /** A migration written in SQL. Stores only move forward: the way back is a backup. */
 export abstract class SqlMigration implements MigrationInterface {
   protected abstract readonly sql: string;
@@ -14,8 +17,9 @@ export abstract class SqlMigration implements MigrationInterface {
     return [...tables];
   }
 
+  /** One statement at a time: to alter a distributed table, Citus sends its workers the whole message. */
   async up(runner: QueryRunner): Promise<void> {
-    await runner.query(this.sql);
+    for (const statement of this.sql.split(STATEMENT_END)) await runner.query(statement);
   }
 
   down(): Promise<void> {
