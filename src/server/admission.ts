@@ -37,9 +37,11 @@ export function admission(lanes: Lanes, limits: Limits): ApolloServerPlugin<Requ
             });
           }
         },
-        willSendResponse({ response: { body }, contextValue: { progress } }) {
+        willSendResponse({ response: { body, http }, contextValue: { progress } }) {
           const errors = body.kind === "single" ? body.singleResult.errors : undefined;
           progress.errors = [...new Set(errors?.map(({ extensions }) => String(extensions?.code)))];
+          // Proxies and pipelines decide by the status whether to retry.
+          if (progress.errors.includes("STORE_UNAVAILABLE")) http.status = statusOf("STORE_UNAVAILABLE");
           return Promise.resolve();
         },
       }),

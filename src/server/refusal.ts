@@ -13,6 +13,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   OVERLOADED: 503,
   STORE_UNAVAILABLE: 503,
   DISK_FULL: 503,
+  STORE_DENIED: 503,
   STORE_TOO_NEW: 503,
 };
 

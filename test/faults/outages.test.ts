@@ -61,7 +61,7 @@ test("while PostgreSQL is paused every request is refused within the wait, and a
     const later = [health(service), post(service, TRACKS), post(service, UPSERT)];
     const refused = { status: 503, code: "STORE_UNAVAILABLE" };
     expect(await Promise.all([first, ...later])).toEqual([503, 503, refused, refused]);
-    expect(await underWay).toMatchObject({ code: "STORE_UNAVAILABLE" });
+    expect(await underWay).toEqual(refused);
     expect(Date.now() - pausedAt).toBeLessThan(LATEST_MS);
   });
 
