@@ -8,7 +8,7 @@ const LAYERS = {
   server: ["api", "metrics", "store", "stats"],
   api: ["privacy", "metrics", "store", "stats"],
   privacy: ["metrics", "store"],
-  import: ["store"],
+  import: ["metrics", "store"],
   metrics: ["store", "stats"],
   store: [],
   stats: [],

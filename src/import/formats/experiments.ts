@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { validDefinition } from "../../metrics/experiments/valid-definition.js";
 import { DEFINITION_PARTS } from "../../store/experiments/compare-definitions.js";
 import type { DefinitionVersion } from "../../store/experiments/definition-history.js";
-import { DEFINITION } from "../../store/experiments/definition.js";
+import type { Definition } from "../../store/experiments/definition.js";
 import { restoreHistory } from "../../store/experiments/restore-history.js";
-import { InvalidField, LONGEST_LABEL, validId } from "../../store/validation.js";
+import { RepriseError } from "../../store/reprise-error.js";
+import { InvalidField, LONGEST_LABEL, validId, validTime } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";
@@ -17,15 +19,32 @@ interface ExperimentRow {
 }
 
 function readExperiment(row: Row): ExperimentRow {
+  const number = row.count("definition_version") ?? 1;
+  if (!Number.isInteger(number) || number < 1)
+    throw new InvalidField("definition_version", number, "a whole number from 1");
+  const definedAt = row.time("defined_at");
   return {
     name: validId("experiment_name", row.text("experiment_name"), LONGEST_LABEL),
-    number: row.count("definition_version") ?? 1,
+    number,
     version: {
-      definition: readJson(row, "experiment_definition", DEFINITION, "a definition"),
-      definedAt: row.time("defined_at"),
+      definition: readDefinition(row),
+      definedAt: definedAt === null ? null : validTime("defined_at", definedAt),
       amendments: row.text("amendments") ? readJson(row, "amendments", AMENDMENTS, "a list") : [],
     },
   };
+}
+
+function readDefinition(row: Row): Definition {
+  const json = readJson(row, "experiment_definition", z.unknown(), "a definition");
+  try {
+    return validDefinition(json);
+  } catch (error) {
+    if (!(error instanceof RepriseError)) throw error;
+    throw new RepriseError(
+      "BAD_USER_INPUT",
+      `experiment_definition is not one that defineExperiment takes (${error.message}); mend it, or export it again`,
+    );
+  }
 }
 
 function readJson<Value>(row: Row, field: string, schema: z.ZodType<Value>, expected: string): Value {

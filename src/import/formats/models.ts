@@ -1,3 +1,5 @@
+import { MODEL_SCHEMAS, modelFault } from "../../metrics/model-schemas/model-fault.js";
+import { RepriseError } from "../../store/reprise-error.js";
 import { type SavedModel, restoreModels } from "../../store/restore-models.js";
 import { InvalidField, LONGEST_LABEL, validText, validTime } from "../../store/validation.js";
 import { isRecord } from "../containers/flattener.js";
@@ -19,9 +21,18 @@ function readModel(row: Row): SavedModel {
     throw new InvalidField("model_version", version, "a whole number from 1");
   const content = row.text("content") ?? "";
   if (!isJsonObject(content)) throw new InvalidField("content", content, "a JSON object");
+  const kind = row.id("model_kind");
+  const surface = validText("surface", row.text("surface"), LONGEST_LABEL) ?? "";
+  const schema = MODEL_SCHEMAS.get(kind);
+  const fault = schema && modelFault(schema, surface, JSON.parse(content));
+  if (fault)
+    throw new RepriseError(
+      "BAD_USER_INPUT",
+      `content is not a ${kind} model as \`reprise fit\` makes it (${fault}); export it again, or leave it out and refit`,
+    );
   return {
-    kind: row.id("model_kind"),
-    surface: validText("surface", row.text("surface"), LONGEST_LABEL) ?? "",
+    kind,
+    surface,
     version,
     fittedAt: validTime("fitted_at", row.time("fitted_at") ?? row.missing("fitted_at", "a time")),
     content,

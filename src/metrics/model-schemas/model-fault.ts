@@ -1,0 +1,32 @@
+import type { z } from "zod";
+import { quote } from "../../store/reprise-error.js";
+import { FORECASTS } from "../forecast/model.js";
+import { GOAL_MODELS } from "../goals/goal-model.js";
+import { EVALUATIONS } from "../recommend/evaluate.js";
+import { RECOMMENDERS } from "../recommend/model.js";
+import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
+import { EVALUATION } from "./evaluation.js";
+import { FORECAST_MODEL } from "./forecast.js";
+import { GOAL_MODEL } from "./goals.js";
+import { RECOMMENDER_MODEL } from "./recommender.js";
+import { SATISFACTION_MODEL } from "./satisfaction.js";
+
+/** What a fit of each kind stores. */
+export const MODEL_SCHEMAS = new Map<string, z.ZodType<object>>([
+  [GOAL_MODELS.name, GOAL_MODEL],
+  [SATISFACTION_MODELS.name, SATISFACTION_MODEL],
+  [FORECASTS.name, FORECAST_MODEL],
+  [RECOMMENDERS.name, RECOMMENDER_MODEL],
+  [EVALUATIONS.name, EVALUATION],
+]);
+
+/** Why no fit on `surface`, which is empty for the whole log, could have given `content`. Undefined if one could. */
+export function modelFault(schema: z.ZodType<object>, surface: string, content: unknown): string | undefined {
+  const parsed = schema.safeParse(content);
+  if (!parsed.success) {
+    const [{ path, message }] = parsed.error.issues;
+    return path.length === 0 ? message : `${path.join(".")}: ${message}`;
+  }
+  const own = "surface" in parsed.data ? (parsed.data.surface ?? "") : "";
+  return own === surface ? undefined : `it was not fitted on ${surface ? quote(surface) : "the whole log"}`;
+}
