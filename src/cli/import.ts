@@ -85,7 +85,11 @@ export const command = new Command("import")
       FORMATS.map(({ name }) => name),
     ),
   )
-  .option("--user <id>", "the user of a file with no user column (default for a log of songs by name: me)", (id) => validId("--user", id))
+  .option(
+    "--user <id>",
+    "the user of a file with no user column (default for a log of songs by name: me)",
+    (id) => validId("--user", id),
+  )
   .option("--experiment <name>", "the experiment of assignments that name none")
   .option("--timezone <zone>", "the zone of a table's times that have no offset (default: UTC)", timezone)
   .addOption(
@@ -96,9 +100,16 @@ export const command = new Command("import")
   .addOption(new Option("--date-order <order>", "how to read a date such as 03/04/2026").choices(DATE_ORDERS))
   .addOption(new Option("--decimal <mark>", "how to read a number such as 1,234").choices(DECIMAL_MARKS))
   .addOption(
-    new Option("--duration-unit <unit>", "the unit of how long a track was played (default: milliseconds)").choices(DURATION_UNITS),
+    new Option(
+      "--duration-unit <unit>",
+      "the unit of how long a track was played (default: milliseconds)",
+    ).choices(DURATION_UNITS),
   )
-  .addOption(new Option("--first-row <kind>", "whether a CSV begins with a header, if that is unclear").choices(FIRST_ROWS))
+  .addOption(
+    new Option("--first-row <kind>", "whether a CSV begins with a header, if that is unclear").choices(
+      FIRST_ROWS,
+    ),
+  )
   .option("--encoding <name>", "the encoding of text (default: utf-8)", encoding)
   .option("--skip-invalid", "store the valid rows, and write the others to FILE.rejects.jsonl")
   .option("--rejects <folder>", "where --skip-invalid writes (default: the current folder)")

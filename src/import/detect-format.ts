@@ -43,7 +43,12 @@ function listed(columns: readonly string[]): string {
   );
 }
 
-function nearMiss({ format, missing }: Fit, columns: readonly string[], otherwise?: Format, likely?: string): Refusal {
+function nearMiss(
+  { format, missing }: Fit,
+  columns: readonly string[],
+  otherwise?: Format,
+  likely?: string,
+): Refusal {
   const advice = [
     `name it with --map COLUMN=${missing[0]}`,
     otherwise ? `, or pass --kind ${otherwise.name}` : "",

@@ -70,7 +70,8 @@ export class FileReading {
       }
       for (const { intake, leftOut } of this.parts.values()) {
         const siblings = intake.siblings?.();
-        if (siblings && isZip) await readSiblings(membersOf(name, file, this.cleanups), siblings, this.cleanups);
+        if (siblings && isZip)
+          await readSiblings(membersOf(name, file, this.cleanups), siblings, this.cleanups);
         else if (siblings) await readFilesBeside(path, siblings, foundIn !== undefined);
         Object.assign(leftOut, intake.end?.());
       }
@@ -130,7 +131,12 @@ export class FileReading {
     for await (const batch of table.batches) {
       for (const raw of batch) {
         part.read++;
-        const problem = raw.fault ?? add(part, checks.reduce((row, check) => check.see(row), toRow(raw)));
+        const problem =
+          raw.fault ??
+          add(
+            part,
+            checks.reduce((row, check) => check.see(row), toRow(raw)),
+          );
         if (problem === undefined) continue;
         if (problem instanceof AmbiguousField)
           throw new Refusal(toRow(raw).explain(problem), table.place(raw.position));

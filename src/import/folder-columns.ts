@@ -16,7 +16,9 @@ const FIELD_KEYS = [events, assignments, surveys].flatMap((format) =>
 
 /** Unlike `decodeURIComponent`, it leaves a stray % as it is. */
 function unescaped(text: string): string {
-  return text.replace(/(?:%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString());
+  return text.replace(/(?:%[\da-f]{2})+/gi, (bytes) =>
+    Buffer.from(bytes.replaceAll("%", ""), "hex").toString(),
+  );
 }
 
 function partitionsOf(folders: string[]): [name: string, value: string][] {

@@ -1,6 +1,6 @@
+import { parseExactly } from "../store/exact-json.js";
 import { addColumns } from "./containers/add-columns.js";
 import { cellText, isRecord } from "./containers/flattener.js";
-import { parseExactly } from "./containers/parse-exactly.js";
 import type { RawRow, Table } from "./containers/table.js";
 import { columnKey } from "./layout.js";
 import type { ImportOptions } from "./options.js";

@@ -10,7 +10,11 @@ import type { ImportOptions } from "./options.js";
 export type OpenContext = Pick<TableContext, "cleanups" | "onProgress">;
 
 /** Opens a file as a table, with what the options and the formats say of its layout. */
-export async function openWithOptions(member: Member, options: ImportOptions, context: OpenContext): Promise<Table> {
+export async function openWithOptions(
+  member: Member,
+  options: ImportOptions,
+  context: OpenContext,
+): Promise<Table> {
   const { map = [] } = options;
   const byName = { map: map.filter(([column]) => !isPosition(column)) };
   const table = await openTable(member, {

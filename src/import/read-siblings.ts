@@ -19,9 +19,17 @@ async function ignoringRefusal(read: () => Promise<void>): Promise<void> {
 }
 
 /** Gives an intake the rows that it wants from a file, or from a zip's files. */
-export function readSiblings(members: AsyncIterable<Member>, siblings: Siblings, cleanups: Cleanups): Promise<void> {
+export function readSiblings(
+  members: AsyncIterable<Member>,
+  siblings: Siblings,
+  cleanups: Cleanups,
+): Promise<void> {
   async function readTable(member: Member): Promise<void> {
-    const table = await openWithOptions(member, { firstRow: "header" }, { cleanups, onProgress: () => undefined });
+    const table = await openWithOptions(
+      member,
+      { firstRow: "header" },
+      { cleanups, onProgress: () => undefined },
+    );
     const add = siblings.readerOf(table.columns);
     if (!add) return;
     for await (const batch of table.batches) for (const row of batch) if (!row.fault) add(row);
@@ -32,11 +40,16 @@ export function readSiblings(members: AsyncIterable<Member>, siblings: Siblings,
 }
 
 /** As `readSiblings`, from the other files in a file's folder: all of them if the user named it, or else by name. */
-export async function readFilesBeside(path: string, siblings: Siblings, isInNamedFolder: boolean): Promise<void> {
+export async function readFilesBeside(
+  path: string,
+  siblings: Siblings,
+  isInNamedFolder: boolean,
+): Promise<void> {
   if (path === STANDARD_INPUT) return;
   const folder = dirname(path);
   for (const name of await readdir(folder)) {
-    if (name === basename(path) || !isDataFile(name) || !(isInNamedFolder || siblings.names.test(name))) continue;
+    if (name === basename(path) || !isDataFile(name) || !(isInNamedFolder || siblings.names.test(name)))
+      continue;
     const cleanups: Cleanups = [];
     try {
       await ignoringRefusal(async () => {

@@ -37,7 +37,12 @@ export async function recognize(
   options: ImportOptions,
   { root, ...context }: RecognizeContext,
 ): Promise<Recognized> {
-  const table = withFolderColumns(await openWithOptions(member, options, context), member.name, root, options);
+  const table = withFolderColumns(
+    await openWithOptions(member, options, context),
+    member.name,
+    root,
+    options,
+  );
   const [head, batches] = await peek(table.batches, SAMPLE_ROWS).catch((error: unknown) => {
     // A header that fits nothing settles the matter, whatever is wrong with the rows below it.
     if (table.separator) detectFormat(table.columns, options, () => true);
@@ -45,7 +50,10 @@ export async function recognize(
   });
   const first = head.flat().at(0);
   if (table.columns.length === 0 && first?.fault) throw new Refusal(first.fault, table.place(first.position));
-  const rows = head.flat().slice(0, SAMPLE_ROWS).filter(({ fault }) => !fault);
+  const rows = head
+    .flat()
+    .slice(0, SAMPLE_ROWS)
+    .filter(({ fault }) => !fault);
   const sampleAs = (format: Format): Row[] => rows.map(rowMaker(member.name, table, format, options));
   const columns = sampleColumns(table.columns, rows, options);
   const roles = guessRoles(columns);

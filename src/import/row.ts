@@ -33,25 +33,10 @@ export class Row {
     return this.layout.fields.has(field);
   }
 
-  /** The format's fields that it has. */
-  fields(): string[] {
-    return [...this.layout.fields.keys()];
-  }
-
   /** The name of a field's column, as the file spells it. */
   columnOf(field: string): string | undefined {
     const at = this.layout.fields.get(field);
     return at === undefined ? undefined : this.layout.columns[at].trim();
-  }
-
-  /** Text that is the same for two rows if they agree in these fields. An absent value agrees with an empty one. */
-  values(fields: string[]): string {
-    const parts: string[] = [];
-    for (const field of fields) {
-      const text = this.text(field);
-      if (text !== null) parts.push(field, text);
-    }
-    return parts.join("\0");
   }
 
   /** A copy with another value in one field. */

@@ -27,26 +27,30 @@ Fourth,,,2025-03-23T10:00:00Z,PLAY_END,40000,B Side
 20250321,40000,1,Up - Down - Rain - Live`,
   "Apple Music - Container Details.csv": "Container Description,Container Type\nQuartet - Fourth,ALBUM",
 };
-const writeAll = () => Object.entries(FILES).map(([name, content]) => importer.write(`sent/${name}`, content));
+const writeAll = () =>
+  Object.entries(FILES).map(([name, content]) => importer.write(`sent/${name}`, content));
 
 test.each([
   ["a zip in a zip", () => importer.write("sent.zip", zip({ "Apple_Media_Services.zip": zip(FILES) }))],
   ["a folder", () => (writeAll(), join(importer.folder, "sent"))],
   ["the one file, beside the others", () => writeAll()[0]],
-])("Play Activity takes its artists from its siblings, and never guesses between two: %s", async (_, write) => {
-  const reports = await importer.importPath(write());
-  expect(reports.flatMap(({ problems }) => problems)).toEqual([]);
-  expect(reports.flatMap(({ parts }) => parts)).toMatchObject([
-    { read: 7, stored: 5, leftOut: { "the export's other files name no artist for it, or several": 2 } },
-  ]);
-  expect((await importer.events()).map((event) => event.split("|")[1])).toEqual([
-    "Solo - Intro",
-    "Duo - Intro",
-    "Up - Down - Rain - Live",
-    "Trio - Deep Cut",
-    "Quartet - B Side",
-  ]);
-});
+])(
+  "Play Activity takes its artists from its siblings, and never guesses between two: %s",
+  async (_, write) => {
+    const reports = await importer.importPath(write());
+    expect(reports.flatMap(({ problems }) => problems)).toEqual([]);
+    expect(reports.flatMap(({ parts }) => parts)).toMatchObject([
+      { read: 7, stored: 5, leftOut: { "the export's other files name no artist for it, or several": 2 } },
+    ]);
+    expect((await importer.events()).map((event) => event.split("|")[1])).toEqual([
+      "Solo - Intro",
+      "Duo - Intro",
+      "Up - Down - Rain - Live",
+      "Trio - Deep Cut",
+      "Quartet - B Side",
+    ]);
+  },
+);
 
 test("Play Activity with no artists anywhere is refused, with the files that it needs", async () => {
   expect(await importer.problems(FILES[ACTIVITY].split("\n").slice(0, 3).join("\n"))).toEqual([

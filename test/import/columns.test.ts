@@ -46,9 +46,15 @@ describe("--map by position", () => {
 
   test("asks whether a first row that could be either is a header", async () => {
     const options = { map: mapOf("1=user_id", "2=country") };
-    expect(await importer.problems("ann,SE\nbob,BR", options)).toEqual([expect.stringContaining("--first-row")]);
-    expect(await importer.import("ann,SE\nbob,BR", { ...options, firstRow: "header" })).toMatchObject({ read: 1 });
-    expect(await importer.import("ann,SE\nbob,BR", { ...options, firstRow: "data" })).toMatchObject({ read: 2 });
+    expect(await importer.problems("ann,SE\nbob,BR", options)).toEqual([
+      expect.stringContaining("--first-row"),
+    ]);
+    expect(await importer.import("ann,SE\nbob,BR", { ...options, firstRow: "header" })).toMatchObject({
+      read: 1,
+    });
+    expect(await importer.import("ann,SE\nbob,BR", { ...options, firstRow: "data" })).toMatchObject({
+      read: 2,
+    });
   });
 });
 
@@ -84,7 +90,9 @@ describe("durations in seconds", () => {
   test("are questioned despite a few long ones, unless they are declared to be milliseconds", async () => {
     const text = log("heard", 40_000, ...Array.from({ length: 999 }, (_, at) => at));
     expect(await importer.problems(text, { map })).toEqual([expect.stringContaining("--duration-unit")]);
-    expect(await importer.import(text, { map, durationUnit: "milliseconds" })).toMatchObject({ stored: 1000 });
+    expect(await importer.import(text, { map, durationUnit: "milliseconds" })).toMatchObject({
+      stored: 1000,
+    });
   });
 
   test("are judged on the whole file, which may begin with its skips", async () => {
@@ -105,6 +113,20 @@ describe("equal plays with a date and no time are all kept, and a second import 
     expect(await importer.import(text(rows))).toMatchObject({ read: 6, stored: 6, present: 0 });
     expect(await importer.import(text(rows.toReversed()))).toMatchObject({ stored: 0, present: 6 });
     expect((await importer.events()).at(-1)).toBe("u|t|2025-01-31T00:00:00.004Z|0|-1|1|");
+  });
+
+  test("among thousands of others", async () => {
+    const rows = Array.from(
+      { length: 9000 },
+      (_, at) => `u${at % 30},t${at % 100},2025-01-0${1 + (Math.floor(at / 300) % 9)},true`,
+    );
+    await importer.import(["user_id,track_id,timestamp,listened", ...rows].join("\n"));
+    // 2,700 different rows, of which the first 900 come a fourth time.
+    expect(
+      await importer.rows(
+        "select extract(milliseconds from at)::int as ms, count(*) from events group by 1 order by 1",
+      ),
+    ).toEqual([2700, 2700, 2700, 900].map((count, ms) => ({ ms, count })));
   });
 
   test("among scrobbles too", async () => {

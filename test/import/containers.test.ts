@@ -82,7 +82,10 @@ describe("a row of JSON Lines that is cut off is one invalid row", () => {
   test.each(
     Object.entries({
       "the last, within a text": `${first}\n${second}\n${ROW.subarray(0, 6)}`,
-      "the last, within a character": Buffer.concat([Buffer.from(`${first}\n${second}\n`), ROW.subarray(0, 14)]),
+      "the last, within a character": Buffer.concat([
+        Buffer.from(`${first}\n${second}\n`),
+        ROW.subarray(0, 14),
+      ]),
       "in the middle, after a backslash": `${first}\n${ROW.subarray(0, 16)}\n${second}\n`,
       "in the middle, within a list": `${first}\n${ROW.subarray(0, 47)}\n${second}\n`,
       "in the middle, at its front": `${first}\n${ROW.subarray(25)}\n${second}\n`,

@@ -38,7 +38,11 @@ describe("a log with other names is refused, and the options that it offers read
       `Artist,Track,Date,Listener's time played\nBand,Song,${AT},2000000`,
       `me|Band - Song|${AT}|0|2000000|-1|`,
     ],
-    ["several people's scrobbles", `username,artist,track,date\nu,Band,Song,${AT}`, `u|Band - Song|${AT}|0|-1|1|`],
+    [
+      "several people's scrobbles",
+      `username,artist,track,date\nu,Band,Song,${AT}\nv,,,${AT}`,
+      `u|Band - Song|${AT}|0|-1|1|`,
+    ],
     ["no header", `u,t,${AT},45000`, `u|t|${AT}|0|45000|-1|`],
     ["no header, and songs", `${AT};A Song;A Band;45000`, `me|A Band - A Song|${AT}|0|45000|-1|`],
     [
@@ -79,7 +83,10 @@ test("weekly ratings under other names are offered as surveys", async () => {
 });
 
 test.each([
-  ["users", "user_id,title,created_at,favourite_song,last_played_at,session_length\nu,Dr,2024-01-01,Song,2025-01-01,20"],
+  [
+    "users",
+    "user_id,title,created_at,favourite_song,last_played_at,session_length\nu,Dr,2024-01-01,Song,2025-01-01,20",
+  ],
   ["users", "user_id,age,track,created_at\nu,30,beta,2024-01-01"],
   ["tracks", "track_id,title,artist,duration_ms,created_at\nt,Song,Band,201000,2024-01-01"],
   ["tracks", "track_id,track_name,artist_name,date,length\nt,Song,Band,2024-01-01,201"],
@@ -118,7 +125,9 @@ test("songs with a column of skips are not scrobbles", async () => {
 
 test("a library from before URIs gives its tracks", async () => {
   await importer.import({ tracks: [{ artist: "Band", album: "Album", track: "Song" }], shows: [] });
-  expect(await importer.tracks()).toEqual([{ id: "Band - Song", title: "Song", artist: "Band", album: "Album" }]);
+  expect(await importer.tracks()).toEqual([
+    { id: "Band - Song", title: "Song", artist: "Band", album: "Album" },
+  ]);
 });
 
 test("Spotify's placeholder for what it no longer knows is left out and counted", async () => {
@@ -138,12 +147,14 @@ describe("--user", () => {
 
   test("does not merge people whom another column tells apart", async () => {
     const text = `listener,track_id,timestamp,ms_played\na,t,${AT},45000\nb,t,${AT},45000`;
-    expect(await importer.problems(text, { user })).toEqual([expect.stringContaining("--map listener=user_id")]);
+    expect(await importer.problems(text, { user })).toEqual([
+      expect.stringContaining("--map listener=user_id"),
+    ]);
   });
 
   test("says so when it does not apply", async () => {
-    expect((await report(`user_id,track_id,timestamp,ms_played\nu,t,${AT},45000`, { user })).warnings).toEqual([
-      "file: --user does not apply, as it has a user_id column",
-    ]);
+    expect(
+      (await report(`user_id,track_id,timestamp,ms_played\nu,t,${AT},45000`, { user })).warnings,
+    ).toEqual(["file: --user does not apply, as it has a user_id column"]);
   });
 });

@@ -26,7 +26,13 @@ describe("an imported model", () => {
   let fitted;
 
   const importModel = (kind, content, surface = "") =>
-    tryImport({ model_kind: kind, surface, model_version: 2, fitted_at: "2025-01-01", content: JSON.stringify(content) });
+    tryImport({
+      model_kind: kind,
+      surface,
+      model_version: 2,
+      fitted_at: "2025-01-01",
+      content: JSON.stringify(content),
+    });
 
   beforeAll(async () => {
     const { store } = service;
@@ -35,25 +41,41 @@ describe("an imported model", () => {
     const weekOf = ({ timestamp }) => Math.floor((timestamp / DAY - 4) / 7);
     const firsts = new Map(events.map((event) => [`${event.userId} ${weekOf(event)}`, event]));
     const surveys = [...firsts.values()].map(({ userId, timestamp, msPlayed }) =>
-      validSurvey({ userId, week: timestamp, surface: null, question: null, score: msPlayed < 30_000 ? 1 : 5 }),
+      validSurvey({
+        userId,
+        week: timestamp,
+        surface: null,
+        question: null,
+        score: msPlayed < 30_000 ? 1 : 5,
+      }),
     );
     await store.write((writer) => saveSurveys(writer, surveys));
     const small = { factors: 3, sweeps: 1 };
     await fitSatisfaction(store, { seed: 1 });
     await fitForecast(store, { mostPlays: 20_000, seed: 1 });
     await fitRecommender(store, { ...DEFAULT_RECOMMENDER, ...small });
-    await evaluateRecommender(store, { ...DEFAULT_EVALUATION, ...small, strengths: [1], regularizations: [10] });
+    await evaluateRecommender(store, {
+      ...DEFAULT_EVALUATION,
+      ...small,
+      strengths: [1],
+      regularizations: [10],
+    });
     const rows = await store.read((reader) => reader.rows("select kind, content from models"));
     fitted = Object.fromEntries(rows.map(({ kind, content }) => [kind, content]));
   }, 120_000);
 
-  test.each([...MODEL_SCHEMAS.keys()])("of %s passes as it was fitted, and not with any field missing", async (kind) => {
-    expect(await importModel(kind, fitted[kind])).toMatchObject({ problems: [], parts: [{ stored: 1 }] });
-    for (const field of Object.keys(fitted[kind])) {
-      const { problems } = await importModel(kind, { ...fitted[kind], [field]: undefined });
-      expect(problems).toEqual([expect.stringContaining(`is not a ${kind} model as \`reprise fit\` makes it (${field}`)]);
-    }
-  });
+  test.each([...MODEL_SCHEMAS.keys()])(
+    "of %s passes as it was fitted, and not with any field missing",
+    async (kind) => {
+      expect(await importModel(kind, fitted[kind])).toMatchObject({ problems: [], parts: [{ stored: 1 }] });
+      for (const field of Object.keys(fitted[kind])) {
+        const { problems } = await importModel(kind, { ...fitted[kind], [field]: undefined });
+        expect(problems).toEqual([
+          expect.stringContaining(`is not a ${kind} model as \`reprise fit\` makes it (${field}`),
+        ]);
+      }
+    },
+  );
 
   const emptyTree = { branches: [], leaves: [] };
   const branch = { column: 999, threshold: 0, missingGoesRight: false, gain: 1, rightShare: 0.5 };

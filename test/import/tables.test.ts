@@ -206,7 +206,9 @@ test("a later users or tracks row updates the columns that it has", async () => 
 
 test("a table of users longer than is saved at once is stored whole, and its later rows still win", async () => {
   const rows = Array.from({ length: 100_000 }, (_, at) => `u${at % 2},${at % 100}\n`);
-  expect(await importer.import(`user_id,age\n${rows.join("")}u0,7\nlast,1\n`, { kind: "users" })).toMatchObject({
+  expect(
+    await importer.import(`user_id,age\n${rows.join("")}u0,7\nlast,1\n`, { kind: "users" }),
+  ).toMatchObject({
     read: 100_002,
     stored: 4,
     present: 99_998,

@@ -6,12 +6,20 @@ import { users } from "../formats/users.js";
 import type { Roles } from "../guess/guess-roles.js";
 import { logOptions, surveyOptions } from "../guess/likely-options.js";
 import { LOG_COLUMNS } from "../guess/weigh-evidence.js";
+import { fieldsOf } from "../layout.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
+import type { Row } from "../row.js";
 import type { RowCheck } from "./row-check.js";
 
 /** Bounds the memory. A log repeats some of its first ids. */
 const IDS_WATCHED = 200_000;
+
+/** The same for rows with the same values, whatever the order of their keys and whichever empty ones they omit. */
+function checksumOf(row: Row, format: Format): number {
+  const names = [...fieldsOf(format), ...row.others().sort()].filter((name) => row.text(name) !== null);
+  return crc32(JSON.stringify(names.map((name) => [name, row.text(name)])));
+}
 
 /**
  * Refuses a table of users in which one user's rows differ, as a log's do, unless `since` dates them.
@@ -39,7 +47,7 @@ export function repeatedIdCheck(format: Format, roles: Roles, options: ImportOpt
       if (id === null || row.text("since") !== null) return row;
       const earlier = checksums.get(id);
       if (earlier === undefined && checksums.size === IDS_WATCHED) return row;
-      const checksum = crc32(row.values([...row.fields(), ...row.others().sort()]));
+      const checksum = checksumOf(row, format);
       if (earlier === undefined) checksums.set(id, checksum);
       else if (earlier !== checksum) throw refusal(id);
       return row;

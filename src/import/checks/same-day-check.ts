@@ -1,10 +1,10 @@
 import { DAY } from "../../store/calendar.js";
 import { InvalidField } from "../../store/validation.js";
 import type { Format } from "../format.js";
-import { LIMITS } from "../limits.js";
-import { Refusal } from "../refusal.js";
+import { fieldsOf } from "../layout.js";
 import type { Row } from "../row.js";
 import { unixTime } from "../values/parse-time.js";
+import { RepeatCounter } from "./repeat-counter.js";
 import type { RowCheck } from "./row-check.js";
 
 /** The fields that date an event, in the formats that hold events. */
@@ -16,7 +16,7 @@ const CLOCK_OR_UNIX = /:|\dT\d|^\d{9}|^\d[.,]\d+e/i;
 const MIDNIGHT = /[T\s](?:0?0:00(?::00(?:\.0+)?)?(?![:.\d])|12:00(?::00)?\s*a\.?m)/i;
 
 function isMidnight(text: string): boolean {
-  return !CLOCK_OR_UNIX.test(text) || MIDNIGHT.test(text) || unixTime(Number(text)) % DAY === 0;
+  return MIDNIGHT.test(text) || !CLOCK_OR_UNIX.test(text) || unixTime(Number(text)) % DAY === 0;
 }
 
 /**
@@ -28,19 +28,16 @@ export function sameDayCheck(format: Format, sample: Row[]): RowCheck | undefine
   if (field === undefined) return undefined;
   // Databases and data frames write a date as its midnight.
   const hasOnlyMidnights = sample.every((row) => isMidnight(row.text(field) ?? ""));
-  const seen = new Map<string, number>();
+  const identity = fieldsOf(format).filter((name) => !SONG_FIELDS.includes(name));
+  const seen = new RepeatCounter();
   let repeats = 0;
   return {
     see(row) {
       const text = row.text(field);
       if (text === null || (hasOnlyMidnights ? !isMidnight(text) : CLOCK_OR_UNIX.test(text))) return row;
-      const time = readableTime(row, field);
+      const earlier = seen.add(identity.map((name) => row.text(name) ?? ""));
+      const time = earlier === 0 ? null : readableTime(row, field);
       if (time === null) return row;
-      const key = row.values(row.fields().filter((name) => !SONG_FIELDS.includes(name)));
-      const earlier = seen.get(key) ?? 0;
-      if (seen.set(key, earlier + 1).size > LIMITS.rowsInMemory)
-        throw new Refusal(`it has more than ${LIMITS.rowsInMemory} rows with a date and no time, the limit; split it by date`);
-      if (earlier === 0) return row;
       repeats++;
       return row.with(field, new Date(time + earlier).toISOString());
     },

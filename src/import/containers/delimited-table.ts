@@ -29,7 +29,11 @@ function tooLong(line: number): Refusal {
   return new Refusal(`the row is longer than ${limit}, the limit; a quote may be unclosed`, place(line));
 }
 
-async function* delimitedRows(chunks: AsyncIterable<string>, header: Header, columns: string[]): AsyncIterable<RawRow[]> {
+async function* delimitedRows(
+  chunks: AsyncIterable<string>,
+  header: Header,
+  columns: string[],
+): AsyncIterable<RawRow[]> {
   const width = columns.findLastIndex((name) => name.trim() !== "") + 1;
   let rowsAbove = header.rowsAbove;
   let line = 1;
@@ -87,7 +91,9 @@ export function delimitedTable(text: AsyncIterable<string>, header: Header, posi
   if (header.columns.length > LIMITS.columns)
     throw new Refusal(`it has more than ${LIMITS.columns} columns, the limit`);
   const numbered = positions.filter((position) => !header.columns.includes(position)).map(Number);
-  const columns = header.columns.map((name, at) => (numbered.includes(at + 1) ? numberedColumn(at + 1) : name));
+  const columns = header.columns.map((name, at) =>
+    numbered.includes(at + 1) ? numberedColumn(at + 1) : name,
+  );
   const rows = delimitedRows(text, header, columns);
   return {
     columns,

@@ -68,12 +68,20 @@ export function findHeader(head: string, clues: HeaderClues): Header | undefined
   const known = positions.length === 0 && impliedHeader(head, implied);
   if (known) return known;
 
-  if (!firstRow && hasHeader(first, top.columns, below.at(0)?.columns ?? [], positions.length > 0)) return first;
-  return { ...top, columns: top.columns.map((_, at) => numberedColumn(at + 1)), rowsAbove: 0 };
+  if (!firstRow && hasHeader(first, top.columns, below.at(0)?.columns ?? [], positions.length > 0))
+    return first;
+  // A title above the data would have too few cells to count the columns by.
+  const row = [top, ...below].find(({ columns }) => columns.length > 2 && columns.some(isTime)) ?? top;
+  return { ...row, columns: row.columns.map((_, at) => numberedColumn(at + 1)), rowsAbove: 0 };
 }
 
 /** A header names a field, or has text above a time. A wrong guess would lose a row or invent one. */
-function hasHeader({ named }: { named: number }, top: string[], next: string[], mapsPositions: boolean): boolean {
+function hasHeader(
+  { named }: { named: number },
+  top: string[],
+  next: string[],
+  mapsPositions: boolean,
+): boolean {
   if (!mapsPositions) return named > 0 || !top.some(isTime);
   if (top.some(isTime)) return false;
   if (named > 0 || next.some(isTime)) return true;

@@ -1,7 +1,7 @@
+import { parseExactly } from "../../store/exact-json.js";
 import { CutCharacter } from "./decode-text.js";
 import { Flattener, isRecord } from "./flattener.js";
 import { JsonSplitter, type JsonText } from "./json-splitter.js";
-import { parseExactly } from "./parse-exactly.js";
 import { peek } from "./peek.js";
 import type { RawRow, Table } from "./table.js";
 
@@ -71,7 +71,11 @@ async function* jsonRows(
 }
 
 /** `nestings` are the paths at which a document may hold its rows, such as `["playlists", "items"]`. */
-export async function jsonTable(text: AsyncIterable<string>, nestings: readonly string[][], isLines: boolean): Promise<Table> {
+export async function jsonTable(
+  text: AsyncIterable<string>,
+  nestings: readonly string[][],
+  isLines: boolean,
+): Promise<Table> {
   const [head, batches] = await peek(jsonRows(text, nestings, isLines), RECORDS_FOR_COLUMNS);
   return {
     columns: [...new Set(head.flat().flatMap((row) => row.columns))],

@@ -1,10 +1,16 @@
 import { readSync } from "node:fs";
 import { serialize } from "node:v8";
-import { type AsyncBuffer, type FileMetaData, parquetReadObjects, type ParquetParsers, parquetSchema } from "hyparquet";
+import {
+  type AsyncBuffer,
+  type FileMetaData,
+  parquetReadObjects,
+  type ParquetParsers,
+  parquetSchema,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { parseExactly } from "../../store/exact-json.js";
 import { inSlices } from "../../store/in-slices.js";
 import { Flattener } from "./flattener.js";
-import { parseExactly } from "./parse-exactly.js";
 import { asRaw, holdsRawValues, rawToText } from "./raw-columns.js";
 import type { RawRow } from "./table.js";
 

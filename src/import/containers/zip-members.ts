@@ -70,13 +70,20 @@ export async function zipMembers(file: FileHandle): Promise<ZipMember[]> {
   const members: ZipMember[] = [];
   try {
     const { size } = await file.stat();
-    const zip = await yauzl.fromRandomAccessReaderPromise(new FileReader(file), size, { autoClose: false, decodeStrings: false });
+    const zip = await yauzl.fromRandomAccessReaderPromise(new FileReader(file), size, {
+      autoClose: false,
+      decodeStrings: false,
+    });
     if (zip.entryCount > LIMITS.archiveMembers)
       throw new Refusal(`the zip holds ${zip.entryCount} files; the limit is ${LIMITS.archiveMembers}`);
     for await (const entry of zip.eachEntry()) {
       const path = pathOf(entry);
       if (path.endsWith("/")) continue;
-      members.push({ path: path.replace(/^\/+/, ""), size: entry.uncompressedSize, bytes: checkedBytes(zip, entry) });
+      members.push({
+        path: path.replace(/^\/+/, ""),
+        size: entry.uncompressedSize,
+        bytes: checkedBytes(zip, entry),
+      });
     }
   } catch (error) {
     throw damaged(error);

@@ -18,13 +18,17 @@ const hasColumns = (columns: readonly string[], ...names: string[]): boolean =>
   names.every((name) => columns.some((column) => columnKey(column) === columnKey(name)));
 
 function cellOf({ columns, cells }: RawRow, name: string): string {
-  return cells[columns.findIndex((column) => column.trim().toLowerCase() === name.toLowerCase())]?.trim() ?? "";
+  return (
+    cells[columns.findIndex((column) => column.trim().toLowerCase() === name.toLowerCase())]?.trim() ?? ""
+  );
 }
 
 /** Each way to read "Artist - Name", since either part may hold a dash of its own. */
 function readings(description: string): [artist: string, name: string][] {
   const parts = description.split(SEPARATOR);
-  return parts.slice(1).map((_, at) => [parts.slice(0, at + 1).join(SEPARATOR), parts.slice(at + 1).join(SEPARATOR)]);
+  return parts
+    .slice(1)
+    .map((_, at) => [parts.slice(0, at + 1).join(SEPARATOR), parts.slice(at + 1).join(SEPARATOR)]);
 }
 
 type Clue =
@@ -42,8 +46,10 @@ export class AppleArtists implements Siblings {
   readerOf(columns: readonly string[]): ((row: RawRow) => void) | undefined {
     if (hasColumns(columns, "Title", "Artist")) return (row) => this.readLibraryTrack(row);
     if (hasColumns(columns, "Track Description")) return (row) => this.readPlayed(row, "Track Description");
-    if (hasColumns(columns, "Track Name", "Last Played Date")) return (row) => this.readPlayed(row, "Track Name");
-    if (hasColumns(columns, "Container Description", "Container Type")) return (row) => this.readContainer(row);
+    if (hasColumns(columns, "Track Name", "Last Played Date"))
+      return (row) => this.readPlayed(row, "Track Name");
+    if (hasColumns(columns, "Container Description", "Container Type"))
+      return (row) => this.readContainer(row);
     return undefined;
   }
 
@@ -90,6 +96,7 @@ export class AppleArtists implements Siblings {
   /** Container Details. */
   private readContainer(row: RawRow): void {
     if (cellOf(row, "Container Type").toUpperCase() !== "ALBUM") return;
-    for (const [artist, album] of readings(cellOf(row, "Container Description"))) this.note(artist, ["album", album]);
+    for (const [artist, album] of readings(cellOf(row, "Container Description")))
+      this.note(artist, ["album", album]);
   }
 }

@@ -38,9 +38,12 @@ type ReadStretch = Omit<Stretch, "song"> & { song: Song | UnnamedSong };
 
 /** Current exports name no artist. A container's is the song's only if the container is the song's album. */
 function readUnnamedSong(row: Row): UnnamedSong | null {
-  const [title, album, containerAlbum, containerArtist] = ["track", "album", CONTAINER_ALBUM, CONTAINER_ARTIST].map(
-    (field) => validText(field, row.text(field), LONGEST_ID),
-  );
+  const [title, album, containerAlbum, containerArtist] = [
+    "track",
+    "album",
+    CONTAINER_ALBUM,
+    CONTAINER_ARTIST,
+  ].map((field) => validText(field, row.text(field), LONGEST_ID));
   if (title === null || row.has("artist")) return null;
   const isFromAlbum = containerAlbum !== null && (album ?? containerAlbum) === containerAlbum;
   return { title, album: album ?? containerAlbum, albumArtist: isFromAlbum ? containerArtist : null };
@@ -85,7 +88,18 @@ export const appleMusic: Format = {
   name: "apple-music",
   isService: true,
   required: [START, DURATION, "track"],
-  optional: ["artist", "album", CONTAINER_ALBUM, CONTAINER_ARTIST, "Event Type", "Item Type", "End Reason Type", FROM, TO, "user_id"],
+  optional: [
+    "artist",
+    "album",
+    CONTAINER_ALBUM,
+    CONTAINER_ARTIST,
+    "Event Type",
+    "Item Type",
+    "End Reason Type",
+    FROM,
+    TO,
+    "user_id",
+  ],
   aliases: { track: ["Content Name", "Song Name"], artist: ["Artist Name"], album: ["Album Name"] },
   begin(options) {
     const log = new ServiceLog();

@@ -18,7 +18,9 @@ export const events: Format = {
       sample.length > 0 &&
       !sample.some((row) => row.has("ms_played") || row.has("listened") || row.has("event"))
     )
-      throw new Refusal("plays need an ms_played or a listened column; name it with --map COLUMN=ms_played, and if it holds seconds, add --duration-unit seconds");
+      throw new Refusal(
+        "plays need an ms_played or a listened column; name it with --map COLUMN=ms_played, and if it holds seconds, add --duration-unit seconds",
+      );
     const batch = new EventBatch();
     return batchIntake(batch, (row) => {
       batch.add(

@@ -28,7 +28,10 @@ function namesSongs(sample: Row[]): boolean {
 /** Where the first rows name users, a JSON record that leaves its user out is invalid, and not `--user`'s. */
 function requiringUsers(sample: Row[], intake: Intake): Intake {
   if (!sample.some((row) => row.has("user_id"))) return intake;
-  return { ...intake, add: (row) => (row.has("user_id") ? intake.add(row) : row.missing("user_id", "some text")) };
+  return {
+    ...intake,
+    add: (row) => (row.has("user_id") ? intake.add(row) : row.missing("user_id", "some text")),
+  };
 }
 
 export const plays: Format = {

@@ -11,7 +11,8 @@ export const spotifyLibrary: Format = {
   required: ["artist", "track"],
   optional: ["album", "uri", "user_id"],
   // With more columns, such as a time, it is some other table. Older libraries have no URIs, but are JSON.
-  recognizes: (sample) => sample.every((row) => row.others().length === 0 && (row.has("uri") || !row.context.separator)),
+  recognizes: (sample) =>
+    sample.every((row) => row.others().length === 0 && (row.has("uri") || !row.context.separator)),
   begin(options) {
     const library: (ListedTrack & { song: Song })[] = [];
     return {

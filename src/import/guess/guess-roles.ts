@@ -6,26 +6,44 @@ import { isNumber } from "../values/parse-number.js";
 import type { SampledColumn } from "./sample-columns.js";
 
 /** A name that only the time of an event has. A users or a tracks table may well have a `date`. */
-export const EVENT_TIME = /^(?:(?:played|listened|streamed|scrobbled)(?:at|on|time)?|(?:play|listen|stream|event)(?:ts|date|datetime|timestamp)|eventtime)(?:utc)?$/;
+export const EVENT_TIME =
+  /^(?:(?:played|listened|streamed|scrobbled)(?:at|on|time)?|(?:play|listen|stream|event)(?:ts|date|datetime|timestamp)|eventtime)(?:utc)?$/;
 
 /** What each role's column is usually called, the surest names first. */
 const NAMES = {
-  user: [/^userid$/, /^(?:user|listener|customer|member|account|subscriber|profile|visitor|person)(?:id|key|uuid|name)?$|^(?:uid|msno|distinctid|anonymousid)$/],
-  trackId: [/^trackid$/, /^(?:properties|spotify)?(?:track|song|item|content|media|recording)(?:id|key|uuid|uri)$/],
+  user: [
+    /^userid$/,
+    /^(?:user|listener|customer|member|account|subscriber|profile|visitor|person)(?:id|key|uuid|name)?$|^(?:uid|msno|distinctid|anonymousid)$/,
+  ],
+  trackId: [
+    /^trackid$/,
+    /^(?:properties|spotify)?(?:track|song|item|content|media|recording)(?:id|key|uuid|uri)$/,
+  ],
   title: [/^track$/, /^(?:properties)?(?:track|song)(?:name|title)?$/],
   artist: [/^artist$/, /^(?:properties|track)?(?:artist|performer|subtitle)s?0?(?:names?)?$/],
-  time: [/^timestamp$/, EVENT_TIME, /^(?:ts|uts|when|datetime|time|date|day|week|(?:start|started|end|ended|created|occurred)(?:at|time))(?:utc)?$/],
-  duration: [/^(?:msplayed|listened)$/, /(?:ms|millis|seconds|secs?|time)(?:played|listened)|(?:play|listen|stream)(?:ed|ing)?(?:duration|time|ms|sec)/, /duration|length$|seconds|secs$|^ms$/],
+  time: [
+    /^timestamp$/,
+    EVENT_TIME,
+    /^(?:ts|uts|when|datetime|time|date|day|week|(?:start|started|end|ended|created|occurred)(?:at|time))(?:utc)?$/,
+  ],
+  duration: [
+    /^(?:msplayed|listened)$/,
+    /(?:ms|millis|seconds|secs?|time)(?:played|listened)|(?:play|listen|stream)(?:ed|ing)?(?:duration|time|ms|sec)/,
+    /duration|length$|seconds|secs$|^ms$/,
+  ],
   event: [/^(?:event|kind|eventtype)$/, /^(?:action|activity|interaction|type|event)(?:name|type)?$/],
   skip: [/^(?:is|was)?(?:skip|skipped|completed)$/],
-  variant: [/^(?:ab|test|exp|experiment)?(?:group|arm|bucket|version|variation|variant|treatment|condition)(?:id|name)?$/],
+  variant: [
+    /^(?:ab|test|exp|experiment)?(?:group|arm|bucket|version|variation|variant|treatment|condition)(?:id|name)?$/,
+  ],
   score: [/^score$/, /^(?:rating|satisfaction|csat|nps|answer|response)(?:score)?$/],
 };
 
 /** Times that tell of a user or a track, and not of an event. */
 const OTHER_TIME = /added|release|birth|signup|regist|join|modified|updated|last|first|purchase|since|id$/;
 /** Numbers that are not durations. */
-const OTHER_NUMBER = /(?:id|index|number|count|year|rank|position|popularity|age)$|^(?:|n|no|nr|num|row|idx)$/;
+const OTHER_NUMBER =
+  /(?:id|index|number|count|year|rank|position|popularity|age)$|^(?:|n|no|nr|num|row|idx)$/;
 const MOST_VARIANTS = 10;
 const EVENT_KEYS = EVENT_KINDS.map(columnKey);
 
@@ -40,7 +58,10 @@ const mostly = ({ values }: SampledColumn, holds: (value: string) => boolean): b
 /** Which column likely plays each part in a log, in assignments or in a survey. It only ever leads to advice. */
 export function guessRoles(columns: SampledColumn[]): Roles {
   const free = new Set(columns);
-  const take = (names: RegExp[], fits: (column: SampledColumn) => boolean = () => true): SampledColumn | undefined => {
+  const take = (
+    names: RegExp[],
+    fits: (column: SampledColumn) => boolean = () => true,
+  ): SampledColumn | undefined => {
     const column = names.flatMap((name) => [...free].filter(({ key }) => name.test(key))).find(fits);
     if (column) free.delete(column);
     return column;
@@ -62,7 +83,8 @@ export function guessRoles(columns: SampledColumn[]): Roles {
   roles.title = take(roles.artist ? [...NAMES.title, /^(?:title|name)$/] : NAMES.title);
   roles.time ??= take([/./], (column) => !OTHER_TIME.test(column.key) && holdsTimes(column));
 
-  const unnamed = (): SampledColumn[] => [...free].filter(({ name, key }) => positionOf(name) && key.startsWith("column"));
+  const unnamed = (): SampledColumn[] =>
+    [...free].filter(({ name, key }) => positionOf(name) && key.startsWith("column"));
   if (unnamed().length > 0 && !(roles.trackId ?? roles.title)) {
     const last = unnamed().slice(2).findLast(holdsAmounts);
     roles.duration ??= take([/./], (column) => column === last);

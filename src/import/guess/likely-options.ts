@@ -31,11 +31,18 @@ export function logOptions(roles: Roles, options: ImportOptions): string | undef
   // Only a log of songs by name can do without durations.
   const byName = title !== undefined && artist !== undefined && !(trackId && duration);
   const songs: Parameters<typeof maps>[0] = byName
-    ? [["track", title], ["artist", artist], ["", trackId?.key === "trackid" ? trackId : undefined]]
+    ? [
+        ["track", title],
+        ["artist", artist],
+        ["", trackId?.key === "trackid" ? trackId : undefined],
+      ]
     : [["track_id", trackId ?? title]];
   const durationField = duration?.key === "listened" ? "listened" : "ms_played";
   const words = [
-    ...maps([["user_id", user], ...songs, ["timestamp", time], [durationField, duration], ["event", event]], options),
+    ...maps(
+      [["user_id", user], ...songs, ["timestamp", time], [durationField, duration], ["event", event]],
+      options,
+    ),
     ...(duration && !options.durationUnit && holdsSeconds(duration) ? ["--duration-unit seconds"] : []),
     // A column with no role may be the user, and --user would then merge everyone.
     ...(!user && !hasOthers && !byName && options.user === undefined ? ["--user me"] : []),
@@ -44,11 +51,27 @@ export function logOptions(roles: Roles, options: ImportOptions): string | undef
 }
 
 export function assignmentOptions({ variant, time }: Roles, options: ImportOptions): string {
-  const words = maps([["variant", variant], ["assigned_at", time]], options);
+  const words = maps(
+    [
+      ["variant", variant],
+      ["assigned_at", time],
+    ],
+    options,
+  );
   return [...words, ...(options.experiment === undefined ? ["--experiment NAME"] : [])].join(" ");
 }
 
 /** Undefined if it has no score or no time. */
 export function surveyOptions({ time, score }: Roles, options: ImportOptions): string | undefined {
-  return time && score && maps([["week", time], ["score", score]], options).join(" ");
+  return (
+    time &&
+    score &&
+    maps(
+      [
+        ["week", time],
+        ["score", score],
+      ],
+      options,
+    ).join(" ")
+  );
 }

@@ -16,12 +16,13 @@ export const LOG_COLUMNS =
   "name its user_id, track_id, timestamp and ms_played columns with --map COLUMN=FIELD";
 
 /** Whether a table that fits `format` has columns which speak for a log that it would misread. */
-function isOtherLog(format: Format, columns: SampledColumn[], roles: Roles, options: ImportOptions): boolean {
+function isOtherLog(format: Format, columns: SampledColumn[], roles: Roles): boolean {
   const { user, trackId, title, time, duration, event } = roles;
   const hasEventTime = time !== undefined && EVENT_TIME.test(time.key);
-  const hasOtherUsers = user !== undefined && user.key !== "userid" && (options.user === undefined || new Set(user.values).size > 1);
+  const hasOtherUsers = user !== undefined && user.key !== "userid" && new Set(user.values).size > 1;
   const hasAges = columns.some(({ key }) => key === "age");
-  if (format === users) return hasEventTime || (!hasAges && Boolean((trackId ?? title) && (time ?? duration)));
+  if (format === users)
+    return hasEventTime || (!hasAges && Boolean((trackId ?? title) && (time ?? duration)));
   if (format === tracks) return hasEventTime || Boolean(user && time);
   if (format === scrobbleTable) return hasOtherUsers || Boolean(duration ?? event);
   return (format === plays || format === events) && hasOtherUsers;
@@ -32,7 +33,9 @@ function isAssignments(columns: SampledColumn[], { user, variant, time }: Roles)
   const others = columns.filter((column) => ![user, variant, time].includes(column));
   return (
     variant?.values.some((value) => /^(?:control|ctrl|treatment)/i.test(value)) === true &&
-    others.every(({ key, values }) => key !== "age" && values.every((value) => isNumber(value) || isBoolean(value)))
+    others.every(
+      ({ key, values }) => key !== "age" && values.every((value) => isNumber(value) || isBoolean(value)),
+    )
   );
 }
 
@@ -47,10 +50,12 @@ export function weighEvidence(
   options: ImportOptions,
 ): string | undefined {
   const orElse = `To store it as ${format.name}, pass --kind ${format.name}`;
-  if (isOtherLog(format, columns, roles, options)) {
+  if (isOtherLog(format, columns, roles)) {
     const likely = logOptions(roles, options);
     const advice = likely ? `the likely options are: ${likely}` : LOG_COLUMNS;
-    throw new Refusal(`it looks like a log whose columns have other names. ${orElse}. To read it as a log, ${advice}`);
+    throw new Refusal(
+      `it looks like a log whose columns have other names. ${orElse}. To read it as a log, ${advice}`,
+    );
   }
   if (format === scrobbleTable && roles.skip)
     throw new Refusal(
@@ -58,10 +63,15 @@ export function weighEvidence(
     );
   if (format === users && roles.variant) {
     const advice = `To read it as assignments, the likely options are: ${assignmentOptions(roles, options)}`;
-    if (isAssignments(columns, roles)) throw new Refusal(`it looks like an experiment's assignments. ${orElse}. ${advice}`);
+    if (isAssignments(columns, roles))
+      throw new Refusal(`it looks like an experiment's assignments. ${orElse}. ${advice}`);
     return `it was read as users, but ${quote(roles.variant.name)} may hold an experiment's variants. ${advice}`;
   }
-  if ((format === events || format === plays) && roles.event && !/^(?:event|kind|eventtype)$/.test(roles.event.key))
+  if (
+    (format === events || format === plays) &&
+    roles.event &&
+    !/^(?:event|kind|eventtype)$/.test(roles.event.key)
+  )
     return `every row was read as a play, but ${quote(roles.event.name)} names events; if it should count, map it to event`;
   return undefined;
 }

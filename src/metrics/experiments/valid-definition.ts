@@ -15,7 +15,8 @@ export function validDefinition(json: unknown): Definition {
     throw new RepriseError("BAD_USER_INPUT", path.length === 0 ? message : `${path.join(".")}: ${message}`);
   }
   const given = parsed.data;
-  const endsAt = given.endsAt === null ? null : new Date(within("endsAt", given.endsAt, FIRST_TIME, LAST_TIME));
+  const endsAt =
+    given.endsAt === null ? null : new Date(within("endsAt", given.endsAt, FIRST_TIME, LAST_TIME));
   const definition = applyInput(null, { ...given, name: "", endsAt });
 
   const { control, weights } = definition;

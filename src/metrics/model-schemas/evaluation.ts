@@ -11,7 +11,11 @@ const score = z.object({ mean: real, interval: z.object({ lower: real, upper: re
 const scores = z.object({ recallAt10: score, recallAt20: score, ndcgAt10: score, ndcgAt20: score });
 const trial = z.object({ strength, regularization, trainingLoss: real, tuningNdcg: share });
 
-export const EVALUATION: z.ZodType<Evaluation> = ALS_SETTINGS.pick({ factors: true, sweeps: true, seed: true }).extend({
+export const EVALUATION: z.ZodType<Evaluation> = ALS_SETTINGS.pick({
+  factors: true,
+  sweeps: true,
+  seed: true,
+}).extend({
   strengths: z.array(strength).min(1).max(MOST_CANDIDATES),
   regularizations: z.array(regularization).min(1).max(MOST_CANDIDATES),
   mostPlays: between([SAMPLE_SIZES.least, SAMPLE_SIZES.most]).int(),
@@ -26,7 +30,10 @@ export const EVALUATION: z.ZodType<Evaluation> = ALS_SETTINGS.pick({ factors: tr
       z.object({
         weighting,
         baseline: z.boolean(),
-        trials: z.array(trial).min(1).max(MOST_CANDIDATES ** 2),
+        trials: z
+          .array(trial)
+          .min(1)
+          .max(MOST_CANDIDATES ** 2),
         chosen: trial,
         scores,
       }),

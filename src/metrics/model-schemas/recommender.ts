@@ -29,14 +29,18 @@ const scale = z.object({
 function hasEveryVector({ packedVectors, tracks, factors }: Recommender): boolean {
   const bytes = Buffer.from(packedVectors, "base64");
   if (bytes.length !== FLOAT_BYTES * tracks * factors) return false;
-  for (let at = 0; at < bytes.length; at += FLOAT_BYTES) if (!Number.isFinite(bytes.readFloatLE(at))) return false;
+  for (let at = 0; at < bytes.length; at += FLOAT_BYTES)
+    if (!Number.isFinite(bytes.readFloatLE(at))) return false;
   return true;
 }
 
 /** A user's vector is solved through the Cholesky factor of YᵀY + λI, which must exist. */
 function hasSolvableGram({ gram, factors, regularization }: Recommender): boolean {
   if (gram.length !== factors * factors) return false;
-  const matrix = Float64Array.from(gram, (value, at) => value + (at % (factors + 1) === 0 ? regularization : 0));
+  const matrix = Float64Array.from(
+    gram,
+    (value, at) => value + (at % (factors + 1) === 0 ? regularization : 0),
+  );
   factorise(matrix, factors);
   return matrix.every((value, at) => Number.isFinite(value) && (at % (factors + 1) !== 0 || value > 0));
 }
@@ -59,6 +63,9 @@ export const RECOMMENDER_MODEL: z.ZodType<Recommender> = ALS_SETTINGS.extend({
       [trackIds.length, new Set(trackIds).size, listeners.length].every((length) => length === tracks),
     "expected an id of its own and a count of listeners for each track",
   )
-  .refine(({ weighting, scale }) => scale.weighting === weighting, "expected a scale of the model's weighting")
+  .refine(
+    ({ weighting, scale }) => scale.weighting === weighting,
+    "expected a scale of the model's weighting",
+  )
   .refine(hasEveryVector, "expected packedVectors to hold a finite number for each track and factor")
   .refine(hasSolvableGram, "expected gram to be the Gram matrix of the vectors");
