@@ -131,12 +131,7 @@ export class FileReading {
     for await (const batch of table.batches) {
       for (const raw of batch) {
         part.read++;
-        const problem =
-          raw.fault ??
-          add(
-            part,
-            checks.reduce((row, check) => check.see(row), toRow(raw)),
-          );
+        const problem = raw.fault ?? add(part, checks, toRow(raw));
         if (problem === undefined) continue;
         if (problem instanceof AmbiguousField)
           throw new Refusal(toRow(raw).explain(problem), table.place(raw.position));
@@ -165,8 +160,10 @@ function leaveOut({ leftOut }: Part, reason: string): void {
   leftOut[reason] = (reason in leftOut ? leftOut[reason] : 0) + 1;
 }
 
-/** Gives a row to its intake. Returns what is wrong with it, if it is invalid. */
-function add(part: Part, row: Row): RepriseError | undefined {
+/** Gives a row to the checks and then to its intake. Returns what is wrong with it, if it is invalid. */
+function add(part: Part, checks: RowCheck[], read: Row): RepriseError | undefined {
+  let row = read;
+  for (const check of checks) row = check.see(row);
   try {
     const reason = part.intake.add(row);
     if (reason !== undefined) leaveOut(part, reason);

@@ -12,11 +12,15 @@ const TIME_FIELDS = ["timestamp", "ts", "endTime", "uts", "scrobbled_at", "liste
 /** Fields that describe a song, and so do not tell two events apart. */
 const SONG_FIELDS = ["album", "uri"];
 
-const CLOCK_OR_UNIX = /:|\dT\d|^\d{9}|^\d[.,]\d+e/i;
+const COMPACT_OR_UNIX = /\dT\d|^\d{9}|^\d[.,]\d+e/i;
 const MIDNIGHT = /[T\s](?:0?0:00(?::00(?:\.0+)?)?(?![:.\d])|12:00(?::00)?\s*a\.?m)/i;
 
+function hasClock(text: string): boolean {
+  return text.includes(":") || COMPACT_OR_UNIX.test(text);
+}
+
 function isMidnight(text: string): boolean {
-  return MIDNIGHT.test(text) || !CLOCK_OR_UNIX.test(text) || unixTime(Number(text)) % DAY === 0;
+  return MIDNIGHT.test(text) || !hasClock(text) || unixTime(Number(text)) % DAY === 0;
 }
 
 /**
@@ -34,7 +38,7 @@ export function sameDayCheck(format: Format, sample: Row[]): RowCheck | undefine
   return {
     see(row) {
       const text = row.text(field);
-      if (text === null || (hasOnlyMidnights ? !isMidnight(text) : CLOCK_OR_UNIX.test(text))) return row;
+      if (text === null || (hasOnlyMidnights ? !isMidnight(text) : hasClock(text))) return row;
       const earlier = seen.add(identity.map((name) => row.text(name) ?? ""));
       const time = earlier === 0 ? null : readableTime(row, field);
       if (time === null) return row;
