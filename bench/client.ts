@@ -9,11 +9,20 @@ export interface Reply<Data> {
 const agent = new Agent({ keepAlive: true });
 
 /** Posts an operation. `fetch` takes longer over a request than the server does over a cached answer. */
-export function post<Data>(url: string, query: string, variables?: object): Promise<Reply<Data>> {
+export function post<Data>(
+  url: string,
+  query: string,
+  variables?: object,
+  key?: string,
+): Promise<Reply<Data>> {
   return new Promise((resolve, reject) => {
     request(
       `${url}/graphql`,
-      { method: "POST", agent, headers: { "content-type": "application/json" } },
+      {
+        method: "POST",
+        agent,
+        headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+      },
       (response) => {
         text(response).then((body) => resolve(JSON.parse(body) as Reply<Data>), reject);
       },

@@ -11,6 +11,7 @@ import { benchRecommender } from "./recommender.js";
 import { benchReliability } from "./reliability.js";
 import { benchErrorRates } from "./error-rates.js";
 import { benchFitting } from "./fitting.js";
+import { benchPublicKey } from "./public-key.js";
 import { benchReadouts } from "./readouts.js";
 import { benchServing } from "./serving.js";
 import { benchSizes } from "./sizes.js";
@@ -31,6 +32,7 @@ const SECTIONS: Record<string, (scale: number) => Promise<void>> = {
   weeks: benchWeeks,
   fitting: benchFitting,
   readouts: benchReadouts,
+  "public-key": benchPublicKey,
   "error-rates": benchErrorRates,
   sizes: benchSizes,
   serving: benchServing,

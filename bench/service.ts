@@ -55,8 +55,8 @@ export async function withService<Result>(
   }
 }
 
-async function ask<Data>(url: string, query: string, variables?: object): Promise<Data> {
-  const { data, errors } = await post<Data>(url, query, variables);
+export async function ask<Data>(url: string, query: string, variables?: object, key?: string): Promise<Data> {
+  const { data, errors } = await post<Data>(url, query, variables, key);
   if (errors || !data) throw new Error(JSON.stringify(errors));
   return data;
 }
