@@ -45,6 +45,8 @@ const OTHER_TIME = /added|release|birth|signup|regist|join|modified|updated|last
 const OTHER_NUMBER =
   /(?:id|index|number|count|year|rank|position|popularity|age)$|^(?:|n|no|nr|num|row|idx)$/;
 const MOST_VARIANTS = 10;
+/** Each value that is not a time costs an exception. */
+const VALUES_TRIED = 15;
 const EVENT_KEYS = EVENT_KINDS.map(columnKey);
 
 export interface Roles extends Partial<Record<keyof typeof NAMES, SampledColumn>> {
@@ -52,8 +54,10 @@ export interface Roles extends Partial<Record<keyof typeof NAMES, SampledColumn>
   hasOthers?: boolean;
 }
 
-const mostly = ({ values }: SampledColumn, holds: (value: string) => boolean): boolean =>
-  values.filter(holds).length > values.length / 2;
+function mostly({ values }: SampledColumn, holds: (value: string) => boolean): boolean {
+  const first = values.slice(0, VALUES_TRIED);
+  return first.filter(holds).length > first.length / 2;
+}
 
 /** Which column likely plays each part in a log, in assignments or in a survey. It only ever leads to advice. */
 export function guessRoles(columns: SampledColumn[]): Roles {
