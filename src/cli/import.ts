@@ -118,7 +118,10 @@ export const command = new Command("import")
     "declare that with these files the log is whole up to this time; a date is its start, in --timezone",
   )
   .option("--dry-run", "print what would happen, and change nothing")
-  .option("--remove", "take out the events that these files and options would put in")
+  .option(
+    "--remove",
+    "undo the import of these files with these options; what another import or a live write holds stays",
+  )
   .addHelpText("after", EXAMPLES)
   .action(async (paths: string[], { logEnd, ...options }: ImportOptions & { logEnd?: string }) => {
     const end = logEnd === undefined ? null : validTime("--log-end", parseTime("--log-end", logEnd, options));

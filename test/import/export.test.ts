@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "@jest/globals";
 import { exportStore } from "../../src/import/export/export-store.js";
 import { EXPORTERS } from "../../src/import/export/exporters.js";
-import { ModelKind } from "../../src/store/models.js";
+import { GOAL_MODELS } from "../../src/metrics/goals/goal-model.js";
 import { action, history, MONDAY, play } from "../support/rows.js";
 import { accountRow, extendedRow, useImporter } from "./importer.js";
 
@@ -12,7 +12,25 @@ const importer = useImporter();
 const { service } = importer;
 
 const AWKWARD = ["=1+1", "007", "1.23457E+11", "NA", "Total", 'a,"b"\r\nc\\', "🎵"];
-const MODEL = new ModelKind("test");
+const GOALS = {
+  surface: null,
+  means: [0.1 + 0.2, 0, 0, 0],
+  factors: [1, 1, 1, 1],
+  centres: [[0, 0, 0, 0]],
+  clusters: [
+    {
+      index: 0,
+      goal: null,
+      userWeeks: 1,
+      share: 1,
+      profile: { listens: 1, skips: 0, saves: 0, downstream: 0 },
+    },
+  ],
+  users: [1],
+  userWeeks: 1,
+  inertia: 0,
+  silhouette: null,
+};
 const HISTORY = [
   extendedRow("2022-01-02T10:00:30Z", 1000, "Song", {
     spotify_track_uri: "spotify:track:0123456789abcdefABCDEF",
@@ -51,9 +69,7 @@ test("an export imported into an empty store gives the same answers, and the sam
   await importer.import(HISTORY);
   await importer.import("track_id,track_alias\nunplayed,spotify:track:4uLU6hMCjMI75M1A2tKUQC");
   await importer.import([accountRow("2022-01-02 10:00", 1000), accountRow("2022-01-03 10:00", 2000)]);
-  await service.store.write((writer) =>
-    MODEL.save(writer, "radio", { weights: [0.1, null], nested: { "a.b": null } }),
-  );
+  await service.store.write((writer) => GOAL_MODELS.save(writer, "radio", { ...GOALS, surface: "radio" }));
   const everything = async () => [
     await service.data(ANSWERS),
     await importer.events(),
@@ -88,13 +104,18 @@ test("an export never writes over other files", async () => {
 });
 
 test("a model never replaces another of its version", async () => {
-  await service.store.write((writer) => MODEL.save(writer, null, { mine: true }));
+  await service.store.write((writer) => GOAL_MODELS.save(writer, null, GOALS));
   const theirs = [
-    { model_kind: "test", model_version: 1, fitted_at: "2025-01-01", content: '{"mine": false}' },
+    {
+      model_kind: "goals",
+      model_version: 1,
+      fitted_at: "2025-01-01",
+      content: JSON.stringify({ ...GOALS, inertia: 1 }),
+    },
   ];
   expect(await importer.import(theirs)).toMatchObject({
     stored: 0,
     leftOut: { "another model has its version": 1 },
   });
-  expect(await service.store.read((reader) => MODEL.find(reader, null))).toMatchObject({ mine: true });
+  expect(await service.store.read((reader) => GOAL_MODELS.find(reader, null))).toMatchObject(GOALS);
 });

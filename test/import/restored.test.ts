@@ -77,6 +77,10 @@ describe("an imported model", () => {
     },
   );
 
+  test("of no known kind is refused", async () => {
+    expect((await importModel("tea-leaves", {})).problems).toEqual([expect.stringContaining("one of goals")]);
+  });
+
   const emptyTree = { branches: [], leaves: [] };
   const branch = { column: 999, threshold: 0, missingGoesRight: false, gain: 1, rightShare: 0.5 };
   const strayTree = { branches: Array(15).fill(branch), leaves: Array(16).fill(0) };

@@ -24,7 +24,8 @@ function readModel(row: Row): SavedModel {
   const kind = row.id("model_kind");
   const surface = validText("surface", row.text("surface"), LONGEST_LABEL) ?? "";
   const schema = MODEL_SCHEMAS.get(kind);
-  const fault = schema && modelFault(schema, surface, JSON.parse(content));
+  if (!schema) throw new InvalidField("model_kind", kind, `one of ${[...MODEL_SCHEMAS.keys()].join(", ")}`);
+  const fault = modelFault(schema, surface, JSON.parse(content));
   if (fault)
     throw new RepriseError(
       "BAD_USER_INPUT",
