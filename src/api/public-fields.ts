@@ -3,8 +3,7 @@ import type { Overview } from "../metrics/catalog/overview.js";
 import type { PageRequest } from "../metrics/catalog/paging.js";
 import type { Tally } from "../metrics/concerts/tally.js";
 import type { Described } from "../metrics/experiments/describe.js";
-import type { Readout } from "../metrics/experiments/readout.js";
-import type { Breakdown, Segment } from "../metrics/experiments/segments.js";
+import type { Breakdown } from "../metrics/experiments/segments.js";
 import type { CurveQuestion } from "../metrics/exposure/selection.js";
 import type { Cluster, GoalModel } from "../metrics/goals/goal-model.js";
 import type { SeriesQuestion } from "../metrics/weeks/week-range.js";
@@ -17,15 +16,16 @@ import {
   screenHoldout,
   screenLove,
   screenModel,
-  screenScore,
+  screenScores,
   screenWearOut,
 } from "../privacy/models.js";
-import { publicBreakdown, publicReadout, screenResults } from "../privacy/readouts.js";
+import { publicBreakdown, publicReadout, publicWeeks, type PublicReadout } from "../privacy/readouts.js";
 import { publicReliability } from "../privacy/reliability.js";
 import type { PublicView } from "../privacy/rule.js";
 import { publicGoalShares, publicTrend } from "../privacy/series.js";
 import { requirePublicSurface } from "../privacy/surfaces.js";
 import type { Maybe, TrackFilter } from "../store/filters.js";
+import type { ModelCluster } from "./goals/resolvers.js";
 import type { Loaders } from "./loaders.js";
 
 /** One field of one request. `answer` runs the resolver that other keys get. */
@@ -63,13 +63,21 @@ export const PUBLIC_FIELDS: Partial<Record<string, PublicResolver>> = {
   "Query.reliability": asked(publicReliability),
 
   "Query.trend": asked(publicTrend),
+  // The team wrote the questions, so only the surface needs a check.
   "Query.surveyQuestions": screened((questions) => questions),
   "Query.goalClusters": screened(screenGoals),
   "GoalModel.clusters": async ({ source, answer }: PublicCall<GoalModel, unknown, Cluster[]>) =>
     screenClusters(await answer(), source),
   "GoalModel.weeks": ({ view, source, args }: PublicCall<GoalModel, SeriesQuestion, unknown>) =>
     publicGoalShares(view, source, args),
-  "GoalCluster.surveyedSatisfaction": screened(screenScore),
+  "GoalCluster.surveyedSatisfaction": async ({
+    loaders,
+    source,
+    args,
+  }: PublicCall<ModelCluster, { question?: Maybe<string> }, unknown>) => {
+    const { surface, version } = source.model;
+    return screenScores(await loaders.goalScores([surface, version, args.question ?? null]))[source.index];
+  },
   "Query.satisfactionModel": screened(screenHoldout),
   "Query.satisfactionByLove": screened(screenLove),
 
@@ -79,8 +87,9 @@ export const PUBLIC_FIELDS: Partial<Record<string, PublicResolver>> = {
     args,
   }: PublicCall<Described, Parameters<typeof publicReadout>[2], unknown>) =>
     publicReadout(view, await source.trial(), args),
-  "Readout.byWeek": screened((weeks: Segment[]) => weeks.map(screenResults)),
-  "Readout.breakdown": ({ view, source, args }: PublicCall<Readout, { by: Breakdown }, unknown>) =>
+  "Readout.byWeek": ({ view, source }: PublicCall<PublicReadout, unknown, unknown>) =>
+    publicWeeks(view, source),
+  "Readout.breakdown": ({ view, source, args }: PublicCall<PublicReadout, { by: Breakdown }, unknown>) =>
     publicBreakdown(view, source, args.by),
 
   "Query.recommenderModel": screened(screenModel),

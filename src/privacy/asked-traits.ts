@@ -38,7 +38,8 @@ export async function traitsOfGrouping(view: PublicView, by: Maybe<Grouping | Br
     case "USER_ATTRIBUTE":
       return [await traitOfAttribute(view, by.name ?? "")];
     case "VARIANT":
-      return [await traitOfExperiment(view, "by.name", by.name)];
+      // It leaves out the histories begun before assignment, which a filter on the variant would then give.
+      throw forbidden("group curves by variant, only filter them by it");
     case "GOAL":
       throw forbidden("divide users by their goal");
     default:

@@ -7,7 +7,7 @@ import { unpackWords } from "../store/unpack-words.js";
 import { publicAttributes } from "./asked-traits.js";
 import { FEWEST_USERS, requireCohort, type PublicView } from "./rule.js";
 import { publicSurfaces } from "./surfaces.js";
-import { ANY_PLAY, readTrackCrowds } from "./track-crowds.js";
+import { readPlayers } from "./track-crowds.js";
 
 export async function publicOverview(
   view: PublicView,
@@ -42,7 +42,7 @@ export async function publicTrackFilter(reader: Reader, filter: Maybe<TrackFilte
 /** The tracks that enough users have played, and those of a catalog, whose names nobody's listening brought. */
 export async function publicTracks(reader: Reader): Promise<KeySet> {
   const load = async (): Promise<KeySet> => {
-    const players = await readTrackCrowds(reader, ANY_PLAY);
+    const players = await readPlayers(reader);
     // A store of version 0.1.0 does not say which tracks came from a service's export, but their ids do.
     const { keys } = await reader.row<{ keys: Buffer }>(
       `select coalesce(string_agg(int4send(key), ''), '') as keys from tracks

@@ -15,27 +15,19 @@ export async function publicTally(
   const lost = await hasLostVisitor(reader, concert);
   const isHidden = ({ responses }: AnswerTally): boolean => lost || isTooFew(responses);
   const answers = (tally: AnswerTally): AnswerTally | null => (isHidden(tally) ? null : tally);
-  const hidesPredictions = lost || isTooFew(visitors);
-  const prediction = (figure: number | null): number | null => (hidesPredictions ? null : figure);
-
-  const shown = {
+  const all = [
+    ...songs.flatMap((song) => [song.liking, song.personalization]),
+    ...pairs.map(({ choices }) => choices),
+  ];
+  if (!lost && !all.some(isHidden)) return { respondents, songs, pairs };
+  return {
+    hidden: true,
     respondents: lost ? null : respondents,
-    songs: songs.map(({ track, predictedRank, liking, personalization }) => ({
+    songs: songs.map(({ track, liking, personalization }) => ({
       track,
-      predictedRank: prediction(predictedRank),
       liking: answers(liking),
       personalization: answers(personalization),
     })),
-    pairs: pairs.map(({ pair, predictedFirst, predictedSecond, choices }) => ({
-      pair,
-      predictedFirst: prediction(predictedFirst),
-      predictedSecond: prediction(predictedSecond),
-      choices: answers(choices),
-    })),
+    pairs: pairs.map(({ pair, choices }) => ({ pair, choices: answers(choices) })),
   };
-  const all = [
-    ...songs.flatMap(({ liking, personalization }) => [liking, personalization]),
-    ...pairs.map(({ choices }) => choices),
-  ];
-  return hidesPredictions || all.some(isHidden) ? { ...shown, hidden: true } : { respondents, songs, pairs };
 }

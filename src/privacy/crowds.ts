@@ -29,11 +29,12 @@ export class Crowds {
 
   /** The distinct users of all these things together, up to `FEWEST_USERS`. */
   sizeOfAll(things: number[]): number {
-    const all = new Crowds(1);
-    for (let index = 0; index < things.length && all.size(0) < FEWEST_USERS; index++) {
+    if (things.length === 1) return this.size(things[0]);
+    const all = new Set<number>();
+    for (let index = 0; index < things.length && all.size < FEWEST_USERS; index++) {
       const start = things[index] * FEWEST_USERS;
-      for (let at = start; at < start + this.sizes[things[index]]; at++) all.add(0, this.users[at]);
+      for (let at = start; at < start + this.sizes[things[index]]; at++) all.add(this.users[at]);
     }
-    return all.size(0);
+    return Math.min(all.size, FEWEST_USERS);
   }
 }

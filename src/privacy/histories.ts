@@ -1,4 +1,4 @@
-import { groupsOf, type Grouping } from "../metrics/exposure/grouping.js";
+import type { Grouping } from "../metrics/exposure/grouping.js";
 import type { Range } from "../metrics/exposure/range.js";
 import { visitCounted } from "../metrics/exposure/sample.js";
 import type { Cohort } from "../metrics/reliability/reliability.js";
@@ -6,7 +6,8 @@ import type { Maybe } from "../store/filters.js";
 import { traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
 import { forbidden, type PublicView } from "./rule.js";
 import { DETAIL, detailOf, tracksShowing } from "./track-pools.js";
-import { readUserBlocks, Turnout } from "./user-blocks.js";
+import { Turnout } from "./turnout.js";
+import { readUserBlocks } from "./user-blocks.js";
 
 /** The filters of a question about histories, narrowed to whole blocks of users or to whole pools of tracks. */
 export async function publicCohort(
@@ -27,10 +28,8 @@ export async function publicCohort(
 
   const blocks = await readUserBlocks(reader);
   const turnout = new Turnout(blocks);
-  // A variant's curve has only the histories that began after assignment.
-  const groupOf = by?.field === "VARIANT" ? (await groupsOf(reader, by)).groupOf : (): number => 0;
   let lastUser = 0;
-  await visitCounted(reader, range, groupOf, (user) => {
+  await visitCounted(reader, range, (user) => {
     if (user !== lastUser) turnout.add(user, true);
     lastUser = user;
   });

@@ -37,16 +37,23 @@ export function screenClusters<Cluster extends { index: number }>(
   return clusters.filter(({ index }) => !isTooFew(model.users[index]));
 }
 
-export function screenScore(score: MeanScore): Screened<MeanScore> {
-  return isTooFew(score.users) ? { hidden: true } : score;
+/** The parts of one survey. Other answers give its whole, so the smallest of the others is hidden with too few. */
+export function screenScores(scores: MeanScore[]): Screened<MeanScore>[] {
+  if (!scores.some(({ users }) => isTooFew(users))) return scores;
+  const cover = scores
+    .filter(({ users }) => users >= FEWEST_USERS)
+    .sort((a, b) => a.users - b.users)
+    .at(0);
+  return scores.map((score) => (isTooFew(score.users) || score === cover ? { hidden: true } : score));
 }
 
 export function screenLove<Love extends Record<"byMax" | "bySum", LoveProfile>>(love: Love): Love {
   const screen = ({ levels, explained }: LoveProfile): object => {
-    if (levels.length > 0) requireCohort(Math.max(...levels.map(({ satisfaction }) => satisfaction.users)));
+    const scores = levels.map(({ satisfaction }) => satisfaction);
+    if (scores.length > 0) requireCohort(Math.max(...scores.map(({ users }) => users)));
     return {
       explained,
-      levels: levels.map((level) => ({ ...level, satisfaction: screenScore(level.satisfaction) })),
+      levels: screenScores(scores).map((satisfaction, at) => ({ ...levels[at], satisfaction })),
     };
   };
   return { ...love, byMax: screen(love.byMax), bySum: screen(love.bySum) };

@@ -1,94 +1,104 @@
+import { assessWhole } from "../metrics/experiments/analysis.js";
 import type { Decision } from "../metrics/experiments/decision/decide.js";
 import { readDecision } from "../metrics/experiments/decision/read-decision.js";
 import { readout, type Readout } from "../metrics/experiments/readout.js";
-import type { MetricResult, Results } from "../metrics/experiments/results.js";
-import { breakDown, type Breakdown, type Segment } from "../metrics/experiments/segments.js";
+import { resultsOf, type MetricResult, type Results } from "../metrics/experiments/results.js";
+import { breakDown, effectByWeek, type Breakdown, type Segment } from "../metrics/experiments/segments.js";
 import type { Trial } from "../metrics/experiments/trial.js";
+import type { Metric } from "../metrics/trend/metric.js";
 import { traitOfExperiment, traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
-import {
-  FEWEST_USERS,
-  forbidden,
-  hiddenAnswer,
-  isTooFew,
-  requireCohort,
-  type PublicView,
-  type Screened,
-} from "./rule.js";
+import { screenDecision } from "./decisions.js";
+import { forbidden, hiddenAnswer, isTooFew, requireCohort, type PublicView, type Screened } from "./rule.js";
 import { isPublicContext, requirePublicSurface } from "./surfaces.js";
 import { readUserBlocks } from "./user-blocks.js";
 
-const HIDDEN_REASON = `The figures behind this decision are hidden, as they could reveal under ${FEWEST_USERS} users. An analyst key shows them.`;
+export interface PublicReadout extends Readout {
+  /** Whether some of the entrants are left out because their variant is hidden. */
+  hidden: boolean;
+  isFiltered: boolean;
+}
 
-/** Over the entrants whose variant the key may see. Its checks of validity and its decision are those of all. */
+/** The metrics that every entrant has a value of. A block could have a single user with a value of any other. */
+const UNIVERSAL: Metric["kind"][] = ["count", "ACTIVE_DAYS", "SKIP_RATE"];
+
+/** Over the entrants whose variant the key may see. Its split, its checks and its decision are those of all. */
 export async function publicReadout(
   view: PublicView,
   trial: Trial,
   options: Parameters<typeof readout>[2],
-): Promise<Readout> {
+): Promise<PublicReadout> {
   const { reader } = view;
   const { name, definition } = trial.experiment;
   // Two caps differ by the values of the few users between them.
   if (typeof options.capPercentile === "number") throw forbidden("choose a cap");
   await requirePublicSurface(reader, options.surface);
   if (definition?.surface && !(await isPublicContext(reader, definition.surface))) throw hiddenAnswer();
+
   const variant = await traitOfExperiment(view, "name", name);
+  const traits = await traitsOfFilter(view, options.users);
   const blocks = await readUserBlocks(reader);
-  const keys = blocks.usersShowing([variant, ...(await traitsOfFilter(view, options.users))]);
+  const shown = blocks.usersShowing([variant]);
+  const isFiltered = traits.length > 0;
+  const keys = isFiltered ? blocks.usersShowing([variant, ...traits]) : shown;
   const result = await readout(reader, trial, { ...options, users: { ...options.users, keys } });
   requireCohort(result.users);
+
+  const { design } = result.analysis;
+  const { sampleRatio } = resultsOf(design, assessWhole(design, trial));
+  const hidden = trial.entrants.users.some((user) => !shown.has(user));
   return {
-    ...screenResults(result),
+    ...screenResults(result, { ...result, sampleRatio }, isFiltered),
+    hidden,
+    isFiltered,
     usersInSeveralVariants: trial.entrants.inSeveral.length,
     async decision() {
-      const shown = blocks.usersShowing([variant]);
       const whole = await result.decision();
-      const isWhole = trial.entrants.users.every((user) => shown.has(user));
-      const part = isWhole ? whole : await readDecision(reader, trial, shown);
+      const part = hidden ? await readDecision(reader, trial, shown) : whole;
       return whole && part && (screenDecision(whole, part) as Decision);
     },
   };
 }
 
+export async function publicWeeks({ reader }: PublicView, whole: PublicReadout): Promise<Segment[]> {
+  // A block's first entrant can be the only one in it who has finished a week.
+  if (whole.isFiltered) throw forbidden("ask for the weeks of a filtered readout");
+  return (await effectByWeek(reader, whole.analysis)).map((week) => screenResults(week, whole, false));
+}
+
 export async function publicBreakdown(
   view: PublicView,
-  { analysis }: Readout,
+  whole: PublicReadout,
   by: Breakdown,
 ): Promise<Segment[]> {
   const keys = (await readUserBlocks(view.reader)).usersShowing(await traitsOfGrouping(view, by));
-  const segments = await breakDown(view.reader, analysis, { ...by, keys });
+  const segments = await breakDown(view.reader, whole.analysis, { ...by, keys });
   // An empty list would read as no data.
   if (segments.length === 0) throw hiddenAnswer();
-  return segments.map(screenResults);
+  return segments.map((segment) => screenResults(segment, whole, true));
 }
 
-export function screenResults<Some extends Results>(results: Some): Some {
-  const screen = (result: MetricResult): Screened<MetricResult> =>
-    result.variants.some(({ users }) => isTooFew(users))
-      ? { ...result, variants: [], comparisons: [], hidden: true }
-      : result;
-  return { ...results, metrics: results.metrics.map(screen) };
-}
-
-/** The decision on all users, explained by the figures of those shown if they lead to the same. */
-function screenDecision(whole: Decision, part: Decision): Screened<Decision> {
-  const conclusions = withoutFigures(whole);
-  const agree = JSON.stringify(conclusions) === JSON.stringify(withoutFigures(part));
-  return agree && !isTooFew(part.fewestUsers) ? part : conclusions;
-}
-
-function withoutFigures({ action, variant, amended, variants }: Decision): Screened<Decision> {
-  return {
-    hidden: true,
-    action,
-    variant,
-    amended,
-    reason: HIDDEN_REASON,
-    variants: variants.map(({ variant, action, guardrails, deterioration }) => ({
-      variant,
-      action,
-      reason: HIDDEN_REASON,
-      guardrails: guardrails.map(({ metric, status, margin }) => ({ metric, status, margin })),
-      deterioration: deterioration.map(({ metric, status }) => ({ metric, status })),
-    })),
+/** `isCohort` is true of results that are about selected users, and so can be taken from those about more. */
+function screenResults<Some extends Results>(
+  results: Some,
+  { analysis, sampleRatio }: Readout,
+  isCohort: boolean,
+): Some {
+  const strays = sampleRatio.variants.filter(({ users }) => isTooFew(users)).map(({ variant }) => variant);
+  const isShown = ({ variant }: { variant: string }): boolean => !strays.includes(variant);
+  const screen = (result: MetricResult): Screened<MetricResult> => {
+    const { name, usersLeftOut, variants, comparisons } = result;
+    const isUniversal =
+      usersLeftOut === 0 &&
+      analysis.metrics.some((metric) => metric.name === name && UNIVERSAL.includes(metric.kind));
+    if (variants.some(({ users }) => isTooFew(users)) || (isCohort && !isUniversal))
+      return { ...result, usersLeftOut: null, variants: [], comparisons: [], hidden: true };
+    if (strays.length === 0) return result;
+    return {
+      ...result,
+      variants: variants.filter(isShown),
+      comparisons: comparisons.filter(isShown),
+      hidden: true,
+    };
   };
+  return { ...results, sampleRatio, metrics: results.metrics.map(screen) };
 }

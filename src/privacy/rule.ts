@@ -1,7 +1,13 @@
 import type { Reader } from "../store/reader.js";
 import { RepriseError } from "../store/reprise-error.js";
 
-/** Nothing that a public key can ask is about fewer users than this. docs/access.md has the whole promise. */
+// docs/access.md has the promise that this folder keeps. Its words:
+// - a trait is something that a public key can select users by, and to blur it is to treat some values as unknown;
+// - a block is the users who agree in every blurred trait, and a pool is tracks that count only together;
+// - a turnout is who has a part in one figure, for which blocks may have to be blurred again;
+// - to screen an answer is to take out of it what rests on too few users.
+
+/** Nothing that a public key can ask is about fewer users than this. */
 export const FEWEST_USERS = 10;
 
 export const WHY_HIDDEN = `This is hidden: it rests on under ${FEWEST_USERS} users, or would reveal as few by subtraction.`;

@@ -6,7 +6,8 @@ import type { SeriesQuestion, SeriesWeek } from "../metrics/weeks/week-range.js"
 import { traitsOfFilter } from "./asked-traits.js";
 import { isTooFew, type PublicView, type Screened } from "./rule.js";
 import { requirePublicSurface } from "./surfaces.js";
-import { readUserBlocks, Turnout } from "./user-blocks.js";
+import { Turnout } from "./turnout.js";
+import { readUserBlocks } from "./user-blocks.js";
 
 export async function publicTrend(
   view: PublicView,
@@ -52,13 +53,14 @@ async function publicSeries<Week extends SeriesWeek>(
     const { week, complete, settled } = point;
     const counts = headcountsOf(point);
     const hidden = counts.some(isTooFew) || (mayHaveLost && counts.every((count) => count === 0));
-    return hidden ? ({ week, complete, settled, ...emptied, hidden }) : point;
+    return hidden ? { week, complete, settled, ...emptied, hidden } : point;
   };
   const traits = await traitsOfFilter(view, users);
   if (traits.length === 0) return (await run({})).map((point) => screen(point, false));
 
   const blocks = await readUserBlocks(view.reader);
   const turnouts = new Map<number, Turnout>();
+  // The first run is only to see who comes, so it admits nobody.
   const callRoll = (user: number, week: number, contributes: boolean): boolean => {
     let turnout = turnouts.get(week);
     if (!turnout) turnouts.set(week, (turnout = new Turnout(blocks)));

@@ -8,18 +8,20 @@ import { Crowds } from "./crowds.js";
 export const ANY_PLAY = parseRange({ first: 1, last: 1 });
 
 /** By track key, the users who have a counted history with it. */
-export async function readTrackCrowds(reader: Reader, range: Range): Promise<Crowds> {
-  const load = async (): Promise<Crowds> => {
-    const { last } = await reader.row<{ last: number }>("select coalesce(max(key), 0) as last from tracks");
-    const crowds = new Crowds(last + 1);
-    await visitCounted(
-      reader,
-      range,
-      () => 0,
-      (user, words, at) => crowds.add(words[at + HISTORY.track], user),
-    );
-    return crowds;
-  };
-  const key = `track crowds ${JSON.stringify(range)}`;
-  return reader.memory.remember(key, (await reader.state()).version, load, ({ bytes }) => bytes);
+export async function readCounted(reader: Reader, range: Range): Promise<Crowds> {
+  const { last } = await reader.row<{ last: number }>("select coalesce(max(key), 0) as last from tracks");
+  const crowds = new Crowds(last + 1);
+  await visitCounted(reader, range, (user, words, at) => crowds.add(words[at + HISTORY.track], user));
+  return crowds;
+}
+
+/** By track key, the users who have played it. */
+export async function readPlayers(reader: Reader): Promise<Crowds> {
+  const { version } = await reader.state();
+  return reader.memory.remember(
+    "players of tracks",
+    version,
+    () => readCounted(reader, ANY_PLAY),
+    ({ bytes }) => bytes,
+  );
 }

@@ -5,7 +5,7 @@ import type { Maybe, TrackFilter } from "../store/filters.js";
 import { KeySet } from "../store/key-set.js";
 import type { Reader } from "../store/reader.js";
 import { FEWEST_USERS, isTooFew } from "./rule.js";
-import { ANY_PLAY, readTrackCrowds } from "./track-crowds.js";
+import { readCounted, readPlayers } from "./track-crowds.js";
 
 /** How closely a question singles tracks out. Each level lies within the one before. */
 export const DETAIL = { NONE: 0, GENRE: 1, ARTIST: 2, ALBUM: 3, TRACK: 4 } as const;
@@ -42,7 +42,7 @@ export async function tracksShowing(reader: Reader, range: Range, detail: number
  * only together: as the rest of their album if that has enough users, else of their artist, else of their genre.
  */
 async function poolTracks(reader: Reader, range: Range): Promise<Uint8Array> {
-  const [players, counted] = [await readTrackCrowds(reader, ANY_PLAY), await readTrackCrowds(reader, range)];
+  const [players, counted] = [await readPlayers(reader), await readCounted(reader, range)];
   const fields = [
     await tracksBy(reader, "genre"),
     await tracksBy(reader, "artist"),
@@ -69,8 +69,9 @@ async function poolTracks(reader: Reader, range: Range): Promise<Uint8Array> {
 
   // The rest is what the whole leaves when every pool is taken away. The last pool to form is the least wanted.
   if (rest.length > 0 && !isEnough(rest)) {
-    const cover = shown.findLast((pool) => isEnough([...pool, ...rest]));
-    for (const track of cover ?? shown.flat()) details[track] = DETAIL.NONE;
+    const needsCounted = counted.sizeOfAll(rest) > 0;
+    const cover = shown.findLast((pool) => !needsCounted || counted.sizeOfAll(pool) > 0);
+    for (const track of cover ?? []) details[track] = DETAIL.NONE;
   }
   return details;
 }

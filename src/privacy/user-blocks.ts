@@ -2,32 +2,8 @@ import { KeySet } from "../store/key-set.js";
 import type { Reader } from "../store/reader.js";
 import { unpackWords } from "../store/unpack-words.js";
 import { blur, UNKNOWN, type Trait } from "./blur.js";
+import type { Turnout } from "./turnout.js";
 import { readTraits } from "./user-traits.js";
-
-/** By block, those of its users who have a part in one figure. */
-export class Turnout {
-  /** 0 for a block with no part; else 1 more than its contributors, up to 254 of them. */
-  private readonly counts: Uint8Array;
-
-  constructor(private readonly blocks: UserBlocks) {
-    this.counts = new Uint8Array(blocks.count);
-  }
-
-  /** A user who does not contribute is only counted, as an idle one is in a mean. A user contributes once. */
-  add(user: number, contributes: boolean): void {
-    const block = this.blocks.blockOf[user];
-    this.counts[block] = Math.min(255, (this.counts[block] || 1) + Number(contributes));
-  }
-
-  /** The blocks that have a part. */
-  present(): number[] {
-    return [...this.counts.keys()].filter((block) => this.counts[block] > 0);
-  }
-
-  contributors(block: number): number {
-    return this.counts[block] - 1;
-  }
-}
 
 /**
  * All users in blocks of `FEWEST_USERS` or more, which no public key can tell apart. Every key has the same blocks,

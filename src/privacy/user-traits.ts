@@ -5,6 +5,7 @@ import { listExperiments } from "../store/experiments/find-experiment.js";
 import { attributeNames } from "../store/known-names.js";
 import type { Reader } from "../store/reader.js";
 import { UNKNOWN, type Trait } from "./blur.js";
+import { FEWEST_USERS } from "./rule.js";
 
 /** The study's bands: to 21, 22 to 27, from 28. */
 export const AGE_BOUNDS = [21, 27];
@@ -31,10 +32,16 @@ export async function readTraits(reader: Reader, size: number): Promise<Map<stri
 
   const experiments = (await listExperiments(reader)).sort((a, b) => b.key - a.key);
   for (const experiment of experiments.slice(0, NEWEST_EXPERIMENTS)) {
-    const { users, variantOf } = await readEntrants(reader, experiment);
+    const { users, variantOf, variants } = await readEntrants(reader, experiment);
     const values = new Int32Array(size).fill(UNKNOWN);
     users.forEach((user, index) => (values[user] = variantOf[index]));
-    traits.set(experimentTrait(experiment.name), { values, together: new Set(variantOf).size });
+    // A stray variant is hidden whatever the blocks, and must not take the others with it.
+    const sizes = variants.map(() => 0);
+    for (const variant of variantOf) sizes[variant]++;
+    traits.set(experimentTrait(experiment.name), {
+      values,
+      together: sizes.filter((size) => size >= FEWEST_USERS).length,
+    });
   }
   return traits;
 }

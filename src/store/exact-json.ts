@@ -1,6 +1,7 @@
 /** A quick check, which most texts fail. 2^53, past which a double skips whole numbers, has 16 digits. */
 const MAY_HAVE_LONG_INTEGER = /(?:^|[:[,])\s*-?\d{16}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi;
+/** Matching a whole string at once would overflow the stack on one with millions of escapes. */
+const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.e+-]*/gi;
 const LONG_INTEGER = /^-?\d{16,}$/;
 
 /** Whether a text is a whole number that `parseExactly` keeps as text. */
@@ -13,5 +14,10 @@ export function parseExactly(text: string): unknown {
   // Parsed as written first, so that an error gives the right place and only valid JSON is rewritten.
   const rounded: unknown = JSON.parse(text);
   if (!MAY_HAVE_LONG_INTEGER.test(text)) return rounded;
-  return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isLongInteger(token) ? `"${token}"` : token)));
+  let inString = false;
+  const quoted = text.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
+    if (token === '"') inString = !inString;
+    return !inString && isLongInteger(token) ? `"${token}"` : token;
+  });
+  return JSON.parse(quoted);
 }

@@ -38,10 +38,15 @@ export class Memory {
     load: () => Promise<Value>,
     bytesOf: (value: Value) => number,
   ): Promise<Value> {
-    const kept = this.get(key) as { version: number; value: Value } | undefined;
-    if (kept?.version === version) return kept.value;
-    const value = await load();
-    this.set(key, { version, value }, bytesOf(value));
-    return value;
+    const kept = (): { value: Value } | undefined => {
+      const entry = this.get(key) as { version: number; value: Value } | undefined;
+      return entry?.version === version ? entry : undefined;
+    };
+    const keep = async (): Promise<{ value: Value }> => {
+      const entry = { version, value: await load() };
+      this.set(key, entry, bytesOf(entry.value));
+      return entry;
+    };
+    return (kept() ?? (await this.inTurn(key, async () => kept() ?? keep()))).value;
   }
 }

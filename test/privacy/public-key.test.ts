@@ -85,6 +85,11 @@ describe("a service of 40 users, of whom Zed is 71 and alone plays a rare track 
       'track(id: "hit") { exposureCurve(users: {maxAge: 21}) { users } } overview',
       "by users and by tracks at once",
     ],
+    ['exposureCurves(by: {field: VARIANT, name: "e"})', "group curves by variant"],
+    [
+      'concert(name: "x") { tally { songs { predictedRank } } } overview',
+      "may not use SongTally.predictedRank",
+    ],
     ["aaCheck", "may not use Query.aaCheck"],
   ])("%s is refused", async (field, cause) => {
     const { errors } = await ask(`{ ${field} { __typename } }`);
@@ -218,7 +223,7 @@ describe("a service of 40 users, of whom Zed is 71 and alone plays a rare track 
 describe("an experiment in which three users of 203 have no age", () => {
   const service = useService();
   const READOUT = (args = "") => `{ experiment(name: "e") { readout${args} {
-    users valid metrics { name hidden variants { users } }
+    hidden users valid metrics { name hidden variants { users } }
     breakdown(by: {field: AGE_BAND}) { label users }
     decision { action hidden reason } } } }`;
   let ask;
@@ -248,6 +253,7 @@ describe("an experiment in which three users of 203 have no age", () => {
     const { readout } = (await ask(READOUT("(metrics: [{metric: LISTENS}])"))).data.experiment;
     const { decision } = (await service.data(READOUT())).experiment.readout;
     expect(readout).toMatchObject({
+      hidden: true,
       users: 193,
       valid: true,
       metrics: [{ name: "LISTENS", hidden: false }],
@@ -261,6 +267,7 @@ describe("an experiment in which three users of 203 have no age", () => {
   test.each([
     "readout(capPercentile: 99) { users }",
     "readout { metrics { cap } }",
+    "readout(users: {minAge: 28}) { byWeek { users } }",
     "readout { breakdown(by: {field: GOAL}) { users } }",
   ])("%s is refused", async (field) => {
     expect(codeOf(await ask(`{ experiment(name: "e") { ${field} } }`))).toBe("FORBIDDEN");
@@ -305,17 +312,14 @@ describe("a concert of twelve", () => {
     await service.data(RATE, { concert: "gala", ratings });
     const ask = await askerWith(service, "aggregates");
     const tally = async () =>
-      (
-        await ask(
-          '{ concert(name: "gala") { tally { hidden respondents songs { predictedRank liking { responses } } } } }',
-        )
-      ).data.concert.tally;
-    const hiddenSong = { predictedRank: null, liking: null };
+      (await ask('{ concert(name: "gala") { tally { hidden respondents songs { liking { responses } } } } }'))
+        .data.concert.tally;
+    const hiddenSong = { liking: null };
 
     expect(await tally()).toEqual({
       hidden: true,
       respondents: 12,
-      songs: [{ predictedRank: null, liking: { responses: 12 } }, hiddenSong],
+      songs: [{ liking: { responses: 12 } }, hiddenSong],
     });
     await service.data('mutation { eraseUser(id: "guest9") }');
     expect(await tally()).toEqual({ hidden: true, respondents: null, songs: [hiddenSong, hiddenSong] });

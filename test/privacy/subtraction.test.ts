@@ -126,11 +126,7 @@ describe.each([
       .filter(Boolean);
   }
 
-  const BY_USER = [
-    "{field: AGE_BAND}",
-    '{field: USER_ATTRIBUTE, name: "country"}',
-    '{field: VARIANT, name: "first"}',
-  ];
+  const BY_USER = ["{field: AGE_BAND}", '{field: USER_ATTRIBUTE, name: "country"}'];
   const BY_TRACK = ["TRACK", "ALBUM", "ARTIST", "GENRE"].map((field) => `{field: ${field}}`);
 
   test.each([
@@ -160,13 +156,13 @@ describe.each([
       );
       const trial = await unlessHidden(
         ask[role](
-          `query ($users: UserFilter) { experiment(name: "again") { readout(users: $users, metrics: [{metric: LISTENS}]) { sampleRatio { variants { users } } } } }`,
+          `query ($users: UserFilter) { experiment(name: "again") { readout(users: $users, metrics: [{metric: LISTENS}]) { metrics { variants { users } } } } }`,
           variables,
         ),
       );
       return [
         ...weeks.trend.flatMap(({ users, activeUsers }) => [users, activeUsers]),
-        ...(trial?.experiment.readout.sampleRatio.variants.map(({ users }) => users) ?? []),
+        ...(trial?.experiment.readout.metrics[0].variants.map(({ users }) => users) ?? []),
       ];
     };
     const found = [];

@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { parseExactly } from "../../src/store/exact-json.js";
 import { reprise } from "../support/command.js";
 import { useService } from "../support/service.js";
 
@@ -74,4 +75,9 @@ test("a JSON value in a query's own text keeps a long number's digits", async ()
     code: ODD,
     year: "1999",
   });
+});
+
+test("digits in a text stay as they are, even after millions of escapes", () => {
+  const text = `${"\n".repeat(4_000_000)}\\", 9007199254740993`;
+  expect(parseExactly(`[${JSON.stringify(text)}, 9007199254740993]`)).toEqual([text, "9007199254740993"]);
 });

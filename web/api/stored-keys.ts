@@ -10,7 +10,7 @@ export function withoutKeys(name: string, value: string): string {
   return (isTyped ? value : value.replace(HEADERS_PROPERTY, '"headers":""')).replace(API_KEY, "");
 }
 
-/** Version 0.2 and earlier let GraphiQL keep keys in local storage. Queries and their history stay. */
+/** Takes the keys out of what GraphiQL has already stored. Queries and their history stay. */
 export function clearStoredKeys(): void {
   for (const [name, value] of Object.entries<string>(localStorage))
     if (name.startsWith("graphiql:")) localStorage.setItem(name, withoutKeys(name, value));

@@ -46,7 +46,7 @@ class AnswerTally {
 }
 
 const IF_HIDDEN = "Null if it is hidden.";
-const UNPREDICTED = "Null if none has a taste profile, or if it is hidden.";
+const UNPREDICTED = "Null if none has a taste profile.";
 
 @ObjectType({ description: "The ratings of one song." })
 class SongTally {

@@ -86,8 +86,11 @@ class MetricResult {
   @Required(() => String, "Such as `SAVES`, `SAVES (normalized)` or an outcome's name.")
   name!: string;
 
-  @Required(() => SafeInt, "Users with no value: no whole week, baseline, survey answer or outcome.")
-  usersLeftOut!: number;
+  @Optional(
+    () => SafeInt,
+    "Users with no value: no whole week, baseline, survey answer or outcome. Null if it is hidden.",
+  )
+  usersLeftOut!: number | null;
 
   @Optional(() => Float, "The value that outliers were lowered to. Null without capping.")
   cap!: number | null;
@@ -110,7 +113,7 @@ class MetricResult {
   @Required(() => [Comparison], "Each other variant against the control, by name.")
   comparisons!: Comparison[];
 
-  @Hidden("it has no variants and no comparisons.")
+  @Hidden("some or all of its variants and comparisons are left out.")
   hidden?: boolean;
 }
 
@@ -163,7 +166,10 @@ export abstract class Results {
   @Required(() => SafeInt, "The users in all variants, with or without events.")
   users!: number;
 
-  @Required(() => SampleRatioCheck, "The check of their split.")
+  @Required(
+    () => SampleRatioCheck,
+    "The check of their split. For an `aggregates` key, that of the whole experiment.",
+  )
   sampleRatio!: SampleRatioCheck;
 
   @Required(() => Boolean, "Whether every check in `validity` passed.")

@@ -1,5 +1,5 @@
 import { Float, Int, ObjectType } from "type-graphql";
-import { Optional, Required } from "../fields.js";
+import { Hidden, Optional, Required } from "../fields.js";
 import { DateTime, SafeInt } from "../scalars.js";
 import { Decision } from "./decision-types.js";
 import { DefinitionTerms, ExperimentDefinition } from "./definition-types.js";
@@ -81,4 +81,7 @@ export class Readout extends Results {
 
   @Required(() => ReadoutBasis, "What the figures rest on.")
   basis!: ReadoutBasis;
+
+  @Hidden("some entrants are left out of `users` and of the metrics. `sampleRatio` counts them all.")
+  hidden?: boolean;
 }

@@ -15,7 +15,7 @@ import { QuestionArg, SeedArg, SeriesArgs, SurfaceArg, VersionArg } from "../wee
 import { MeanScore, UserWeek } from "../weeks/types.js";
 import { GoalCluster, GoalModel, GoalWeek } from "./types.js";
 
-type ModelCluster = Cluster & { model: Fitted<Model> };
+export type ModelCluster = Cluster & { model: Fitted<Model> };
 
 @Resolver(() => GoalModel)
 export class GoalModelResolver {

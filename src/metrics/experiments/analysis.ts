@@ -11,7 +11,7 @@ import type { Observations } from "./estimate.js";
 import { observe, type Measurement } from "./observe.js";
 import { primaryOf } from "./objectives.js";
 import type { Trial } from "./trial.js";
-import type { Enrolment, ValidityCheck } from "./validity.js";
+import type { Enrolment } from "./validity.js";
 
 /** What a question puts in place of the definition. */
 export interface AnalysisOptions {
@@ -59,14 +59,15 @@ export async function analyse(
     named?.wholeLog || named?.kind === "outcome" || surface.name === defined ? named : undefined;
   // What is wrong with the whole is wrong with any part. Users picked by key say nothing of how they were assigned.
   const inherited = wanted
-    ? checkWhole(design, trial).filter(({ passed }) => !passed || options.users?.keys)
+    ? assessWhole(design, trial).validity.filter(({ passed }) => !passed || options.users?.keys)
     : [];
   const assessment = assess(design, enrolment, metrics, observed, primary, inherited);
   return { design, measurement, enrolment, metrics, observed, ...assessment };
 }
 
-function checkWhole(design: Design, trial: Trial): ValidityCheck[] {
-  return assess(design, enrol(trial, null), [], []).validity;
+/** The checks of all an experiment's entrants, on no metric. */
+export function assessWhole(design: Design, trial: Trial): Assessment {
+  return assess(design, enrol(trial, null), [], []);
 }
 
 /** The entrants among these users (null: everyone). */

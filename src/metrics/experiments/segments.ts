@@ -27,7 +27,7 @@ export interface Breakdown {
   field: BreakdownField;
   name?: Maybe<string>;
   ageBounds: number[];
-  /** Only these users are in a segment. */
+  /** Only these users are in a segment, which then says nothing of how users were assigned. */
   keys?: KeySet;
 }
 
@@ -81,7 +81,9 @@ export async function breakDown(reader: Reader, analysis: Analysis, by: Breakdow
     const judged = compareVariants(design, variantOf, metrics, observed);
     const own = checkValidity(design, { ...enrolment, variantOf }, judged);
     // What is wrong with the whole is wrong with a segment. Users in several variants belong to no segment.
-    const inherited = analysis.validity.filter(({ passed, kind }) => !passed || kind === "SEVERAL_VARIANTS");
+    const inherited = analysis.validity.filter(
+      ({ passed, kind }) => !passed || kind === "SEVERAL_VARIANTS" || by.keys,
+    );
     return { label: labels[segment], judged, validity: withInherited(own, inherited) };
   });
   return judgeTogether(analysis, parts);

@@ -35,3 +35,8 @@ export function parseRange(input: Maybe<RangeInput>): Range {
     throw badInput("range.startedFrom", input?.startedFrom, "a time up to range.startedTo");
   return { first, last, minExposures, startedFrom, startedTo, discoveredOn: input?.discoveredOn ?? null };
 }
+
+/** Whether a history with this many plays is among a curve's trials. */
+export function isCounted({ first, minExposures }: Range, plays: number): boolean {
+  return plays >= first && plays >= minExposures;
+}

@@ -3,7 +3,7 @@ import type { Reader } from "../../store/reader.js";
 import { HISTORY, historyStart, wordsOfBits } from "../../store/rollups/histories.js";
 import { WordList } from "../../store/word-list.js";
 import { scanHistories, type HistoryVisitor } from "../catalog/scan-histories.js";
-import type { Range } from "./range.js";
+import { isCounted, type Range } from "./range.js";
 import type { Selection } from "./selection.js";
 
 /** The group of the history at `words[at]`, numbered from 0, or `NO_GROUP` to leave it out. */
@@ -47,7 +47,7 @@ export class Sample {
     const plays = Math.min(allPlays, this.range.last);
     while (this.endingAt.length <= plays) this.endingAt.push(0);
     this.endingAt[plays]++;
-    if (allPlays < this.range.minExposures) return;
+    if (!isCounted(this.range, allPlays)) return;
 
     if (user !== this.lastUser) this.users++;
     this.lastUser = user;
@@ -87,17 +87,11 @@ export async function gatherSamples(
   return samples;
 }
 
-/** Visits every counted history that is in a group, by user and then track. */
-export async function visitCounted(
-  reader: Reader,
-  range: Range,
-  groupOf: GroupOf,
-  visit: HistoryVisitor,
-): Promise<void> {
-  const fewestPlays = Math.max(range.first, range.minExposures);
-  const selectedGroupOf = await withinRange(reader, range, groupOf);
+/** Visits every counted history, by user and then track. */
+export async function visitCounted(reader: Reader, range: Range, visit: HistoryVisitor): Promise<void> {
+  const groupOf = await withinRange(reader, range, () => 0);
   await scanHistories(reader, null, null, (user, words, at) => {
-    if (words[at + HISTORY.plays] >= fewestPlays && selectedGroupOf(user, words, at) !== NO_GROUP)
+    if (isCounted(range, words[at + HISTORY.plays]) && groupOf(user, words, at) !== NO_GROUP)
       visit(user, words, at);
   });
 }

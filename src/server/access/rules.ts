@@ -41,7 +41,8 @@ const RULES: Record<Permission, string> = {
     RankingScores RankingScore WeightingResult WeightingComparison TuningTrial
     Query.forecastModel ForecastModel ForecastHoldout ForecastBaselines ForecastBin Track.wearOut TrackWearOut
 
-    Query.concert Query.concerts ConcertConnection ConcertPair ConcertTally SongTally PairTally AnswerTally
+    Query.concert Query.concerts ConcertConnection ConcertPair ConcertTally AnswerTally
+    SongTally.track SongTally.liking SongTally.personalization PairTally.pair PairTally.choices
     Concert.name Concert.createdAt Concert.visitors Concert.visitorsWithoutProfile Concert.program
     Concert.pairs Concert.tally`,
 
@@ -54,7 +55,7 @@ const RULES: Record<Permission, string> = {
 
     MetricResult.cap Query.planExperiment ExperimentPlan Query.aaCheck AaCheck AaMetric SplitRate
     Query.concertProgram ConcertProgram RankedTrack AudienceGroup GenreShare ContrastingPair GroupPairRanks
-    Concert.groups ConcertGroup Concert.evaluation
+    Concert.groups ConcertGroup Concert.evaluation SongTally.predictedRank PairTally.predictedFirst PairTally.predictedSecond
     ConcertEvaluation AnswerRegression RandomInterceptFit RegressionTerm MeanAnswer PairPredictions ChosenSongs`,
 
   ingest: `

@@ -76,7 +76,7 @@ async function report(name: string, evaluated: boolean): Promise<Report> {
   if (!evaluation) {
     return {
       finding: `The answers of ${counted(visitors + visitorsWithoutProfile, "visitor")}, so far.`,
-      detail: "It takes an analyst key to judge the predictions.",
+      detail: "It takes an analyst key to see the predictions, and how they fared.",
       body: [programmePanel(tally, operation), pairsPanel(tally, null, operation)],
     };
   }

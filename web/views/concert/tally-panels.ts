@@ -16,7 +16,7 @@ export const TALLY = graphql(
         track {
           ...TrackName
         }
-        predictedRank
+        predictedRank @include(if: $evaluated)
         liking {
           mean
         }
@@ -33,8 +33,8 @@ export const TALLY = graphql(
             ...TrackName
           }
         }
-        predictedFirst
-        predictedSecond
+        predictedFirst @include(if: $evaluated)
+        predictedSecond @include(if: $evaluated)
         choices {
           counts
         }

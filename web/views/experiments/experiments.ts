@@ -27,6 +27,7 @@ const READOUT = graphql(
         running
         amended
         readout {
+          hidden
           users
           usersInSeveralVariants
           validity {
@@ -147,6 +148,7 @@ function detail({ control, running, amended, readout }: Experiment): string {
     splitReason(reason).rest,
     amended && !decision && "Its definition was amended after data had come.",
     `${counted(users, "user")}${basis.surface ? ` on ${basis.surface}` : ""}, with “${control ?? "control"}” as the control.`,
+    readout.hidden && "Others entered it too, and are left out so that your key cannot single them out.",
     running && "It is still running.",
     basis.sequential
       ? "The intervals hold however often you look."
