@@ -122,8 +122,10 @@ export const command = new Command("import")
     "--remove",
     "undo the import of these files with these options; what another import or a live write holds stays",
   )
+  .option("--force", "with --remove: take out these events whatever brought them, live writes included")
   .addHelpText("after", EXAMPLES)
   .action(async (paths: string[], { logEnd, ...options }: ImportOptions & { logEnd?: string }) => {
+    if (options.force && !options.remove) throw new Error("--force goes with --remove.");
     const end = logEnd === undefined ? null : validTime("--log-end", parseTime("--log-end", logEnd, options));
     const refused: string[] = [];
     await withStore(async (store) => {

@@ -1,17 +1,19 @@
 import type { EventBatch } from "../store/events/event-batch.js";
 import type { Outcome } from "../store/events/outcome.js";
-import type { OnProgress } from "../store/events/write-events.js";
+import type { OnProgress } from "../store/events/change-entries.js";
 import { type Addition, addSource, type SourceFile } from "../store/sources/add-source.js";
-import { type Removal, removeSource } from "../store/sources/remove-source.js";
+import { purgeSource, type Removal, removeSource } from "../store/sources/remove-source.js";
 import type { FileListing } from "../store/sources/untraced-imports.js";
 import type { Writer } from "../store/writer.js";
 import type { Intake, Saved } from "./format.js";
 
-const NEVER_IMPORTED =
-  "nothing was removed: the store has no import of this file as it is read now; `reprise imports` lists each import's options";
-
-/** An intake's `remove`, which is also told how the list of imports would show the file. */
-export type Undo = (writer: Writer, onProgress: OnProgress, listing?: FileListing) => Promise<Saved>;
+/** An intake's `remove`, which is also told how the list of imports would show the file, and of `--force`. */
+export type Undo = (
+  writer: Writer,
+  onProgress: OnProgress,
+  listing?: FileListing,
+  force?: boolean,
+) => Promise<Saved>;
 
 export interface BatchIntake extends Intake {
   remove: Undo;
@@ -28,8 +30,15 @@ export function batchIntake(
     add,
     save: async (writer, onProgress) =>
       reportAddition(batch, await addSource(writer, { ...describe(), batch }, onProgress)),
-    remove: async (writer, onProgress, listing) =>
-      reportRemoval(batch, await removeSource(writer, { ...describe(), batch }, listing, onProgress)),
+    async remove(writer, onProgress, listing, force) {
+      const file = { ...describe(), batch };
+      return reportRemoval(
+        batch,
+        await (force
+          ? purgeSource(writer, file, onProgress)
+          : removeSource(writer, file, listing, onProgress)),
+      );
+    },
     close: () => batch.close(),
   };
 }
@@ -48,10 +57,9 @@ export function reportAddition({ size }: EventBatch, { outcome, erased }: Additi
   };
 }
 
-function reportRemoval({ size }: EventBatch, { outcome, wasImported, untracedStay }: Removal): Saved {
+function reportRemoval({ size }: EventBatch, { outcome, untracedStay }: Removal): Saved {
   const { changed, heldElsewhere } = outcome;
   const notes = overlapNotes(outcome);
-  if (!wasImported && size > 0) notes.push(NEVER_IMPORTED);
   if (untracedStay !== undefined) notes.push(`some events stay, as ${untracedStay}`);
   return {
     stored: changed,

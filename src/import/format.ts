@@ -1,4 +1,4 @@
-import type { OnProgress } from "../store/events/write-events.js";
+import type { OnProgress } from "../store/events/change-entries.js";
 import type { WriteReport } from "../store/rows.js";
 import type { Writer } from "../store/writer.js";
 import type { ImpliedHeader } from "./containers/find-header.js";
@@ -34,7 +34,7 @@ export interface Intake {
   end?: () => Record<string, number>;
   /** Runs in the file's transaction, and again if that is retried. */
   save: (writer: Writer, onProgress: OnProgress) => Promise<Saved>;
-  /** Takes out what `save` would put in, counting that as `stored`. Only formats of events have it. */
+  /** Undoes `save`, counting what goes as `stored`. Only formats of events have it. */
   remove?: (writer: Writer, onProgress: OnProgress) => Promise<Saved>;
   close?: () => void;
 }

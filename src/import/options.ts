@@ -19,4 +19,6 @@ export interface ImportOptions extends Spelling {
   rejects?: string;
   dryRun?: boolean;
   remove?: boolean;
+  /** With `remove`: takes the events out whatever else holds them. */
+  force?: boolean;
 }

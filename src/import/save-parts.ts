@@ -44,7 +44,7 @@ async function savePart(
     erased = 0,
     leftOut,
     note,
-  } = await save(writer, (events) => onProgress(events / read), listing);
+  } = await save(writer, (events) => onProgress(events / read), listing, options.force);
   return {
     kind: format.name,
     files,

@@ -1,7 +1,12 @@
 import type { ImportOptions } from "./options.js";
 
 /** These say what to do with a file. Every other option says how to read it. */
-const NOT_READING: readonly string[] = ["dryRun", "remove", "rejects"] satisfies (keyof ImportOptions)[];
+const NOT_READING: readonly string[] = [
+  "dryRun",
+  "remove",
+  "force",
+  "rejects",
+] satisfies (keyof ImportOptions)[];
 
 type Value = boolean | string | number | Value[];
 

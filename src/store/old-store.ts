@@ -8,7 +8,8 @@ import type { Transaction } from "./transaction.js";
 export const OWN_SCHEMA_COMMENT = "The migrations of the Reprise store in this schema.";
 
 /** Version 0.1.0 refuses a store with a migration that it does not know, and prints this name. */
-const SIGNPOST = "RepriseHasItsOwnSchema1798889000000";
+const SIGNPOST_TIME = 1798889000000;
+const SIGNPOST = `RepriseHasItsOwnSchema${SIGNPOST_TIME}`;
 
 /** A store of version 0.1.0, which keeps its tables wherever the role's search path put them. */
 export interface OldStore {
@@ -71,6 +72,6 @@ export async function moveOldStore(transaction: Transaction, store: OldStore): P
 export async function turnAwayOldVersions(transaction: Transaction): Promise<void> {
   await transaction.run(
     `create table if not exists public.migrations as
-     select 1 as id, 1798889000000 as timestamp, text '${SIGNPOST}' as name`,
+     select 1 as id, ${SIGNPOST_TIME} as timestamp, text '${SIGNPOST}' as name`,
   );
 }

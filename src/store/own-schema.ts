@@ -20,6 +20,7 @@ export async function tablesInSchema(transaction: Transaction): Promise<string[]
 /** Makes the schema ready for migrations, and moves a store of version 0.1.0 into it. */
 export async function settleInSchema(transaction: Transaction): Promise<void> {
   const oldStore = await findStoreToMove(transaction);
+  if (!oldStore && !process.env.REPRISE_SCHEMA) await refuseBesideAnother(transaction);
   // `create schema if not exists` would need the right to create one even when it does exist.
   if ((await tablesInSchema(transaction)) === null) await createSchema(transaction);
   await transaction.run(
@@ -27,6 +28,22 @@ export async function settleInSchema(transaction: Transaction): Promise<void> {
      comment on table migrations is '${OWN_SCHEMA_COMMENT}'`,
   );
   if (oldStore) await moveOldStore(transaction, oldStore);
+}
+
+/** A process that lacks the setting would otherwise start an empty store, with no keys, and writes would go to both. */
+async function refuseBesideAnother(transaction: Transaction): Promise<void> {
+  const others = await transaction.rows<{ name: string }>(
+    `select nspname as name from pg_class join pg_namespace on pg_namespace.oid = relnamespace
+     where relname = 'migrations' and obj_description(pg_class.oid, 'pg_class') = $1
+       and has_table_privilege(pg_class.oid, 'select') order by 1`,
+    [OWN_SCHEMA_COMMENT],
+  );
+  if (others.length === 0) return;
+  throw new RepriseError(
+    "STORE_UNAVAILABLE",
+    `This database has a store in the schema "${others[0].name}". Set REPRISE_SCHEMA to that to open it, ` +
+      `or to "${schemaName()}" to start another.`,
+  );
 }
 
 async function createSchema(transaction: Transaction): Promise<void> {

@@ -50,7 +50,9 @@ export async function openStore(
   } catch (error) {
     await store.close();
     if (error instanceof RepriseError) throw error;
-    const reason = (error as Error).message || codeOf(error);
+    // PostgreSQL's detail names what is in the way of an upgrade, such as someone's view of a table.
+    const { message, detail } = error as Error & { detail?: string };
+    const reason = [message || codeOf(error), detail && `(${detail})`].filter(Boolean).join(" ");
     throw new RepriseError("STORE_UNAVAILABLE", `Cannot open the store: ${reason}`, { cause: error });
   }
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { unescape } from "node:querystring";
 import type { ConnectionOptions } from "node:tls";
 import pg from "pg";
-import { badInput } from "./reprise-error.js";
+import { badInput, RepriseError } from "./reprise-error.js";
 
 /** One way to reach a server: its URL without the TLS parameters, and what they mean to the driver. */
 export interface Route {
@@ -92,7 +92,10 @@ function tlsOptions(mode: string, setting: Setting): ConnectionOptions {
   }
   const ca = trustsSystem ? undefined : readFile("sslrootcert", setting);
   if (mode === "verify-ca" && !ca) {
-    throw badInput("sslrootcert", "", "the file of a root certificate, which sslmode=verify-ca needs");
+    throw new RepriseError(
+      "BAD_USER_INPUT",
+      "sslmode=verify-ca needs a root certificate. Name its file with sslrootcert.",
+    );
   }
   return {
     ca,

@@ -52,6 +52,12 @@ describe("account plays", () => {
     }
   });
 
+  test("count in a single year that a joined file lacks", async () => {
+    await importer.import(history("2024-12-31T20:00:00", "2026-01-01T10:00:00"));
+    await importer.import(account("2025-06-01 08:00"));
+    expect(await accountYears()).toEqual(["2025"]);
+  });
+
   test("give way in the small gap between two parts, but not where a part is missing", async () => {
     const middle = history("2023-03-02T09:00:10", "2023-06-01T08:00:10");
     await importer.import(history("2023-06-01T20:00:10", "2023-09-01T08:00:10"));

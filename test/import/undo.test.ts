@@ -53,14 +53,24 @@ test("a file imported twice, in any order of rows, is stored once and undone by 
   expect([await held(), await importer.rows("table sources")]).toEqual([[], []]);
 });
 
-test("removing a file that was never imported takes nothing out, and says so", async () => {
+test("removing a file that was never imported is refused, and takes nothing out", async () => {
   await load([1, 2, 3]);
-  expect(await undo([1, 2])).toMatchObject({
-    stored: 0,
-    present: 2,
-    notes: [expect.stringContaining("the store has no import of this file")],
-  });
+  await expect(undo([1, 2])).rejects.toThrow(/the store has no import of this file.*With --force/);
   expect(await held()).toEqual([1, 2, 3]);
+});
+
+test("a forced removal takes the events out of every file and live write", async () => {
+  await load([1, 2, 3]);
+  await load([2, 4]);
+  await service.addEvents([numbered(2), numbered(5)]);
+  expect(await importer.import(fileOf([2, 5, 6]), { remove: true, force: true })).toMatchObject({
+    stored: 2,
+    present: 1,
+  });
+  expect([await held(), await total()]).toEqual([[1, 3, 4], 3]);
+  await undo([2, 4]);
+  await undo([1, 2, 3]);
+  expect([await held(), await importer.rows("table sources")]).toEqual([[], []]);
 });
 
 test("a file is undone after one of its users was erased, and forgotten after all were", async () => {
@@ -87,16 +97,17 @@ test("any imports, live writes and removals leave exactly the events that a rema
       const numbers = files[which];
       const name = numbers.toSorted().join();
       const before = await total();
-      let change;
+      let change = 0;
       if (action === "live") {
         change = (await service.addEvents([numbered(numbers[0])])).stored;
         sources.set(`live ${numbers[0]}`, [numbers[0]]);
       } else if (action === "import") {
         change = (await load(numbers)).stored;
         sources.set(name, numbers);
-      } else {
+      } else if (sources.delete(name)) {
         change = -(await undo(numbers)).stored;
-        sources.delete(name);
+      } else {
+        await expect(undo(numbers)).rejects.toThrow("has no import of this file");
       }
       const expected = [...new Set([...sources.values()].flat())].sort();
       expect([await held(), await total(), before + change]).toEqual([

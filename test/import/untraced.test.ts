@@ -55,12 +55,13 @@ function useUpgradedStore(inserts) {
 
 const LIST = "insert into imports (file, kind, removed, options, read, stored, present, left_out) values";
 
+/** Play n is on January n, and lasts n seconds. */
+const fileOf = (...days) =>
+  ["user_id,track_id,timestamp,ms_played", ...days.map((n) => `me,Band - Song,2024-01-0${n},${n}000`)].join(
+    "\n",
+  );
+
 describe("events that 0.1.0 stored", () => {
-  /** Play n is on January n, and lasts n seconds. */
-  const fileOf = (...days) =>
-    ["user_id,track_id,timestamp,ms_played", ...days.map((n) => `me,Band - Song,2024-01-0${n},${n}000`)].join(
-      "\n",
-    );
   const upgraded = useUpgradedStore(`
     insert into events select 1, 1, date '2023-12-31' + n, 0, 1000 * n, 0, -1 from generate_series(1, 8) as n;
     ${LIST} ('first.csv', 'events', false, '', 2, 2, 0, '{}'),
@@ -82,7 +83,7 @@ describe("events that 0.1.0 stored", () => {
   test.each([
     ["first.csv", fileOf(1, 2), "second.csv, which came later, may have some of them too"],
     ["second.csv", fileOf(2, 3), "may have been in the store before this file was imported"],
-    ["live.csv", fileOf(7, 8), "lists no import of that time with this name"],
+    ["live.csv", fileOf(7, 8), "lists no single import of that time with this name"],
     ["first.csv", fileOf(8, 9), "is not read as the listed one of its name was"],
   ])("are not removed with %s where the list leaves a doubt", async (name, content, cause) => {
     expect(await upgraded.remove(name, content)).toContain(cause);
@@ -100,6 +101,30 @@ describe("events that 0.1.0 stored", () => {
     expect(await upgraded.import("alone.csv", ALONE, OPTIONS)).toMatchObject({ stored: 0, present: 3 });
     expect(await upgraded.remove("alone.csv", ALONE, OPTIONS)).toMatchObject({ stored: 2 });
     expect(await upgraded.durations()).toEqual([1, 2, 3, 6, 7, 8]);
+  });
+});
+
+describe("files of one name that 0.1.0 stored", () => {
+  const upgraded = useUpgradedStore(`
+    insert into events select 1, 1, date '2023-12-31' + n, 0, 1000 * n, 0, -1 from generate_series(1, 9) as n;
+    ${LIST} ('monday/plays.csv', 'events', false, '', 2, 2, 0, '{}'),
+            ('tuesday/plays.csv', 'events', false, '', 2, 1, 1, '{}'),
+            ('wednesday/plays.csv', 'events', false, '', 2, 2, 0, '{}'),
+            ('today.csv', 'events', false, '', 2, 2, 0, '{}'),
+            ('today.csv', 'events', false, '', 2, 2, 0, '{}')`);
+
+  test.each([
+    ["in several folders", "plays.csv", fileOf(2, 3)],
+    ["written anew in one place", "today.csv", fileOf(7, 8)],
+  ])("%s do not vouch for each other", async (_, name, content) => {
+    expect(await upgraded.remove(name, content)).toMatch(/lists no single import.*With --force/);
+    expect(await upgraded.durations()).toHaveLength(9);
+  });
+
+  test("go when their removal is forced", async () => {
+    await upgraded.store.write(rebuild);
+    expect(await upgraded.remove("plays.csv", fileOf(2, 3), { force: true })).toMatchObject({ stored: 2 });
+    expect(await upgraded.durations()).toEqual([1, 4, 5, 6, 7, 8, 9]);
   });
 });
 

@@ -66,7 +66,7 @@ test.each([
   ["127.0.0.1/postgres?sslmode=require&sslrootcert=DATA/server.crt", /^TLS$/],
   ["127.0.0.1/postgres?sslmode=require&sslrootcert=DATA/stranger.crt", /self.signed certificate/],
   ["127.0.0.1/postgres?sslmode=verify-ca&sslrootcert=DATA/server.crt", /^TLS$/],
-  ["127.0.0.1/postgres?sslmode=verify-ca", /expected the file of a root certificate/],
+  ["127.0.0.1/postgres?sslmode=verify-ca", /needs a root certificate/],
   ["localhost/postgres?sslmode=verify-full&sslrootcert=DATA/server.crt", /^TLS$/],
   ["127.0.0.1/postgres?sslmode=verify-full&sslrootcert=DATA/server.crt", /does not match/],
   ["localhost/postgres?sslmode=verify-full", /self.signed certificate/],

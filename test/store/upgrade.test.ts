@@ -106,6 +106,20 @@ test("a store in another schema moves if the search path leads to it, and is nev
   expect(await answersOf(url)).toEqual(ANSWERS);
 });
 
+test("a store that moved to a schema of another name is not replaced by an empty one", async () => {
+  const { url } = await oldStore();
+  expect(await withEnv({ REPRISE_SCHEMA: "trial" }, () => answersOf(url))).toEqual(ANSWERS);
+  await expect(openStore({ url })).rejects.toThrow(
+    'has a store in the schema "trial". Set REPRISE_SCHEMA to that',
+  );
+});
+
+test("a view that is in the way of the upgrade is named", async () => {
+  const { url } = await oldStore();
+  await sql(url, "create view public.my_imports as table public.imports");
+  await expect(openStore({ url })).rejects.toThrow("view public.my_imports depends on");
+});
+
 test("two stores in one database stay two", async () => {
   const { url } = await oldStore("staging", await oldStore());
   const staging = withSearchPath(url, "staging");

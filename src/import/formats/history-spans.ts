@@ -2,8 +2,8 @@ import { DAY } from "../../store/calendar.js";
 import { joinPeriods, type Period } from "../../store/overlap/coverage.js";
 import type { Span } from "../../store/overlap/spans.js";
 
-/** A longer silence within one file is taken for years that were left out when files were joined. */
-const LONGEST_SILENCE = 366 * DAY;
+/** A longer silence within one file is taken for a year or more that was left out when files were joined. */
+const LONGEST_SILENCE = 350 * DAY;
 
 /** Spotify sends videos in a file of their own, which runs over all the years and holds none of their audio. */
 const VIDEO_FILE = /Streaming_History_Video[^/]*$/i;

@@ -17,7 +17,7 @@ import { plays, scrobbleTable } from "./plays.js";
 import { spotifyAccount } from "./spotify-account.js";
 import { spotifyExtended } from "./spotify-extended.js";
 import { spotifyLibrary } from "./spotify-library.js";
-import { OVERLAP_FORMATS } from "./spotify-overlap.js";
+import { OVERLAP_FORMATS } from "./exported-sources.js";
 import { spotifyPlaylists } from "./spotify-playlists.js";
 import { trackAliases } from "./track-aliases.js";
 import { surveys } from "./surveys.js";

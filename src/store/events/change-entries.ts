@@ -6,9 +6,15 @@ import { ChunkChange } from "./chunk-change.js";
 import type { BatchKeys, EventBatch, EventSelection } from "./event-batch.js";
 import { compareEntries, type Entry } from "./event.js";
 import { Outcome } from "./outcome.js";
-import { comparePairs, type EntryTable, readPairEntries, readUserEntries } from "./read-events.js";
+import {
+  comparePairs,
+  ENTRY_TABLES,
+  type EntryTable,
+  readPairEntries,
+  readUserEntries,
+} from "./read-events.js";
 
-const EVENTS_A_CHUNK = 25_000;
+export const EVENTS_A_CHUNK = 25_000;
 const USERS_AT_ONCE = 20;
 
 /** The database is fed, and requests are answered, only between turns of the event loop. */
@@ -18,7 +24,7 @@ const EVENTS_A_TURN = 500;
 export type OnProgress = (events: number) => void;
 
 export interface BatchChange {
-  action: "add" | "remove";
+  action: "add" | "remove" | "purge";
   batch: EventBatch;
   selection: EventSelection;
   keys: BatchKeys;
@@ -38,15 +44,10 @@ export async function changeEntries(
   let done = 0;
   let saving: Promise<unknown> = Promise.resolve();
   for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK, selection)) {
-    const groups = distinctByPair(chunk);
-    const pairs = groups.map(([first]) => first).filter(({ user }) => user <= newest);
-    const stored = await readPairEntries(writer, pairs, tables);
+    const pairs = await besideStored(writer, chunk, tables, newest);
     const change = new ChunkChange(writer, overlap, outcome, newest);
-    let next = 0;
     let sinceTurn = 0;
-    for (const given of groups) {
-      const isStored = next < stored.length && comparePairs(stored[next], given[0]) === 0;
-      const before = isStored ? stored[next++].entries() : [];
+    for (const [before, given] of pairs) {
       change[action](before, given);
       if ((sinceTurn += before.length + given.length) < EVENTS_A_TURN) continue;
       sinceTurn = 0;
@@ -91,8 +92,28 @@ async function newestUser(writer: Writer, tables: readonly EntryTable[]): Promis
   return newest;
 }
 
+/** Each pair's stored entries beside its distinct given ones. Users whose keys are above `newest` have none stored. */
+export async function besideStored(
+  writer: Writer,
+  entries: Entry[],
+  tables: readonly EntryTable[] = ENTRY_TABLES,
+  newest = Infinity,
+): Promise<Iterable<[stored: Entry[], given: Entry[]]>> {
+  const groups = distinctByPair(entries);
+  const pairs = groups.map(([first]) => first).filter(({ user }) => user <= newest);
+  const stored = await readPairEntries(writer, pairs, tables);
+  // Unpacked one pair at a time, since there can be millions of entries in all.
+  return (function* () {
+    let next = 0;
+    for (const given of groups) {
+      const isStored = next < stored.length && comparePairs(stored[next], given[0]) === 0;
+      yield [isStored ? stored[next++].entries() : [], given];
+    }
+  })();
+}
+
 /** Sorts the entries, and gives each pair's without repeats. */
-export function distinctByPair(entries: Entry[]): Entry[][] {
+function distinctByPair(entries: Entry[]): Entry[][] {
   const groups: Entry[][] = [];
   let previous: Entry | undefined;
   for (const entry of entries.sort(compareEntries)) {

@@ -54,7 +54,7 @@ export class ChunkChange {
     this.outcome.changed += own.length;
     for (const event of distinctEvents(partition(setAside, given, compareEntries)[0]))
       this.outcome.setAside[lesserKindOf(event)]++;
-    this.countOthers(others, left);
+    this.countOthers(others, partition(left, given, compareEvents)[1]);
   }
 
   remove(stored: Entry[], given: Entry[]): void {
@@ -71,6 +71,11 @@ export class ChunkChange {
     this.outcome.changed += gone.length;
     this.outcome.heldElsewhere += held.length;
     this.countOthers(entered, partition(left, gone, compareEvents)[1]);
+  }
+
+  /** Removes the given events from every source that holds them. */
+  purge(stored: Entry[], given: Entry[]): void {
+    this.remove(stored, partition(stored, given, compareEvents)[0]);
   }
 
   /** Adds and removes nothing, but decides again which entries give way. */

@@ -90,11 +90,6 @@ export function readUserEntries(
 /** What a reader sees of a pair: its events, and nothing of their sources. */
 export type PairEvents = Pick<PairEntries, "user" | "track" | "events">;
 
-/** The events of these distinct pairs, by user and then track. A pair with none is left out. */
-export function readPairEvents(transaction: Transaction, pairs: readonly Pair[]): Promise<PairEvents[]> {
-  return readPairEntries(transaction, pairs, ["events"]);
-}
-
 /** All the events of these users, by user and then track. */
 export function readUserEvents(transaction: Transaction, users: readonly number[]): Promise<PairEvents[]> {
   return readUserEntries(transaction, users, ["events"]);

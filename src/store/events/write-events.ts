@@ -7,8 +7,6 @@ import type { EventBatch } from "./event-batch.js";
 import { LIVE } from "./event.js";
 import { Outcome } from "./outcome.js";
 
-export type { OnProgress } from "./change-entries.js";
-
 /** A live write: stores the events that are not erased, creates unknown users and tracks, and recomputes the rollups touched. */
 export async function addEvents(writer: Writer, batch: EventBatch): Promise<UserWriteReport> {
   const { admitted: selection } = await admitEvents(writer, batch);

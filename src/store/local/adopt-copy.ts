@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chownSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { chownSync, constants, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RepriseError } from "../reprise-error.js";
 import { clusterAccount } from "./account.js";
@@ -42,6 +42,13 @@ function takeOwnership(data: string): void {
     );
   }
   if (readdirSync(folder).every((name) => OWN_ENTRY.test(name))) chownSync(folder, account.uid, account.gid);
+  const { uid: owner, mode } = statSync(folder);
+  if (owner !== account.uid && (mode & constants.S_IXOTH) === 0) {
+    throw new RepriseError(
+      "STORE_UNAVAILABLE",
+      `PostgreSQL may not enter ${folder}, which holds other files too. If it is only a copy of a store, run: chown ${wanted} "${folder}"`,
+    );
+  }
   execFileSync("chown", ["-RhP", `${account.uid}:${account.gid}`, data]);
 }
 

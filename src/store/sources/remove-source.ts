@@ -1,22 +1,24 @@
 import { findBatchKeys } from "../events/batch-keys.js";
 import { changeEntries, type OnProgress } from "../events/change-entries.js";
+import { LIVE } from "../events/event.js";
 import { Outcome } from "../events/outcome.js";
 import { removeSpans, removeSpansOf } from "../overlap/spans.js";
 import { RepriseError } from "../reprise-error.js";
 import type { Writer } from "../writer.js";
 import type { SourceFile } from "./add-source.js";
 import { fingerprintOf } from "./fingerprint.js";
-import { dropEmptySources, findSource } from "./source.js";
+import { dropEmptySources, findSource, findUntraced } from "./source.js";
 import { judgeUntraced } from "./untraced-rows.js";
 import type { FileListing } from "./untraced-imports.js";
 
 export interface Removal {
   outcome: Outcome;
-  /** Whether the store had an import of the file to undo. */
-  wasImported: boolean;
   /** Why untraced rows of its events stay, if any do. */
   untracedStay?: string;
 }
+
+const NEVER_IMPORTED =
+  "the store has no import of this file as it is read now; `reprise imports` lists each import's options";
 
 /**
  * Undoes the import of a file: its events go, except those that another source holds. Users and tracks stay.
@@ -24,24 +26,55 @@ export interface Removal {
  */
 export async function removeSource(
   writer: Writer,
-  { kind, batch, extents = [] }: SourceFile,
+  file: SourceFile,
   listing: FileListing | undefined,
   onProgress?: OnProgress,
 ): Promise<Removal> {
+  const own = await lockSource(writer, file);
+  const { source: untraced, doubt } = await judgeUntraced(writer, file.kind, file.batch, listing);
+  if (own === null && untraced === null && file.batch.size > 0) {
+    throw new RepriseError(
+      "BAD_USER_INPUT",
+      `nothing was removed, as ${doubt ?? NEVER_IMPORTED}. With --force, its events go whatever brought them.`,
+    );
+  }
+  return {
+    outcome: await takeOut(writer, "remove", file, { own, untraced }, onProgress),
+    untracedStay: doubt,
+  };
+}
+
+/** Takes a file's events out of every source, live writes included, whether or not it was ever imported. */
+export async function purgeSource(
+  writer: Writer,
+  file: SourceFile,
+  onProgress?: OnProgress,
+): Promise<Removal> {
+  const sources = { own: await lockSource(writer, file), untraced: await findUntraced(writer, file.kind) };
+  return { outcome: await takeOut(writer, "purge", file, sources, onProgress) };
+}
+
+/** Locks the file's users, and gives the key of its source if it has been imported. */
+async function lockSource(writer: Writer, { kind, batch }: SourceFile): Promise<number | null> {
   const fingerprint = fingerprintOf(batch);
   await writer.lockUsers(batch.users.ids);
-  const own = await findSource(writer, { kind, fingerprint });
-  const { source: untraced, doubt } = await judgeUntraced(writer, kind, batch, listing);
-  if (own === null && doubt !== undefined)
-    throw new RepriseError("BAD_USER_INPUT", `nothing was removed, as ${doubt}`);
+  return findSource(writer, { kind, fingerprint });
+}
 
+async function takeOut(
+  writer: Writer,
+  action: "remove" | "purge",
+  { batch, extents = [] }: SourceFile,
+  { own, untraced }: Record<"own" | "untraced", number | null>,
+  onProgress?: OnProgress,
+): Promise<Outcome> {
   const outcome = new Outcome();
-  const sources = [own, untraced].filter((source) => source !== null);
-  if (sources.length === 0) return { outcome, wasImported: false };
+  // A purge looks at no event's source, so any one will do.
+  const sources = action === "purge" ? [LIVE] : [own, untraced].filter((source) => source !== null);
   const keys = await findBatchKeys(writer, batch, [sources]);
-  await changeEntries(writer, { action: "remove", batch, selection: batch.all(), keys, onProgress }, outcome);
+  await changeEntries(writer, { action, batch, selection: batch.all(), keys, onProgress }, outcome);
   if (own !== null) await removeSpansOf(writer, own, keys.users, outcome);
   if (untraced !== null) await removeSpans(writer, untraced, extents, outcome);
   await dropEmptySources(writer);
-  return { outcome, wasImported: true, untracedStay: doubt };
+  return outcome;
 }

@@ -22,6 +22,11 @@ export async function findSource(transaction: Transaction, id: SourceId): Promis
   return rows.at(0)?.key ?? null;
 }
 
+/** The source that has what Reprise 0.1.0 stored of files of this kind. Only account plays could be told from other rows. */
+export function findUntraced(transaction: Transaction, kind: SourceKind): Promise<number | null> {
+  return findSource(transaction, { kind: kind === "account" ? kind : "exact", fingerprint: UNTRACED });
+}
+
 /** The source's key, which is made if it is new. A write that calls this ends with `dropEmptySources`. */
 export async function createSource(writer: Transaction, id: SourceId): Promise<number> {
   // The update changes nothing, but locks the row so that no other write drops it meanwhile.

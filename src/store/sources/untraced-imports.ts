@@ -21,7 +21,7 @@ export interface UntracedImport {
 const coveredRows = ({ leftOut }: PastImport): number =>
   "covered by the extended history" in leftOut ? leftOut["covered by the extended history"] : 0;
 
-/** Null if no untraced import has the file's name, kind, options and number of rows. Its folder does not matter. */
+/** Null unless the untraced imports have one file of this name, kind, options and number of rows. */
 export async function readUntracedImport(
   transaction: Transaction,
   listing: FileListing,
@@ -30,14 +30,18 @@ export async function readUntracedImport(
     `select file, kind, removed, options, read, stored, present, left_out as "leftOut"
      from imports where is_untraced order by number`,
   );
-  const isSameFile = await sameFileTest(transaction, listing);
+  const isSameFile = await sameFileTest(transaction, listing, list);
   const last = list.findLastIndex(isSameFile);
   if (last < 0) return null;
   if (list[last].removed) return { wasRemoved: true, added: 0, overlappedBy: null };
 
-  // Importing it again stored nothing, so the import to judge is the last that did store something.
-  const storing = list.findLastIndex((entry) => isSameFile(entry) && entry.stored > 0 && !entry.removed);
-  const at = storing < 0 ? last : storing;
+  // Importing a file again stores nothing, so two that did store something were different files of one name.
+  const lastRemoval = list.findLastIndex((entry) => isSameFile(entry) && entry.removed);
+  const storing = [...list.keys()].filter(
+    (at) => at > lastRemoval && isSameFile(list[at]) && list[at].stored > 0,
+  );
+  if (storing.length > 1) return null;
+  const at = storing.at(0) ?? last;
   const isOtherOfItsKind = (entry: PastImport): boolean => entry.kind === listing.kind && !isSameFile(entry);
   // The list does not say whether a covered account play was new, so it counts only if no other file could have it.
   const covered = list.slice(0, at).some(isOtherOfItsKind) ? 0 : coveredRows(list[at]);
@@ -52,17 +56,21 @@ export async function readUntracedImport(
   };
 }
 
+/** A file may have been moved since, so its folder counts only where several listed files share its name. */
 async function sameFileTest(
   transaction: Transaction,
   { file, kind, options, read }: FileListing,
+  list: PastImport[],
 ): Promise<(entry: PastImport) => boolean> {
   const inAnyOrder = (some: string[]): string => JSON.stringify([...some].sort());
-  const name = basename(await hideErasedIds(transaction, file));
+  const path = await hideErasedIds(transaction, file);
   const listed = options.filter((option) => LISTED_OPTION.test(option));
   const typed = inAnyOrder(await hideErasedInOptions(transaction, listed));
-  return (entry) =>
-    basename(entry.file) === name &&
+  const isAlike = (entry: PastImport): boolean =>
+    basename(entry.file) === basename(path) &&
     entry.kind === kind &&
     entry.read === read &&
     inAnyOrder(entry.options) === typed;
+  const paths = new Set(list.filter(isAlike).map((entry) => entry.file));
+  return (entry) => isAlike(entry) && (paths.size === 1 || entry.file === path);
 }

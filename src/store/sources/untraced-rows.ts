@@ -1,16 +1,13 @@
 import { Erasures } from "../erasure/erasures.js";
 import { findBatchKeys } from "../events/batch-keys.js";
-import { distinctByPair } from "../events/change-entries.js";
+import { besideStored, EVENTS_A_CHUNK } from "../events/change-entries.js";
 import type { BatchKeys, EventBatch } from "../events/event-batch.js";
 import { compareEntries } from "../events/event.js";
 import { partition } from "../events/partition.js";
-import { comparePairs, readPairEntries } from "../events/read-events.js";
 import { UNKNOWN } from "../keys.js";
 import type { Writer } from "../writer.js";
-import { findSource, type SourceKind, UNTRACED } from "./source.js";
+import { findUntraced, type SourceKind } from "./source.js";
 import { type FileListing, readUntracedImport } from "./untraced-imports.js";
-
-const EVENTS_A_CHUNK = 25_000;
 
 export interface Judgement {
   /** The untraced source, if the removal may take the file's events out of it. */
@@ -35,11 +32,7 @@ export async function judgeUntraced(
   batch: EventBatch,
   listing: FileListing | undefined,
 ): Promise<Judgement> {
-  // Only account plays could be told from the other rows of their store.
-  const source = await findSource(writer, {
-    kind: kind === "account" ? kind : "exact",
-    fingerprint: UNTRACED,
-  });
+  const source = await findUntraced(writer, kind);
   if (source === null) return { source };
   const { all, held, missing } = await takeCensus(writer, batch, source);
   if (held === 0) return { source: null };
@@ -52,7 +45,7 @@ export async function judgeUntraced(
   });
   if (!past)
     return doubting(
-      "`reprise imports` lists no import of that time with this name, options and number of rows",
+      "`reprise imports` lists no single import of that time with this name, options and number of rows",
     );
   if (past.added < all)
     return doubting("some of them may have been in the store before this file was imported");
@@ -78,15 +71,8 @@ async function takeCensus(writer: Writer, batch: EventBatch, source: number): Pr
 
   const census: Census = { all: 0, held: 0, missing: 0 };
   for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK, batch.all())) {
-    const groups = distinctByPair(chunk);
-    const stored = await readPairEntries(
-      writer,
-      groups.map(([first]) => first),
-    );
-    let next = 0;
-    for (const given of groups) {
-      const isStored = next < stored.length && comparePairs(stored[next], given[0]) === 0;
-      const [held, absent] = partition(given, isStored ? stored[next++].entries() : [], compareEntries);
+    for (const [stored, given] of await besideStored(writer, chunk)) {
+      const [held, absent] = partition(given, stored, compareEntries);
       census.all += given.length;
       census.held += held.length;
       census.missing += absent.filter(({ user, at }) => at > (erasedUntil.get(user) ?? Infinity)).length;
