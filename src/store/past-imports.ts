@@ -86,3 +86,19 @@ export function pastImports(reader: Transaction): Promise<PastImport[]> {
      from imports order by number`,
   );
 }
+
+/** All that the list of imports knows a file by. */
+export type FileListing = Pick<PastImport, "file" | "kind" | "options" | "read">;
+
+/** Whether the last that was done with this file, read in this way, was to remove it. */
+export async function wasRemoved(
+  transaction: Transaction,
+  { file, kind, options, read }: FileListing,
+): Promise<boolean> {
+  const last = await transaction.rows<{ removed: boolean }>(
+    `select removed from imports where file = $1 and kind = $2 and options @> $3 and options <@ $3 and read = $4
+     order by number desc limit 1`,
+    [file, kind, options, read],
+  );
+  return last.at(0)?.removed ?? false;
+}

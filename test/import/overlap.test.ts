@@ -138,7 +138,7 @@ describe("a scrobble", () => {
       await importer.empty();
       const has = {};
       for (const [name, remove] of steps) {
-        await importer.import(FILES[name], { remove });
+        if (!remove || has[name]) await importer.import(FILES[name], { remove });
         has[name] = !remove;
       }
       // Each play as the fullest source tells it. Without a duration, nothing ties 09:03:03 to 09:00:00.

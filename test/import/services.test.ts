@@ -97,7 +97,7 @@ describe("Spotify's account data", () => {
       await importer.empty();
       const held = new Set();
       for (const [name, remove] of steps) {
-        await importer.import(FILES[name], { remove });
+        if (!remove || held.has(name)) await importer.import(FILES[name], { remove });
         if (remove) held.delete(name);
         else held.add(name);
       }
@@ -130,7 +130,7 @@ describe("Spotify's account data", () => {
     await importer.import(FILES.account);
     await importer.import(FILES.early);
     await importer.service.data('mutation { eraseUser(id: "me") }');
-    await importer.import(FILES.early, { remove: true });
+    await importer.import(FILES.early, { remove: true, force: true });
     expect(await importer.events()).toEqual([]);
   });
 

@@ -240,7 +240,7 @@ test("--remove takes out what went in under the wrong time zone, and nothing els
   const text = `${HEADER}u,t,2025-07-01 12:00:00,1\nu,t,2025-01-01 12:00:00,1\n`;
   await importer.import(text, { timezone: "America/New_York" });
   await importer.import(text, { timezone: "Europe/Paris" });
-  expect(await importer.import(text, { remove: true })).toMatchObject({ stored: 0, present: 2 });
+  await expect(importer.import(text, { remove: true })).rejects.toThrow("has no import of this file");
   expect(await importer.import(text, { remove: true, timezone: "America/New_York" })).toMatchObject({
     stored: 2,
   });

@@ -3,13 +3,13 @@ import { changeEntries, type OnProgress } from "../events/change-entries.js";
 import { LIVE } from "../events/event.js";
 import { Outcome } from "../events/outcome.js";
 import { removeSpans, removeSpansOf } from "../overlap/spans.js";
+import { type FileListing, wasRemoved } from "../past-imports.js";
 import { RepriseError } from "../reprise-error.js";
 import type { Writer } from "../writer.js";
 import type { SourceFile } from "./add-source.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { dropEmptySources, findSource, findUntraced } from "./source.js";
 import { judgeUntraced } from "./untraced-rows.js";
-import type { FileListing } from "./untraced-imports.js";
 
 export interface Removal {
   outcome: Outcome;
@@ -32,7 +32,9 @@ export async function removeSource(
 ): Promise<Removal> {
   const own = await lockSource(writer, file);
   const { source: untraced, doubt } = await judgeUntraced(writer, file.kind, file.batch, listing);
-  if (own === null && untraced === null && file.batch.size > 0) {
+  const findsNothing = own === null && untraced === null && file.batch.size > 0;
+  // The same removal again is harmless. Any other that finds nothing may have had the wrong options.
+  if (findsNothing && !(listing && (await wasRemoved(writer, listing)))) {
     throw new RepriseError(
       "BAD_USER_INPUT",
       `nothing was removed, as ${doubt ?? NEVER_IMPORTED}. With --force, its events go whatever brought them.`,

@@ -1,10 +1,7 @@
 import { basename } from "node:path";
 import { hideErasedIds } from "../erasure/hide-ids.js";
-import { hideErasedInOptions, type PastImport } from "../past-imports.js";
+import { hideErasedInOptions, type FileListing, type PastImport } from "../past-imports.js";
 import type { Transaction } from "../transaction.js";
-
-/** All that the list of imports knows a file by. */
-export type FileListing = Pick<PastImport, "file" | "kind" | "options" | "read">;
 
 /** The options that an untraced import is listed with, if it was given them. */
 const LISTED_OPTION = /^--(?:kind|encoding|timezone|repeated-hour|date-order|decimal|map) /;

@@ -5,9 +5,10 @@ import type { BatchKeys, EventBatch } from "../events/event-batch.js";
 import { compareEntries } from "../events/event.js";
 import { partition } from "../events/partition.js";
 import { UNKNOWN } from "../keys.js";
+import type { FileListing } from "../past-imports.js";
 import type { Writer } from "../writer.js";
 import { findUntraced, type SourceKind } from "./source.js";
-import { type FileListing, readUntracedImport } from "./untraced-imports.js";
+import { readUntracedImport } from "./untraced-imports.js";
 
 export interface Judgement {
   /** The untraced source, if the removal may take the file's events out of it. */
