@@ -143,6 +143,15 @@ test("the list of imports loses an id where it is a word, and the names of the u
   ]);
 });
 
+test("a log of songs with no user column is me's, and its name goes with me", async () => {
+  importer.write("Ann's plays.csv", "artist,track,timestamp,ms_played\nBand,Song,2025-01-06,45000");
+  importer.write("Ann's scrobbles.csv", "artist,track,timestamp\nBand,Song,2025-01-07");
+  importer.write("all.csv", "user_id,artist,track,timestamp\nbo,Band,Song,2025-01-07");
+  await run("import", "Ann's plays.csv", "Ann's scrobbles.csv", "all.csv");
+  await erase("me");
+  expect(await listed()).toEqual(["[erased]", "[erased]", "all.csv"]);
+});
+
 test("a short number is no id where it is part of a date", async () => {
   const names = ["plays-2026-01-12.csv", "user-12.csv"];
   for (const name of names) importer.write(name, "user_id,age\nbo,30");

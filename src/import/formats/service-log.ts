@@ -27,7 +27,7 @@ export function ownerOf(row: Row, { user = DEFAULT_USER }: ImportOptions): strin
 
 /** The user whom a whole file belongs to, if it is one person's. */
 export function ownerOfFile(format: Format, sample: Row[], { user }: ImportOptions): string | null {
-  const isPersonal = format.isService && format.optional?.includes("user_id");
+  const isPersonal = format.optional?.includes("user_id");
   return user ?? (isPersonal && !sample.some((row) => row.has("user_id")) ? DEFAULT_USER : null);
 }
 
