@@ -55,6 +55,7 @@ export class Layout {
   readonly fields = new Map<string, number>();
   /** The columns that are not fields, by their names in lower case with underscores. */
   readonly others = new Map<string, number>();
+  readonly otherNames: readonly string[];
 
   constructor(
     readonly columns: readonly string[],
@@ -76,6 +77,7 @@ export class Layout {
       if (format.keepsOthers) this.refuseTwins(other, this.others.get(other) ?? at, at);
       this.others.set(other, at);
     });
+    this.otherNames = [...this.others.keys()];
   }
 
   /** The column of a field, however that is spelled: `msPlayed` finds `ms_played`. */

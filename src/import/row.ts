@@ -46,8 +46,8 @@ export class Row {
   }
 
   /** The names of the columns that are not the format's fields. They are read like fields. */
-  others(): string[] {
-    return [...this.layout.others.keys()];
+  others(): readonly string[] {
+    return this.layout.otherNames;
   }
 
   attributes(): Attributes {

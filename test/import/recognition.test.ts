@@ -152,6 +152,24 @@ describe("--user", () => {
     ]);
   });
 
+  test.each([
+    ["far down a log", "listener,track_id,timestamp,ms_played", `t,${AT},45000`],
+    ["by their addresses", "email,track_id,timestamp,ms_played", `t,${AT},45000`],
+    ["in a survey", "respondent,week,score", "2025-01-06,4"],
+  ])("nor those who are told apart %s", async (_, header, values) => {
+    const text = `${header}\n${`a,${values}\n`.repeat(300)}b,${values}`;
+    expect(await importer.problems(text, { user })).toEqual([
+      expect.stringContaining(`--map ${header.split(",")[0]}=user_id`),
+    ]);
+  });
+
+  test("does not own a record that omits the user whom the others name", async () => {
+    const play = { track_id: "t", timestamp: AT, ms_played: 45_000 };
+    expect(await importer.problems([{ user_id: "u", ...play }, play], { user })).toEqual([
+      expect.stringContaining("record 2: user_id"),
+    ]);
+  });
+
   test("says so when it does not apply", async () => {
     expect(
       (await report(`user_id,track_id,timestamp,ms_played\nu,t,${AT},45000`, { user })).warnings,

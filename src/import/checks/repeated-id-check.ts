@@ -17,7 +17,7 @@ const IDS_WATCHED = 200_000;
 
 /** The same for rows with the same values, whatever the order of their keys and whichever empty ones they omit. */
 function checksumOf(row: Row, format: Format): number {
-  const names = [...fieldsOf(format), ...row.others().sort()].filter((name) => row.text(name) !== null);
+  const names = [...fieldsOf(format), ...row.others().toSorted()].filter((name) => row.text(name) !== null);
   return crc32(JSON.stringify(names.map((name) => [name, row.text(name)])));
 }
 

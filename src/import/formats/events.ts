@@ -21,11 +21,12 @@ export const events: Format = {
       throw new Refusal(
         "plays need an ms_played or a listened column; name it with --map COLUMN=ms_played, and if it holds seconds, add --duration-unit seconds",
       );
+    const userOf = tableUser(options, sample);
     const batch = new EventBatch();
     return batchIntake(batch, (row) => {
       batch.add(
         validEvent({
-          userId: tableUser(row, options),
+          userId: userOf(row),
           trackId: row.id("track_id"),
           timestamp: row.time("timestamp") ?? row.missing("timestamp", "a time"),
           kind: eventKind(row.text("event")),

@@ -1,41 +1,31 @@
 import { Refusal } from "../refusal.js";
 import type { Row } from "../row.js";
 
-/** Columns that say whose row it is, as `Row.others` spells them: with and without the marks between words. */
-const ACCOUNT_COLUMNS = [
-  ...[
-    "user",
-    "account",
-    "listener",
-    "person",
-    "member",
-    "profile",
-    "owner",
-    "customer",
-    "subscriber",
-  ].flatMap((who) => [who, `${who}_name`, `${who}_id`, `${who}.name`, `${who}.id`]),
-  ...[
-    "apple_id_number",
-    "apple_id",
-    "musicbrainz_id",
-    "lastfm_user",
-    "spotify_user",
-    "uid",
-    "login",
-    "email",
-  ],
-].flatMap((name) => [name, name.replaceAll("_", "")]);
+/** What a column of users is usually called, in lower case and with only letters and digits. */
+export const USER_COLUMN =
+  /^(?:user|listener|customer|member|account|subscriber|profile|visitor|person|respondent|participant)(?:id|key|uuid|name)?$|^(?:uid|msno|distinctid|anonymousid)$/;
+/** These tell people apart too, though a table of users or tracks may have them as attributes. */
+const ACCOUNT_COLUMN =
+  /^(?:owner(?:id|name)?|appleid(?:number)?|musicbrainzid|lastfmuser|spotifyuser|login|email)$/;
 
-const IS_ACCOUNT_COLUMN = new Set(ACCOUNT_COLUMNS);
+function namesPeople(column: string): boolean {
+  const key = column.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+  return USER_COLUMN.test(key) || ACCOUNT_COLUMN.test(key);
+}
 
-/** Refuses a service's export in which several people's rows would become one user's. It keeps no name beyond the import. */
+/** Refuses a file in which several people's rows would become one user's. It keeps no name beyond the import. */
 export class OneAccount {
   private readonly names = new Map<string, string>();
+  /** A file's rows share the list of their other columns, so it is searched only when that changes. */
+  private others: readonly string[] = [];
+  private columns: string[] = [];
 
   check(row: Row): void {
     if (row.has("user_id")) return;
-    for (const column of row.others()) {
-      const name = IS_ACCOUNT_COLUMN.has(column) ? row.value(column)?.toLowerCase() : undefined;
+    if (row.others() !== this.others)
+      [this.others, this.columns] = [row.others(), row.others().filter(namesPeople)];
+    for (const column of this.columns) {
+      const name = row.value(column)?.toLowerCase();
       if (name === undefined) continue;
       const earlier = this.names.get(column);
       if (earlier === undefined) this.names.set(column, name);

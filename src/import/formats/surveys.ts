@@ -1,13 +1,12 @@
 import { saveSurveys, validSurvey, type SurveyRow } from "../../store/surveys.js";
 import type { Format } from "../format.js";
-import type { ImportOptions } from "../options.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";
 import { tableUser } from "./table-user.js";
 
-function readResponse(row: Row, options: ImportOptions): SurveyRow {
+function readResponse(row: Row, userId: string): SurveyRow {
   return validSurvey({
-    userId: tableUser(row, options),
+    userId,
     week: Date.parse(row.date("week") ?? row.missing("week", "any day of the week that was asked about")),
     surface: row.text("surface"),
     question: row.text("question"),
@@ -20,5 +19,8 @@ export const surveys: Format = {
   required: ["user_id", "week", "score"],
   optional: ["surface", "question"],
   takesUser: true,
-  begin: (options) => rowsIntake((row) => readResponse(row, options), saveSurveys),
+  begin(options, sample) {
+    const userOf = tableUser(options, sample);
+    return rowsIntake((row) => readResponse(row, userOf(row)), saveSurveys);
+  },
 };

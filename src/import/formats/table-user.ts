@@ -1,7 +1,13 @@
 import type { ImportOptions } from "../options.js";
 import type { Row } from "../row.js";
+import { OneAccount } from "./one-account.js";
 
-/** The user of a row: its own, or `--user` where it has no such column. */
-export function tableUser(row: Row, { user }: ImportOptions): string {
-  return user === undefined || row.has("user_id") ? row.id("user_id") : user;
+/** A function that gives each row's user: its own, or `--user` where the table has no such column. */
+export function tableUser({ user }: ImportOptions, sample: Row[]): (row: Row) => string {
+  if (user === undefined || sample.some((row) => row.has("user_id"))) return (row) => row.id("user_id");
+  const account = new OneAccount();
+  return (row) => {
+    account.check(row);
+    return row.has("user_id") ? row.id("user_id") : user;
+  };
 }

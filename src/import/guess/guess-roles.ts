@@ -1,5 +1,6 @@
 import { EVENT_KINDS } from "../../store/rows.js";
 import { positionOf } from "../containers/numbered-columns.js";
+import { USER_COLUMN } from "../formats/one-account.js";
 import { columnKey } from "../layout.js";
 import { isTime } from "../values/is-time.js";
 import { isNumber } from "../values/parse-number.js";
@@ -11,10 +12,7 @@ export const EVENT_TIME =
 
 /** What each role's column is usually called, the surest names first. */
 const NAMES = {
-  user: [
-    /^userid$/,
-    /^(?:user|listener|customer|member|account|subscriber|profile|visitor|person)(?:id|key|uuid|name)?$|^(?:uid|msno|distinctid|anonymousid)$/,
-  ],
+  user: [/^userid$/, USER_COLUMN],
   trackId: [
     /^trackid$/,
     /^(?:properties|spotify)?(?:track|song|item|content|media|recording)(?:id|key|uuid|uri)$/,
