@@ -117,6 +117,11 @@ test.each([
   expect(await importer.events()).toEqual([`me|Band - Song|${AT}|0|-1|1|`]);
 });
 
+test("plays of songs by name keep their context", async () => {
+  await importer.import(`artist,track,timestamp,ms_played,context\nBand,Song,${AT},45000,discover`);
+  expect(await importer.events()).toEqual([`me|Band - Song|${AT}|0|45000|-1|discover`]);
+});
+
 test("songs with a column of skips are not scrobbles", async () => {
   expect(await importer.problems(`artist,track,played_at,skipped\nBand,Song,${AT},true`)).toEqual([
     expect.stringContaining('scrobbles are all listens, but it has "skipped"'),

@@ -38,7 +38,7 @@ export const plays: Format = {
   ...SONG_LOG,
   name: "plays",
   telltale: PLAY_FIELDS,
-  optional: ["album", "event", "user_id", "track_id"],
+  optional: ["album", "event", "context", "user_id", "track_id"],
   recognizes: (sample) =>
     namesSongs(sample) && sample.some((row) => [...PLAY_FIELDS, "event"].some((field) => row.has(field))),
   begin(options, sample) {
@@ -53,6 +53,7 @@ export const plays: Format = {
         kind: eventKind(row.text("event")),
         msPlayed,
         listened: row.boolean("listened"),
+        context: row.text("context"),
       });
       return undefined;
     });

@@ -31,7 +31,7 @@ export function ownerOfFile(format: Format, sample: Row[], { user }: ImportOptio
   return user ?? (isPersonal && !sample.some((row) => row.has("user_id")) ? DEFAULT_USER : null);
 }
 
-/** The events of a service's export, and the songs that they name. No service says where a play came from. */
+/** Events that name their songs by artist and title, as a service's export does, and those songs. */
 export class ServiceLog {
   private readonly batch = new EventBatch();
   private readonly songs = new Songs();
@@ -42,10 +42,8 @@ export class ServiceLog {
   constructor(private readonly describe?: () => Omit<SourceFile, "batch">) {}
 
   add(userId: string, song: Song, event: Pick<EventRow, "timestamp"> & Partial<EventRow>): void {
-    const { timestamp, kind = "PLAY", msPlayed = null, listened = null } = event;
-    this.batch.add(
-      validEvent({ userId, trackId: song.id, timestamp, kind, msPlayed, listened, context: null }),
-    );
+    const { timestamp, kind = "PLAY", msPlayed = null, listened = null, context = null } = event;
+    this.batch.add(validEvent({ userId, trackId: song.id, timestamp, kind, msPlayed, listened, context }));
     this.songs.add(song);
     if (song.uri === null) return;
     const user = this.batch.users.numberOf(userId);
