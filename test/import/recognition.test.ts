@@ -128,6 +128,19 @@ test("songs with a column of skips are not scrobbles", async () => {
   ]);
 });
 
+test.each([
+  ["play_count", "14"],
+  ["Streams", "1000000"],
+  ["rank", "1"],
+  ["action", "like"],
+  ["status", "skipped"],
+  ["played", "0:05"],
+])("songs with a date and %s are not taken for a listen each", async (column, value) => {
+  expect(await importer.problems(`date,artist,track,${column}\n2025-01-06,Band,Song,${value}`)).toEqual([
+    expect.stringContaining("pass --kind scrobbles"),
+  ]);
+});
+
 test("a library from before URIs gives its tracks", async () => {
   await importer.import({ tracks: [{ artist: "Band", album: "Album", track: "Song" }], shows: [] });
   expect(await importer.tracks()).toEqual([

@@ -27,9 +27,12 @@ const NAMES = {
   duration: [
     /^(?:msplayed|listened)$/,
     /(?:ms|millis|seconds|secs?|time)(?:played|listened)|(?:play|listen|stream)(?:ed|ing)?(?:duration|time|ms|sec)/,
-    /duration|length$|seconds|secs$|^ms$/,
+    /duration|length$|seconds|secs$|^(?:ms|played)$/,
   ],
-  event: [/^(?:event|kind|eventtype)$/, /^(?:action|activity|interaction|type|event)(?:name|type)?$/],
+  event: [
+    /^(?:event|kind|eventtype)$/,
+    /^(?:action|activity|interaction|type|event|status|outcome)(?:name|type)?$/,
+  ],
   skip: [/^(?:is|was)?(?:skip|skipped|completed)$/],
   variant: [
     /^(?:ab|test|exp|experiment)?(?:group|arm|bucket|version|variation|variant|treatment|condition)(?:id|name)?$/,
@@ -45,7 +48,7 @@ const OTHER_NUMBER =
 const MOST_VARIANTS = 10;
 /** Each value that is not a time costs an exception. */
 const VALUES_TRIED = 15;
-const EVENT_KEYS = EVENT_KINDS.map(columnKey);
+const EVENT_KEYS = [...EVENT_KINDS.map(columnKey), "skip", "skipped", "like", "liked", "dislike"];
 
 export interface Roles extends Partial<Record<keyof typeof NAMES, SampledColumn>> {
   /** Whether some column has no role. */

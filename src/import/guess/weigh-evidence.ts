@@ -15,6 +15,10 @@ import type { SampledColumn } from "./sample-columns.js";
 export const LOG_COLUMNS =
   "name its user_id, track_id, timestamp and ms_played columns with --map COLUMN=FIELD";
 
+/** Columns of charts, totals and ratings, whose rows have a song and a date and are not plays. */
+const TALLY =
+  /^(?:total|num|n)?(?:plays|listens|streams|scrobbles|(?:play|listen|stream|scrobble)?count)$|^(?:rank|position|rating)$/;
+
 /** Whether a table that fits `format` has columns which speak for a log that it would misread. */
 function isOtherLog(format: Format, columns: SampledColumn[], roles: Roles): boolean {
   const { user, trackId, title, time, duration, event } = roles;
@@ -50,6 +54,11 @@ export function weighEvidence(
   options: ImportOptions,
 ): string | undefined {
   const orElse = `To store it as ${format.name}, pass --kind ${format.name}`;
+  const tally = format === scrobbleTable ? columns.find(({ key }) => TALLY.test(key)) : undefined;
+  if (tally)
+    throw new Refusal(
+      `it has ${quote(tally.name)}, so its rows do not look like plays, and Reprise needs a row for each play. ${orElse}`,
+    );
   if (isOtherLog(format, columns, roles)) {
     const likely = logOptions(roles, options);
     const advice = likely ? `the likely options are: ${likely}` : LOG_COLUMNS;
