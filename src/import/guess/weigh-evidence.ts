@@ -19,15 +19,19 @@ export const LOG_COLUMNS =
 const TALLY =
   /^(?:total|num|n)?(?:plays|listens|streams|scrobbles|(?:play|listen|stream|scrobble)?count)$|^(?:rank|position|rating)$/;
 
+/** Any table may stamp its rows so, but beside a duration it is the time of a play. */
+const ROW_TIME = /^(?:ts|timestamp)$/;
+
 /** Whether a table that fits `format` has columns which speak for a log that it would misread. */
 function isOtherLog(format: Format, columns: SampledColumn[], roles: Roles): boolean {
   const { user, trackId, title, time, duration, event } = roles;
   const hasEventTime = time !== undefined && EVENT_TIME.test(time.key);
   const hasOtherUsers = user !== undefined && user.key !== "userid" && new Set(user.values).size > 1;
   const hasAges = columns.some(({ key }) => key === "age");
+  const isTimed = time !== undefined && duration !== undefined && ROW_TIME.test(time.key);
   if (format === users)
-    return hasEventTime || (!hasAges && Boolean((trackId ?? title) && (time ?? duration)));
-  if (format === tracks) return hasEventTime || Boolean(user && time);
+    return hasEventTime || isTimed || (!hasAges && Boolean((trackId ?? title) && (time ?? duration)));
+  if (format === tracks) return hasEventTime || (isTimed && !roles.artist) || Boolean(user && time);
   if (format === scrobbleTable) return hasOtherUsers || Boolean(duration ?? event);
   return (format === plays || format === events) && hasOtherUsers;
 }
