@@ -19,6 +19,11 @@ export function columnKey(name: string): string {
     .replace(/[\s_-]+/g, "");
 }
 
+/** In lower case, with only letters and digits: what a column's part is guessed from. */
+export function bareName(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+}
+
 /** A column's name after `--map`; empty for a column that is ignored. */
 export function mappedName(column: string, { map }: ImportOptions): string {
   const name = column.trim();

@@ -71,7 +71,9 @@ test("rows of one user that differ are no users table, however far apart, unless
   });
 });
 
-test("a track's rows may differ in genre, but not beside a time", async () => {
+test("a track's rows may differ in genre, but not in a time", async () => {
+  for (const same of ["2024-01-01", "602547924032"])
+    expect(await importer.problems(`track_id,genre,issue\nt,folk,${same}\nt,pop,${same}`)).toEqual([]);
   expect(await importer.import("track_id,genre\nt,folk\nt,pop")).toMatchObject({ kind: "tracks" });
   expect(await importer.problems("track_id,quand\nt,2025-01-01 10:00\nt,2025-01-01 11:00")).toEqual([
     expect.stringContaining('track_id "t" has rows that differ'),

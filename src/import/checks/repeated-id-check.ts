@@ -6,7 +6,7 @@ import { users } from "../formats/users.js";
 import type { Roles } from "../guess/guess-roles.js";
 import { logOptions, surveyOptions } from "../guess/likely-options.js";
 import { LOG_COLUMNS } from "../guess/weigh-evidence.js";
-import { fieldsOf } from "../layout.js";
+import { bareName, fieldsOf } from "../layout.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
 import type { Row } from "../row.js";
@@ -16,19 +16,24 @@ import type { RowCheck } from "./row-check.js";
 const IDS_WATCHED = 200_000;
 
 /** The same for rows with the same values, whatever the order of their keys and whichever empty ones they omit. */
-function checksumOf(row: Row, format: Format): number {
-  const names = [...fieldsOf(format), ...row.others().toSorted()].filter((name) => row.text(name) !== null);
-  return crc32(JSON.stringify(names.map((name) => [name, row.text(name)])));
+function checksumOf(row: Row, names: string[]): number {
+  const filled = names.filter((name) => row.text(name) !== null).sort();
+  return crc32(JSON.stringify(filled.map((name) => [name, row.text(name)])));
 }
 
 /**
  * Refuses a table of users in which one user's rows differ, as a log's do, unless `since` dates them.
- * A catalog may list a track once for each genre, so tracks are held to this only beside a time or a user.
+ * A catalog may list a track once for each genre, so a track's rows must agree only in a time or a user.
  */
 export function repeatedIdCheck(format: Format, roles: Roles, options: ImportOptions): RowCheck | undefined {
-  const applies = format === users || (format === tracks && (roles.time ?? roles.user) !== undefined);
+  const logKeys = [roles.time, roles.user].flatMap((column) => column?.key ?? []);
+  const applies = format === users || (format === tracks && logKeys.length > 0);
   if (!applies || options.kind !== undefined) return undefined;
   const [field] = format.required;
+  const compared = (row: Row): string[] =>
+    format === users
+      ? [...fieldsOf(format), ...row.others()]
+      : row.others().filter((name) => logKeys.includes(bareName(name)));
   const checksums = new Map<string, number>();
 
   function refusal(id: string): Refusal {
@@ -47,7 +52,7 @@ export function repeatedIdCheck(format: Format, roles: Roles, options: ImportOpt
       if (id === null || row.text("since") !== null) return row;
       const earlier = checksums.get(id);
       if (earlier === undefined && checksums.size === IDS_WATCHED) return row;
-      const checksum = checksumOf(row, format);
+      const checksum = checksumOf(row, compared(row));
       if (earlier === undefined) checksums.set(id, checksum);
       else if (earlier !== checksum) throw refusal(id);
       return row;

@@ -1,3 +1,4 @@
+import { bareName } from "../layout.js";
 import { Refusal } from "../refusal.js";
 import type { Row } from "../row.js";
 
@@ -9,7 +10,7 @@ const ACCOUNT_COLUMN =
   /^(?:owner(?:id|name)?|appleid(?:number)?|musicbrainzid|lastfmuser|spotifyuser|login|email)$/;
 
 function namesPeople(column: string): boolean {
-  const key = column.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+  const key = bareName(column);
   return USER_COLUMN.test(key) || ACCOUNT_COLUMN.test(key);
 }
 

@@ -1,6 +1,6 @@
 import { cellText, isRecord } from "../containers/flattener.js";
 import type { RawRow } from "../containers/table.js";
-import { mappedName } from "../layout.js";
+import { bareName, mappedName } from "../layout.js";
 import { itemsOf } from "../list-items.js";
 import type { ImportOptions } from "../options.js";
 
@@ -38,6 +38,6 @@ export function sampleColumns(
   return [...columns].flatMap(([name, values]) => {
     const mapped = mappedName(name, options).toLowerCase();
     if (mapped === "" || lists.has(name) || mapped.startsWith("attributes.")) return [];
-    return { name: name.trim(), key: mapped.replace(/[^\p{L}\d]/gu, ""), values };
+    return { name: name.trim(), key: bareName(mapped), values };
   });
 }
