@@ -100,6 +100,17 @@ describe("durations in seconds", () => {
     expect(await importer.import(text, { map })).toMatchObject({ stored: 1000 });
   });
 
+  test.each([
+    ["seconds_played", "seconds"],
+    ["STREAMS_SEC", "seconds"],
+    ["duration_s", "seconds"],
+    ["minutesPlayed", "minutes"],
+  ])("are questioned whatever their sizes under the name %s", async (column, unit) => {
+    expect(await importer.problems(log(column, 20, 5000), { map: [[column, "ms_played"]] })).toEqual([
+      expect.stringContaining(`"${column}" names ${unit}`),
+    ]);
+  });
+
   test("get a warning where the column's own name says milliseconds", async () => {
     const [{ warnings }] = await importer.importPath(importer.write("file", log("ms_played", 187, 4)));
     expect(warnings).toEqual([expect.stringContaining("look like seconds (the longest is 187)")]);

@@ -27,6 +27,7 @@ describe("a log with other names is refused, and the options that it offers read
     ["one person's ids", `track_id,played_at,duration_ms\nt,${AT},45000`, `me|t|${AT}|0|45000|-1|`],
     ["the listener's age", `user_id,age,song_id,ts,duration\nu,30,t,${AT},45000`, `u|t|${AT}|0|45000|-1|`],
     ["one person's, with a ts", `track_id,ts,duration_ms\nt,${AT},45000`, `me|t|${AT}|0|45000|-1|`],
+    ["msec", `user_id,song_id,ts,play_msec\nu,t,${AT},45000`, `u|t|${AT}|0|45000|-1|`],
     ["a customer", `customer,track_id,when,secs\nu,t,${AT},45`, `u|t|${AT}|0|45000|-1|`],
     ["names in another language", `user_id,song,wann,dauer\nu,t,${AT},45000`, `u|t|${AT}|0|45000|-1|`],
     ["other events", `user_id,song_id,ts,action,ms\nu,t,${AT},save,`, `u|t|${AT}|1|-1|-1|`],

@@ -5,9 +5,9 @@ import { durationField } from "../layout.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
 import { DurationTally } from "../values/duration-tally.js";
+import { unitInName } from "../values/unit-in-name.js";
 import type { RowCheck } from "./row-check.js";
 
-const SAYS_MILLISECONDS = /(?<![a-z])ms|Ms|MS|[Mm]illis/;
 const ADVICE = "--duration-unit seconds";
 
 /** Questions durations that look like seconds, which would make every play a skip. */
@@ -29,10 +29,14 @@ export function secondsCheck(format: Format, options: ImportOptions): RowCheck |
       return row;
     },
     end() {
+      const unit = unitInName(column);
+      if (unit === "minutes")
+        throw new Refusal(`${quote(column)} names minutes; convert it to seconds, and pass ${ADVICE}`);
+      if (unit === "seconds")
+        throw new Refusal(`${quote(column)} names seconds; pass ${ADVICE} or --duration-unit milliseconds`);
       if (!tally.looksLikeSeconds) return undefined;
       const doubt = `the durations in ${quote(column)} look like seconds (the longest is ${tally.longest})`;
-      if (!SAYS_MILLISECONDS.test(column))
-        throw new Refusal(`${doubt}; pass ${ADVICE} or --duration-unit milliseconds`);
+      if (unit === undefined) throw new Refusal(`${doubt}; pass ${ADVICE} or --duration-unit milliseconds`);
       if (format.isService) return undefined;
       return `${doubt}, but were read as milliseconds; if they are seconds, undo this with --remove and pass ${ADVICE}`;
     },

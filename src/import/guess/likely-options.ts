@@ -2,6 +2,7 @@ import { positionOf } from "../containers/numbered-columns.js";
 import { columnKey, mappedName } from "../layout.js";
 import type { ImportOptions } from "../options.js";
 import { DurationTally } from "../values/duration-tally.js";
+import { unitInName } from "../values/unit-in-name.js";
 import type { Roles } from "./guess-roles.js";
 import type { SampledColumn } from "./sample-columns.js";
 
@@ -17,8 +18,9 @@ function maps(columns: [field: string, column?: SampledColumn][], options: Impor
   });
 }
 
-function holdsSeconds({ key, values }: SampledColumn): boolean {
-  if (/(?<!milli)sec/.test(key)) return true;
+function holdsSeconds({ name, values }: SampledColumn): boolean {
+  const unit = unitInName(name);
+  if (unit) return unit === "seconds";
   const tally = new DurationTally();
   for (const value of values) tally.add(Number(value));
   return tally.looksLikeSeconds;

@@ -1,0 +1,11 @@
+const UNITS = [
+  ["milliseconds", /millis|\b(?:duration|time|played|length)?ms(?:ecs?|played|listened)?\b/],
+  ["seconds", /\bsec(?:ond)?s?(?:played|listened)?\b|(?:secs?|seconds)\b|_s$/],
+  ["minutes", /\bmins?\b|minutes/],
+] as const;
+
+/** The unit that a column of durations names, as `playedMs` and `LISTEN_SECS` do. */
+export function unitInName(column: string): (typeof UNITS)[number][0] | undefined {
+  const words = column.replace(/(?<=[a-z])(?=[A-Z])|_(?!s$)/g, " ").toLowerCase();
+  return UNITS.find(([, spelling]) => spelling.test(words))?.[0];
+}
