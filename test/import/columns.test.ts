@@ -39,6 +39,7 @@ describe("--map by position", () => {
   test.each([
     ["with no header", `1,2,${AT},45000`],
     ["with a header of unknown names", `wer,,wann,wann\n1,2,${AT},45000`],
+    ["with a title above that header", `Bericht,,,\n\nwer,was,wann,dauer\n1,2,${AT},45000`],
   ])("%s", async (_, text) => {
     expect(await importer.import(text, { map })).toMatchObject({ read: 1, stored: 1 });
     expect(await importer.events()).toEqual([`1|2|${AT}|0|45000|-1|`]);

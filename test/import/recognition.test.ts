@@ -46,6 +46,7 @@ describe("a log with other names is refused, and the options that it offers read
       `username,artist,track,date\nu,Band,Song,${AT}\nv,,,${AT}`,
       `u|Band - Song|${AT}|0|-1|1|`,
     ],
+    ["a title", `Plays\n\nuid,song_id,stamp,duration_ms\nu,t,${AT},45000`, `u|t|${AT}|0|45000|-1|`],
     ["no header", `u,t,${AT},45000`, `u|t|${AT}|0|45000|-1|`],
     ["no header, and songs", `${AT};A Song;A Band;45000`, `me|A Band - A Song|${AT}|0|45000|-1|`],
     [

@@ -59,20 +59,26 @@ export function findHeader(head: string, clues: HeaderClues): Header | undefined
       .filter(({ columns }) => !isBlank(columns)),
   );
   const best = candidates.toSorted((a, b) => b.named - a.named || b.columns.length - a.columns.length).at(0);
-  const first = candidates.find(
-    ({ separator, named }) => separator === best?.separator && named === best.named,
-  );
-  if (!first || (first.named > 1 && !firstRow)) return first;
-  const [top, ...below] = candidates.filter(({ separator }) => separator === first.separator);
+  const rows = candidates.filter(({ separator }) => separator === best?.separator);
+  const naming = rows.find(({ named }) => named === best?.named);
+  if (!naming || (naming.named > 1 && !firstRow)) return naming;
+  const [top, ...below] = belowTitle(rows);
   if (firstRow === "header") return top;
   const known = positions.length === 0 && impliedHeader(head, implied);
   if (known) return known;
 
+  const first = naming.named > 0 ? naming : top;
   if (!firstRow && hasHeader(first, top.columns, below.at(0)?.columns ?? [], positions.length > 0))
     return first;
-  // A title above the data would have too few cells to count the columns by.
+  // A first row that is cut short has too few cells to count the columns by.
   const row = [top, ...below].find(({ columns }) => columns.length > 2 && columns.some(isTime)) ?? top;
   return { ...row, columns: row.columns.map((_, at) => numberedColumn(at + 1)), rowsAbove: 0 };
+}
+
+/** The rows from the first that has several values. A title has one. */
+function belowTitle<Line extends Header>(rows: Line[]): Line[] {
+  const start = rows.findIndex(({ columns }) => !isBlank(columns.slice(1)));
+  return rows.slice(Math.max(start, 0));
 }
 
 /** A header names a field, or has text above a time. A wrong guess would lose a row or invent one. */
