@@ -57,3 +57,10 @@ test("Play Activity with no artists anywhere is refused, with the files that it 
     expect.stringContaining("Play History Daily Tracks.csv"),
   ]);
 });
+
+test("a song from a compilation takes its own artist from the library", async () => {
+  const [header] = FILES[ACTIVITY].split("\n");
+  importer.write("Apple Music Library Tracks.json", [{ Title: "Hit", Artist: "Solo", Album: "First" }]);
+  await importer.import(`${header}\nHits,Hits,Various Artists,2025-03-22T10:00:00Z,PLAY_END,40000,Hit`);
+  expect(await importer.events()).toEqual([expect.stringContaining("|Solo - Hit|")]);
+});

@@ -13,6 +13,7 @@ export interface UnnamedSong {
 }
 
 const SEPARATOR = " - ";
+const COMPILATION = "Various Artists";
 
 const hasColumns = (columns: readonly string[], ...names: string[]): boolean =>
   names.every((name) => columns.some((column) => columnKey(column) === columnKey(name)));
@@ -59,14 +60,15 @@ export class AppleArtists implements Siblings {
     const by = (...clues: Clue[]): string[] => [
       ...new Set(clues.flatMap((clue) => [...(this.artists.get(keyOf(clue)) ?? [])])),
     ];
+    const ofAlbum = [albumArtist === null ? [] : [albumArtist], album === null ? [] : by(["album", album])];
     const answers = [
       album === null ? [] : by(["song on album", title, album]),
       // Apple's days may be local ones.
       by(...[day - 1, day, day + 1].map((near): Clue => ["song on day", title, near])),
       by(["played song", title]),
-      albumArtist === null ? [] : [albumArtist],
-      album === null ? [] : by(["album", album]),
+      ...ofAlbum.filter((artists) => !artists.includes(COMPILATION)),
       by(["played song", title], ["library song", title]),
+      ...ofAlbum,
     ];
     return answers.find(({ length }) => length === 1)?.[0] ?? null;
   }
