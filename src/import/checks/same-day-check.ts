@@ -20,7 +20,7 @@ function hasClock(text: string): boolean {
 }
 
 function isMidnight(text: string): boolean {
-  return MIDNIGHT.test(text) || !hasClock(text) || unixTime(Number(text)) % DAY === 0;
+  return !hasClock(text) || MIDNIGHT.test(text) || unixTime(Number(text)) % DAY === 0;
 }
 
 /**

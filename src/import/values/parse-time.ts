@@ -9,6 +9,7 @@ const LONGEST_TIME = 64;
 
 const USUAL =
   /^\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z| UTC|[+-][01]\d(?::?[0-5]\d)?)?$/;
+const USUAL_DATE = /^\d{4}-\d\d-\d\d$/;
 const UNIX = /^(?:\d{9,}(?:[.,]\d+)?|\d[.,]\d+e\+?\d+)$/i;
 /** What a spreadsheet leaves of a long number that it shows as 1.75426E+12. */
 const ROUNDED = /^\d[.,]\d{1,5}E\+/;
@@ -30,6 +31,7 @@ export function unixTime(value: number): number {
 export function parseTime(field: string, text: string, spelling: Spelling): number {
   let time = NaN;
   if (USUAL.test(text)) time = usualTime(field, text, spelling);
+  else if (USUAL_DATE.test(text)) time = inZone(field, text, usualDay(text), spelling);
   else if (UNIX.test(text)) time = numericTime(field, text);
   else if (text.length <= LONGEST_TIME) time = spelledTime(field, text, spelling);
   if (Number.isNaN(time)) throw new InvalidField(field, text, EXPECTED);
@@ -50,11 +52,14 @@ function twoDigits(text: string, at: number): number {
   return (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
 }
 
+function usualDay(text: string): number {
+  return dayStart(twoDigits(text, 0) * 100 + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8));
+}
+
 /** Nearly every time comes this way, so it is read by position, with nothing allocated. */
 function usualTime(field: string, text: string, spelling: Spelling): number {
-  const day = dayStart(twoDigits(text, 0) * 100 + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8));
   const seconds = twoDigits(text, 11) * 3600 + twoDigits(text, 14) * 60 + twoDigits(text, 17);
-  let wall = day + seconds * 1000;
+  let wall = usualDay(text) + seconds * 1000;
   let at = 19;
   if (text[at] === ".") {
     for (at++; text[at] >= "0" && text[at] <= "9"; at++)
