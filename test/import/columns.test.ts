@@ -141,6 +141,13 @@ describe("equal plays with a date and no time are all kept, and a second import 
     ).toEqual([2700, 2700, 2700, 900].map((count, ms) => ({ ms, count })));
   });
 
+  test("however their other values are spelled", async () => {
+    const rows = ["play,45000,true", "PLAY,45000.0,1", ",45000,TRUE"].map((rest) => `u,t,2025-01-31,${rest}`);
+    expect(
+      await importer.import(["user_id,track_id,timestamp,event,ms_played,listened", ...rows].join("\n")),
+    ).toMatchObject({ stored: 3 });
+  });
+
   test("among scrobbles too", async () => {
     const text = `artist,track,date\n${"Band,Song,2025-01-31\n".repeat(3)}`;
     expect(await importer.import(text)).toMatchObject({ stored: 3 });

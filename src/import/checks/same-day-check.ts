@@ -3,6 +3,7 @@ import { InvalidField } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import { fieldsOf } from "../layout.js";
 import type { Row } from "../row.js";
+import { isBoolean } from "../values/parse-boolean.js";
 import { unixTime } from "../values/parse-time.js";
 import { RepeatCounter } from "./repeat-counter.js";
 import type { RowCheck } from "./row-check.js";
@@ -23,6 +24,15 @@ function isMidnight(text: string): boolean {
   return !hasClock(text) || MIDNIGHT.test(text) || unixTime(Number(text)) % DAY === 0;
 }
 
+/** One spelling of a value that has several, as a file that was joined from two exports may mix them. */
+function plainValue(row: Row, field: string): string {
+  if (field === "event") return row.text(field)?.toLowerCase() ?? "play";
+  if (field !== "listened" && field !== "ms_played") return row.text(field) ?? "";
+  const text = row.value(field) ?? "";
+  if (field === "listened") return isBoolean(text) ? String(row.boolean(field)) : text;
+  return text.endsWith(".0") ? text.slice(0, -2) : text;
+}
+
 /**
  * Events that are equal in every field are one event, but two equal rows with only a date are two plays on one
  * day. Each repeat is moved a millisecond on, which gives the same events in any order of rows and on every import.
@@ -39,7 +49,7 @@ export function sameDayCheck(format: Format, sample: Row[]): RowCheck | undefine
     see(row) {
       const text = row.text(field);
       if (text === null || (hasOnlyMidnights ? !isMidnight(text) : hasClock(text))) return row;
-      const earlier = seen.add(identity.map((name) => row.text(name) ?? ""));
+      const earlier = seen.add(identity.map((name) => plainValue(row, name)));
       const time = earlier === 0 ? null : readableTime(row, field);
       if (time === null) return row;
       repeats++;
