@@ -8,10 +8,10 @@ import type { ImportOptions } from "../import/options.js";
 import { parseTime } from "../import/values/parse-time.js";
 import { DATE_ORDERS, DECIMAL_MARKS, DURATION_UNITS, REPEATED_HOURS } from "../import/values/spelling.js";
 import { advanceEnd } from "../store/declare-end.js";
+import { printable } from "../store/printable.js";
 import type { Store } from "../store/store.js";
 import { validId, validTime } from "../store/validation.js";
 import { describeCounts } from "./describe-counts.js";
-import { printable } from "./printable.js";
 import { withProgress } from "./with-progress.js";
 import { withStore } from "./with-store.js";
 

@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { pastImports, splitOption } from "../store/past-imports.js";
+import { printable } from "../store/printable.js";
+import { shellWord } from "../store/shell-word.js";
 import { describeCounts } from "./describe-counts.js";
-import { printable } from "./printable.js";
-import { shellWord } from "./shell-word.js";
 import { withStore } from "./with-store.js";
 
 function forShell(options: string[]): string {

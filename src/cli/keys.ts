@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { createApiKey, listApiKeys, needsKey, revokeApiKey } from "../store/api-keys.js";
 import { ROLES, type Role } from "../store/entities/api-key.js";
-import { printable } from "./printable.js";
+import { printable } from "../store/printable.js";
 import { withStore } from "./with-store.js";
 
 const ROLE_HELP =
@@ -14,7 +14,7 @@ const create = new Command("create")
   .option(
     "--attribute <name>",
     "a user attribute by which an aggregates key may filter and group; repeat it for more",
-    (name: string, earlier: string[] = []) => [...earlier, name],
+    (name: string, earlier?: string[]) => [...(earlier ?? []), name],
   )
   .addHelpText("after", "\nExample:\n  reprise keys create web-app --role aggregates --attribute country")
   .action(async (name: string, { role, attribute }: { role: Role; attribute?: string[] }) => {

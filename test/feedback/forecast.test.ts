@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "@jest/globals";
 import { simulateHabits } from "../../seeds/habits.js";
 import { simulateRepeats } from "../../seeds/repeats.js";
-import { describeForecast, FORECASTS } from "../../src/metrics/forecast/model.js";
+import { FORECASTS } from "../../src/metrics/forecast/model.js";
 import { COLUMN } from "../../src/metrics/forecast/predictors.js";
 import { repeatPlays } from "../../src/metrics/forecast/repeat-plays.js";
 import { chanceOfRow } from "../../src/metrics/forecast/terms.js";

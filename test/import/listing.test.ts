@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "@jest/globals";
-import { shellWord } from "../../src/cli/shell-word.js";
+import { shellWord } from "../../src/store/shell-word.js";
 import { typedOptions } from "../../src/import/typed-options.js";
 import { reprise } from "../support/command.js";
 import { useImporter } from "./importer.js";

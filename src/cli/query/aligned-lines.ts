@@ -1,5 +1,5 @@
+import { printable } from "../../store/printable.js";
 import type { Cell, Table } from "../../table/table.js";
-import { printable } from "../printable.js";
 
 /** Writes a table for reading, page by page. The first page sets the columns' widths. */
 export function alignedLines(first: Table): (rows: Cell[][]) => string {

@@ -1,6 +1,6 @@
 import type { FormattedExecutionResult } from "graphql";
 import type { Operation } from "../../server/local-executor.js";
-import { printable } from "../printable.js";
+import { printable } from "../../store/printable.js";
 
 export type Answer = FormattedExecutionResult;
 

@@ -1,7 +1,7 @@
 import { print } from "graphql";
+import { printable } from "../../store/printable.js";
 import { csvLines } from "../../table/csv-lines.js";
 import type { Cell, Table } from "../../table/table.js";
-import { printable } from "../printable.js";
 import { alignedLines } from "./aligned-lines.js";
 import { type Execute, requireData } from "./answer.js";
 import { followPages } from "./follow-pages.js";

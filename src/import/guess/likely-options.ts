@@ -1,3 +1,4 @@
+import { shellWord } from "../../store/shell-word.js";
 import { positionOf } from "../containers/numbered-columns.js";
 import { columnKey, mappedName } from "../layout.js";
 import type { ImportOptions } from "../options.js";
@@ -6,15 +7,11 @@ import { unitInName } from "../values/unit-in-name.js";
 import type { Roles } from "./guess-roles.js";
 import type { SampledColumn } from "./sample-columns.js";
 
-function forShell(word: string): string {
-  return /^[\w.=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 /** A `--map` for each column that is not yet its field. */
 function maps(columns: [field: string, column?: SampledColumn][], options: ImportOptions): string[] {
   return columns.flatMap(([field, column]) => {
     if (!column || columnKey(mappedName(column.name, options)) === columnKey(field)) return [];
-    return `--map ${forShell(`${positionOf(column.name) ?? column.name}=${field}`)}`;
+    return `--map ${shellWord(`${positionOf(column.name) ?? column.name}=${field}`)}`;
   });
 }
 

@@ -1,7 +1,7 @@
-import { ask } from "../../api/ask.js";
+import { ask, Refusal } from "../../api/ask.js";
 import { graphql } from "../../api/graphql.js";
 import { controls, field, menu, moreControls, type Option } from "../../page/controls.js";
-import { unlessRefused } from "../../page/notice.js";
+import { notice } from "../../page/notice.js";
 import type { Report, View, Visit } from "../../page/view.js";
 import { searchField, trackFields, trackFilter, userFields, userFilter } from "../filters.js";
 import { allHistories } from "./all-histories.js";
@@ -10,18 +10,7 @@ import { curveReport } from "./curve-report.js";
 import { CURVE } from "./curve.js";
 import { GROUP, GROUPS_SHOWN, groupsPanel } from "./groups-panel.js";
 
-const WHOLE = graphql(
-  `
-    query WholeCurve($range: ExposureRange, $tracks: TrackFilter, $users: UserFilter) {
-      exposureCurve(range: $range, tracks: $tracks, users: $users) {
-        ...Curve
-      }
-    }
-  `,
-  [CURVE],
-);
-
-const GROUPS = graphql(
+const CURVES = graphql(
   `
     query Curves(
       $range: ExposureRange
@@ -31,7 +20,11 @@ const GROUPS = graphql(
       $orderBy: CurveOrder
       $first: Int!
       $after: String
+      $grouped: Boolean! = true
     ) {
+      exposureCurve(range: $range, tracks: $tracks, users: $users) {
+        ...Curve
+      }
       exposureCurves(
         range: $range
         tracks: $tracks
@@ -40,12 +33,12 @@ const GROUPS = graphql(
         orderBy: $orderBy
         first: $first
         after: $after
-      ) {
+      ) @include(if: $grouped) {
         ...Group
       }
     }
   `,
-  [GROUP],
+  [CURVE, GROUP],
 );
 
 export function curves(visit: Visit): View {
@@ -86,13 +79,17 @@ async function report(visit: Visit, compared: Comparison): Promise<Report> {
   }
   const { by, orderBy } = compared;
   const page = { first: GROUPS_SHOWN + 1, after: address.text("after") };
-  const [{ data, operation }, groups] = await Promise.all([
-    ask(WHOLE, all.selection),
-    unlessRefused(`By ${compared.noun}`, async () => {
-      const { data, operation } = await ask(GROUPS, { ...all.selection, by, orderBy, ...page });
-      return groupsPanel(data.exposureCurves, compared, operation, address);
-    }),
-  ]);
+  const variables = { ...all.selection, by, orderBy, ...page };
+  let whyNoGroups = "";
+  // A public key may get the curve and not its groups.
+  const { data, operation } = await ask(CURVES, variables).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+    whyNoGroups = error.message;
+    return ask(CURVES, { ...variables, grouped: false });
+  });
   const { body, ...lead } = curveReport(data.exposureCurve, operation, all);
+  const groups = data.exposureCurves
+    ? groupsPanel(data.exposureCurves, compared, operation, address)
+    : notice(`By ${compared.noun}`, whyNoGroups);
   return { ...lead, body: body && [body, groups] };
 }
