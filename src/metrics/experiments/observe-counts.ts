@@ -5,9 +5,10 @@ import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import type { Metric } from "../trend/metric.js";
 import type { Cohort } from "./cohort.js";
 import { countActiveDays } from "./count-active-days.js";
-import { countSignals, type Window } from "./count-signals.js";
+import { countSignals } from "./count-signals.js";
 import type { Observations } from "./estimate.js";
 import type { Measurement } from "./observe.js";
+import type { Window } from "./scan-window.js";
 
 type CountedMetric = Extract<Metric, { kind: "count" | "ACTIVE_DAYS" | "SKIP_RATE" }>;
 
