@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { requirePrograms } from "../src/store/local/programs.js";
+import { schema } from "../src/store/schema.js";
 import { openStore } from "../src/store/store.js";
 import { runCommand } from "./command.js";
 import { BENCH_FOLDER, type Log } from "./log-files.js";
@@ -26,7 +27,11 @@ async function raceImport(log: Log, scale: number): Promise<void> {
   });
   const bare = await onEmptyStore((_, url) =>
     timeOnce(() =>
-      execFileSync(join(requirePrograms(), "psql"), [url, "-c", `\\copy events from '${keyed}' csv`]),
+      execFileSync(join(requirePrograms(), "psql"), [
+        url,
+        "-c",
+        `\\copy ${schema()}.events from '${keyed}' csv`,
+      ]),
     ),
   );
   rmSync(keyed);
