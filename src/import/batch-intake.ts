@@ -57,7 +57,7 @@ export function reportAddition({ size }: EventBatch, { outcome, erased }: Additi
   };
 }
 
-function reportRemoval({ size }: EventBatch, { outcome, untracedStay }: Removal): Saved {
+function reportRemoval({ size }: EventBatch, { outcome, untracedStay, isUnknown }: Removal): Saved {
   const { changed, heldElsewhere } = outcome;
   const notes = overlapNotes(outcome);
   if (untracedStay !== undefined) notes.push(`some events stay, as ${untracedStay}`);
@@ -66,6 +66,7 @@ function reportRemoval({ size }: EventBatch, { outcome, untracedStay }: Removal)
     duplicates: size - changed - heldElsewhere,
     leftOut: { "stays, as another import or a live write holds it": heldElsewhere },
     note: joinNotes(notes),
+    isUnknown,
   };
 }
 

@@ -14,6 +14,8 @@ export interface Saved extends WriteReport {
   leftOut?: Record<string, number>;
   /** Anything else that the file did to the store. */
   note?: string;
+  /** In a removal: the store knows of no import of these rows. */
+  isUnknown?: boolean;
 }
 
 /** What an intake reads in the other files of a zip or a folder. */

@@ -1,4 +1,5 @@
 import { type ImportCounts, recordImport } from "../store/past-imports.js";
+import { nothingRemoved } from "../store/sources/remove-source.js";
 import type { Store } from "../store/store.js";
 import type { Writer } from "../store/writer.js";
 import type { Undo } from "./batch-intake.js";
@@ -11,6 +12,9 @@ export interface PartReport extends ImportCounts {
   files: number;
   notes: string[];
 }
+
+const NEVER_IMPORTED =
+  "the store has no import of this file as it is read now; `reprise imports` lists each import's options";
 
 /** Thrown to roll a dry run back, which makes its counts those of a real one. */
 class DryRun extends Error {
@@ -34,7 +38,7 @@ async function savePart(
   part: Part,
   options: ImportOptions,
   onProgress: (share: number) => void,
-): Promise<PartReport> {
+): Promise<{ report: PartReport; isUnknown: boolean }> {
   const { intake, format, files, read } = part;
   const listing = { file, kind: format.name, options: typedOptions(options), read };
   const save: Undo = options.remove && intake.remove ? intake.remove : intake.save;
@@ -44,8 +48,9 @@ async function savePart(
     erased = 0,
     leftOut,
     note,
+    isUnknown = false,
   } = await save(writer, (events) => onProgress(events / read), listing, options.force);
-  return {
+  const report = {
     kind: format.name,
     files,
     read,
@@ -56,6 +61,7 @@ async function savePart(
     ),
     notes: readingNotes(part, options).concat(note ?? []),
   };
+  return { report, isUnknown };
 }
 
 /** Saves all of a file in one transaction, along with its entry in the list of imports. */
@@ -70,13 +76,17 @@ export async function saveParts(
   try {
     return await store.write(async (writer) => {
       const reports: PartReport[] = [];
+      let unknown = 0;
       for (const part of parts) {
-        const report = await savePart(writer, file, part, options, (share) =>
+        const { report, isUnknown } = await savePart(writer, file, part, options, (share) =>
           onProgress((reports.length + share) / parts.length),
         );
         await recordImport(writer, { ...report, file, removed, options: typedOptions(options) }, part.owner);
         reports.push(report);
+        if (isUnknown) unknown++;
       }
+      // One table of a zip may have gone with another zip that had it too.
+      if (unknown === parts.length) throw nothingRemoved(NEVER_IMPORTED);
       if (options.dryRun) throw new DryRun(reports);
       return reports;
     });

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { Erasures } from "./erasure/erasures.js";
 import { HIDDEN, hideErasedIds } from "./erasure/hide-ids.js";
 import type { Transaction } from "./transaction.js";
@@ -90,15 +91,14 @@ export function pastImports(reader: Transaction): Promise<PastImport[]> {
 /** All that the list of imports knows a file by. */
 export type FileListing = Pick<PastImport, "file" | "kind" | "options" | "read">;
 
-/** Whether the last that was done with this file, read in this way, was to remove it. */
+/** Whether the last that was done with a file of this name, read in this way, was to remove it. */
 export async function wasRemoved(
   transaction: Transaction,
   { file, kind, options, read }: FileListing,
 ): Promise<boolean> {
-  const last = await transaction.rows<{ removed: boolean }>(
-    `select removed from imports where file = $1 and kind = $2 and options @> $3 and options <@ $3 and read = $4
-     order by number desc limit 1`,
-    [file, kind, options, read],
+  const alike = await transaction.rows<Pick<PastImport, "file" | "removed">>(
+    "select file, removed from imports where kind = $1 and options @> $2 and options <@ $2 and read = $3 order by number",
+    [kind, options, read],
   );
-  return last.at(0)?.removed ?? false;
+  return alike.findLast((entry) => basename(entry.file) === basename(file))?.removed ?? false;
 }

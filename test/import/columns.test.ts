@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
+import { unitInName } from "../../src/import/values/unit-in-name.js";
 import { useImporter } from "./importer.js";
 import { zip } from "./zip.js";
 
@@ -153,4 +154,30 @@ describe("equal plays with a date and no time are all kept, and a second import 
     expect(await importer.import(text)).toMatchObject({ stored: 3 });
     expect(await importer.import(text)).toMatchObject({ stored: 0, present: 3 });
   });
+});
+
+test("a header with one name is not taken for a title, with the rows below it", async () => {
+  const options = {
+    firstRow: "header",
+    map: [
+      ["1", "user_id"],
+      ["2", "age"],
+    ],
+  };
+  expect(await importer.import("id,\nann,\nbob,\ncy,30\ndi,31", options)).toMatchObject({ stored: 4 });
+});
+
+test("one person's file that names them is not given to the default user", async () => {
+  const file = `username,artist,track,timestamp,ms_played\nann,Band,Song,${AT},45000`;
+  expect(await importer.problems(file)).toEqual([expect.stringContaining("--map username=user_id")]);
+  expect(await importer.import(file, { user: "ann" })).toMatchObject({ stored: 1 });
+});
+
+test.each([
+  ["listenmsec", "milliseconds"],
+  ["LISTEN_SECS", "seconds"],
+  ["played_microseconds", undefined],
+  ["play_usec", undefined],
+])("the column %s names the unit %s", (column, unit) => {
+  expect(unitInName(column)).toBe(unit);
 });

@@ -58,6 +58,16 @@ describe("account plays", () => {
     expect(await accountYears()).toEqual(["2025"]);
   });
 
+  test("in a zip are removed with it, though its history went with another zip that had the same", async () => {
+    const [first, second] = [ACCOUNT.slice(0, 2), ACCOUNT.slice(1)].map((rows) =>
+      zipOf({ "a.json": OF_2018, "b.json": rows }),
+    );
+    for (const file of [first, second]) await importer.import(file);
+    await importer.import(first, { remove: true }, "first.zip");
+    await importer.import(second, { remove: true }, "second.zip");
+    expect(await importer.events()).toEqual([]);
+  });
+
   test("give way in the small gap between two parts, but not where a part is missing", async () => {
     const middle = history("2023-03-02T09:00:10", "2023-06-01T08:00:10");
     await importer.import(history("2023-06-01T20:00:10", "2023-09-01T08:00:10"));

@@ -130,7 +130,7 @@ describe("Spotify's account data", () => {
     await importer.import(FILES.account);
     await importer.import(FILES.early);
     await importer.service.data('mutation { eraseUser(id: "me") }');
-    await importer.import(FILES.early, { remove: true, force: true });
+    await importer.import(FILES.early, { remove: true });
     expect(await importer.events()).toEqual([]);
   });
 

@@ -1,5 +1,6 @@
 import { Refusal } from "../refusal.js";
 import { isTime } from "../values/is-time.js";
+import { isNumber } from "../values/parse-number.js";
 import { numberedColumn } from "./numbered-columns.js";
 import { type Dialect, isBlank, splitCells } from "./split-cells.js";
 
@@ -63,7 +64,9 @@ export function findHeader(head: string, clues: HeaderClues): Header | undefined
   const naming = rows.find(({ named }) => named === best?.named);
   if (!naming || (naming.named > 1 && !firstRow)) return naming;
   const [top, ...below] = belowTitle(rows);
-  if (firstRow === "header") return top;
+  // A row with a number or a time is no header, so what stands above it was not a title.
+  if (firstRow === "header")
+    return top.columns.some((cell) => isNumber(cell) || isTime(cell)) ? rows[0] : top;
   const known = positions.length === 0 && impliedHeader(head, implied);
   if (known) return known;
 

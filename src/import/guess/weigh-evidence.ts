@@ -23,10 +23,14 @@ const TALLY =
 const ROW_TIME = /^(?:ts|timestamp)$/;
 
 /** Whether a table that fits `format` has columns which speak for a log that it would misread. */
-function isOtherLog(format: Format, columns: SampledColumn[], roles: Roles): boolean {
+function isOtherLog(format: Format, columns: SampledColumn[], roles: Roles, options: ImportOptions): boolean {
   const { user, trackId, title, time, duration, event } = roles;
   const hasEventTime = time !== undefined && EVENT_TIME.test(time.key);
-  const hasOtherUsers = user !== undefined && user.key !== "userid" && new Set(user.values).size > 1;
+  // Without --user, two people's files would both become the default user's.
+  const hasOtherUsers =
+    user !== undefined &&
+    user.key !== "userid" &&
+    (options.user === undefined || new Set(user.values).size > 1);
   const hasAges = columns.some(({ key }) => key === "age");
   const isTimed = time !== undefined && duration !== undefined && ROW_TIME.test(time.key);
   if (format === users)
@@ -63,7 +67,7 @@ export function weighEvidence(
     throw new Refusal(
       `it has ${quote(tally.name)}, so its rows do not look like plays, and Reprise needs a row for each play. ${orElse}`,
     );
-  if (isOtherLog(format, columns, roles)) {
+  if (isOtherLog(format, columns, roles, options)) {
     const likely = logOptions(roles, options);
     const advice = likely ? `the likely options are: ${likely}` : LOG_COLUMNS;
     throw new Refusal(

@@ -1,6 +1,6 @@
 const UNITS = [
-  ["milliseconds", /millis|\b(?:duration|time|played|length)?ms(?:ecs?|played|listened)?\b/],
-  ["seconds", /\bsec(?:ond)?s?(?:played|listened)?\b|(?:secs?|seconds)\b|_s$/],
+  ["milliseconds", /millis|msecs?\b|\b(?:duration|time|played|length)?ms(?:ecs?|played|listened)?\b/],
+  ["seconds", /\bsec(?:ond)?s?(?:played|listened)?\b|(?<!micro|nano|\b[un])(?:secs?|seconds)\b|_s$/],
   ["minutes", /\bmins?\b|minutes/],
 ] as const;
 

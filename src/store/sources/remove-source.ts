@@ -1,3 +1,4 @@
+import { Erasures } from "../erasure/erasures.js";
 import { findBatchKeys } from "../events/batch-keys.js";
 import { changeEntries, type OnProgress } from "../events/change-entries.js";
 import { LIVE } from "../events/event.js";
@@ -15,10 +16,17 @@ export interface Removal {
   outcome: Outcome;
   /** Why untraced rows of its events stay, if any do. */
   untracedStay?: string;
+  /** Whether the store has no import of the file, and nothing explains that. The options may be wrong. */
+  isUnknown?: boolean;
 }
 
-const NEVER_IMPORTED =
-  "the store has no import of this file as it is read now; `reprise imports` lists each import's options";
+/** The refusal of a removal. */
+export function nothingRemoved(cause: string): RepriseError {
+  return new RepriseError(
+    "BAD_USER_INPUT",
+    `nothing was removed, as ${cause}. With --force, its events go whatever brought them.`,
+  );
+}
 
 /**
  * Undoes the import of a file: its events go, except those that another source holds. Users and tracks stay.
@@ -32,18 +40,24 @@ export async function removeSource(
 ): Promise<Removal> {
   const own = await lockSource(writer, file);
   const { source: untraced, doubt } = await judgeUntraced(writer, file.kind, file.batch, listing);
-  const findsNothing = own === null && untraced === null && file.batch.size > 0;
-  // The same removal again is harmless. Any other that finds nothing may have had the wrong options.
-  if (findsNothing && !(listing && (await wasRemoved(writer, listing)))) {
-    throw new RepriseError(
-      "BAD_USER_INPUT",
-      `nothing was removed, as ${doubt ?? NEVER_IMPORTED}. With --force, its events go whatever brought them.`,
-    );
-  }
+  if (own === null && doubt !== undefined) throw nothingRemoved(doubt);
+  if (own === null && untraced === null)
+    return { outcome: new Outcome(), isUnknown: !(await isGone(writer, file, listing)) };
   return {
     outcome: await takeOut(writer, "remove", file, { own, untraced }, onProgress),
     untracedStay: doubt,
   };
+}
+
+/** Whether the file was removed before, or has no events but those of erased users. */
+async function isGone(
+  writer: Writer,
+  { batch }: SourceFile,
+  listing: FileListing | undefined,
+): Promise<boolean> {
+  const erasures = await Erasures.of(writer, batch.users.ids);
+  if (batch.after(batch.users.ids.map((id) => erasures.until(id))).size === 0) return true;
+  return listing !== undefined && wasRemoved(writer, listing);
 }
 
 /** Takes a file's events out of every source, live writes included, whether or not it was ever imported. */
