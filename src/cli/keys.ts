@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { createApiKey, listApiKeys, needsKey, revokeApiKey } from "../store/api-keys.js";
+import { isoDay } from "../store/calendar.js";
 import { ROLES, type Role } from "../store/entities/api-key.js";
 import { printable } from "../store/printable.js";
 import { withStore } from "./with-store.js";
@@ -37,14 +38,13 @@ const list = new Command("list")
           ? "There are no keys. This is a copy of a store that had some, so the server answers nobody until you make one."
           : "There are no keys, so the server answers only on this machine.",
       );
-    const day = (time: Date): string => time.toISOString().slice(0, 10);
     for (const { id, name, role, attributes, createdAt, revokedAt } of keys) {
-      const state = revokedAt ? `revoked ${day(revokedAt)}` : "in use";
+      const state = revokedAt ? `revoked ${isoDay(revokedAt.getTime())}` : "in use";
       console.log(
         [
           String(id).padStart(3),
           role.padEnd(10),
-          `made ${day(createdAt)}`,
+          `made ${isoDay(createdAt.getTime())}`,
           state.padEnd(18),
           printable(attributes.length > 0 ? `${name} (${attributes.join(", ")})` : name),
         ].join("  "),

@@ -1,22 +1,10 @@
 import type { EventBatch } from "../store/events/event-batch.js";
 import type { Outcome } from "../store/events/outcome.js";
-import type { OnProgress } from "../store/events/change-entries.js";
-import type { FileListing } from "../store/past-imports.js";
 import { type Addition, addSource, type SourceFile } from "../store/sources/add-source.js";
 import { purgeSource, type Removal, removeSource } from "../store/sources/remove-source.js";
-import type { Writer } from "../store/writer.js";
 import type { Intake, Saved } from "./format.js";
 
-/** An intake's `remove`, which is also told how the list of imports would show the file, and of `--force`. */
-export type Undo = (
-  writer: Writer,
-  onProgress: OnProgress,
-  listing?: FileListing,
-  force?: boolean,
-) => Promise<Saved>;
-
 export interface BatchIntake extends Intake {
-  remove: Undo;
   close: () => void;
 }
 

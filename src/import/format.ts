@@ -1,4 +1,5 @@
 import type { OnProgress } from "../store/events/change-entries.js";
+import type { FileListing } from "../store/past-imports.js";
 import type { WriteReport } from "../store/rows.js";
 import type { Writer } from "../store/writer.js";
 import type { ImpliedHeader } from "./containers/find-header.js";
@@ -37,7 +38,7 @@ export interface Intake {
   /** Runs in the file's transaction, and again if that is retried. */
   save: (writer: Writer, onProgress: OnProgress) => Promise<Saved>;
   /** Undoes `save`, counting what goes as `stored`. Only formats of events have it. */
-  remove?: (writer: Writer, onProgress: OnProgress) => Promise<Saved>;
+  remove?: (writer: Writer, onProgress: OnProgress, listing: FileListing, force?: boolean) => Promise<Saved>;
   close?: () => void;
 }
 

@@ -1,6 +1,6 @@
 import type { RepriseError } from "../store/reprise-error.js";
 import type { Attributes } from "../store/rows.js";
-import { InvalidField, validId } from "../store/validation.js";
+import { InvalidField, validId, validTime } from "../store/validation.js";
 import type { Layout } from "./layout.js";
 import { parseBoolean } from "./values/parse-boolean.js";
 import { parseNumber } from "./values/parse-number.js";
@@ -97,6 +97,11 @@ export class Row {
   time(field: string): number | null {
     const text = this.value(field);
     return text === null ? null : parseTime(field, text, this.context);
+  }
+
+  /** A time that must be given, from 1970 to a day from now. */
+  requiredTime(field: string): number {
+    return validTime(field, this.time(field) ?? this.missing(field, "a time"));
   }
 
   /** As 2026-08-03. */

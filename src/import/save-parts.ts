@@ -2,8 +2,8 @@ import { type ImportCounts, recordImport } from "../store/past-imports.js";
 import { nothingRemoved } from "../store/sources/remove-source.js";
 import type { Store } from "../store/store.js";
 import type { Writer } from "../store/writer.js";
-import type { Undo } from "./batch-intake.js";
 import type { Part } from "./file-reading.js";
+import type { Intake } from "./format.js";
 import type { ImportOptions } from "./options.js";
 import { typedOptions } from "./typed-options.js";
 
@@ -41,7 +41,7 @@ async function savePart(
 ): Promise<{ report: PartReport; isUnknown: boolean }> {
   const { intake, format, files, read } = part;
   const listing = { file, kind: format.name, options: typedOptions(options), read };
-  const save: Undo = options.remove && intake.remove ? intake.remove : intake.save;
+  const save: NonNullable<Intake["remove"]> = options.remove && intake.remove ? intake.remove : intake.save;
   const {
     stored,
     duplicates,

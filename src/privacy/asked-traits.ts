@@ -1,3 +1,4 @@
+import { AGE_BOUNDS } from "../metrics/catalog/partitions.js";
 import type { Breakdown } from "../metrics/experiments/segments.js";
 import type { Grouping } from "../metrics/exposure/grouping.js";
 import { requireExperiment } from "../store/experiments/find-experiment.js";
@@ -6,7 +7,7 @@ import { attributeNames } from "../store/known-names.js";
 import { quote } from "../store/reprise-error.js";
 import { forbidden, type PublicView } from "./rule.js";
 import { readUserBlocks } from "./user-blocks.js";
-import { AGE_BOUNDS, AGE_TRAIT, attributeTrait, experimentTrait, NEWEST_EXPERIMENTS } from "./user-traits.js";
+import { AGE_TRAIT, attributeTrait, experimentTrait, NEWEST_EXPERIMENTS } from "./user-traits.js";
 
 const LOWEST_AGES = AGE_BOUNDS.map((bound) => bound + 1);
 

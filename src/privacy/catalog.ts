@@ -1,9 +1,8 @@
 import type { Overview } from "../metrics/catalog/overview.js";
 import { DAY, dayOf } from "../store/calendar.js";
-import type { Maybe, TrackFilter } from "../store/filters.js";
+import { Conditions, keysWhere, type Maybe, type TrackFilter } from "../store/filters.js";
 import { KeySet } from "../store/key-set.js";
 import type { Reader } from "../store/reader.js";
-import { unpackWords } from "../store/unpack-words.js";
 import { publicAttributes } from "./asked-traits.js";
 import { FEWEST_USERS, requireCohort, type PublicView } from "./rule.js";
 import { publicSurfaces } from "./surfaces.js";
@@ -44,11 +43,8 @@ export async function publicTracks(reader: Reader): Promise<KeySet> {
   const load = async (): Promise<KeySet> => {
     const players = await readPlayers(reader);
     // A store of version 0.1.0 does not say which tracks came from a service's export, but their ids do.
-    const { keys } = await reader.row<{ keys: Buffer }>(
-      `select coalesce(string_agg(int4send(key), ''), '') as keys from tracks
-       where described and id <> concat(artist, ' - ', title)`,
-    );
-    const tracks = new Set(unpackWords([keys]));
+    const inCatalog = new Conditions("described and id <> concat(artist, ' - ', title)");
+    const tracks = new Set(await keysWhere(reader, "tracks", inCatalog));
     for (let track = 0; track < players.things; track++)
       if (players.size(track) >= FEWEST_USERS) tracks.add(track);
     return new KeySet(tracks);

@@ -2,6 +2,7 @@ import { tracksBy } from "../metrics/catalog/partitions.js";
 import type { Grouping } from "../metrics/exposure/grouping.js";
 import type { Range } from "../metrics/exposure/range.js";
 import type { Maybe, TrackFilter } from "../store/filters.js";
+import { groupBy } from "../store/group-by.js";
 import { KeySet } from "../store/key-set.js";
 import type { Reader } from "../store/reader.js";
 import { FEWEST_USERS, isTooFew } from "./rule.js";
@@ -59,7 +60,7 @@ async function poolTracks(reader: Reader, range: Range): Promise<Uint8Array> {
     const pools =
       detail === DETAIL.TRACK
         ? rest.map((track) => [track])
-        : groupBy(rest, (track) => shared.map((field) => field.groupOf(track)).join());
+        : [...groupBy(rest, (track) => shared.map((field) => field.groupOf(track)).join()).values()];
     for (const pool of pools.filter(isEnough)) {
       shown.push(pool);
       for (const track of pool) details[track] = detail;
@@ -74,13 +75,4 @@ async function poolTracks(reader: Reader, range: Range): Promise<Uint8Array> {
     for (const track of cover ?? []) details[track] = DETAIL.NONE;
   }
   return details;
-}
-
-function groupBy(tracks: number[], keyOf: (track: number) => string): number[][] {
-  const groups = new Map<string, number[]>();
-  for (const track of tracks) {
-    const key = keyOf(track);
-    if (!groups.get(key)?.push(track)) groups.set(key, [track]);
-  }
-  return [...groups.values()];
 }

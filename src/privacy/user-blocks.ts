@@ -1,6 +1,6 @@
+import { Conditions, keysWhere } from "../store/filters.js";
 import { KeySet } from "../store/key-set.js";
 import type { Reader } from "../store/reader.js";
-import { unpackWords } from "../store/unpack-words.js";
 import { blur, UNKNOWN, type Trait } from "./blur.js";
 import type { Turnout } from "./turnout.js";
 import { readTraits } from "./user-traits.js";
@@ -63,10 +63,7 @@ export class UserBlocks {
 
 export async function readUserBlocks(reader: Reader): Promise<UserBlocks> {
   const load = async (): Promise<UserBlocks> => {
-    const { keys } = await reader.row<{ keys: Buffer }>(
-      "select coalesce(string_agg(int4send(key), ''), '') as keys from users",
-    );
-    const users = unpackWords([keys]).sort();
+    const users = (await keysWhere(reader, "users", new Conditions())).sort();
     return new UserBlocks(users, await readTraits(reader, (users.at(-1) ?? 0) + 1));
   };
   return reader.memory.remember("user blocks", (await reader.state()).version, load, ({ bytes }) => bytes);

@@ -1,4 +1,9 @@
-import { usersByAgeBand, usersByAttribute, type Partition } from "../metrics/catalog/partitions.js";
+import {
+  AGE_BOUNDS,
+  usersByAgeBand,
+  usersByAttribute,
+  type Partition,
+} from "../metrics/catalog/partitions.js";
 import { listedAttributes } from "../store/api-keys.js";
 import { readEntrants } from "../store/experiments/entrants.js";
 import { listExperiments } from "../store/experiments/find-experiment.js";
@@ -6,9 +11,6 @@ import { attributeNames } from "../store/known-names.js";
 import type { Reader } from "../store/reader.js";
 import { UNKNOWN, type Trait } from "./blur.js";
 import { FEWEST_USERS } from "./rule.js";
-
-/** The study's bands: to 21, 22 to 27, from 28. */
-export const AGE_BOUNDS = [21, 27];
 
 /** Each further experiment halves the blocks, so older ones would soon have no users left to show. */
 export const NEWEST_EXPERIMENTS = 10;

@@ -85,13 +85,17 @@ export async function selectTracks(reader: Reader, filter: Maybe<TrackFilter>): 
   return select(reader, "tracks", await trackConditions(reader, filter));
 }
 
-async function select(reader: Reader, table: string, conditions: Conditions): Promise<KeySet | null> {
-  if (conditions.parameters.length === 0) return null;
+/** The keys of the users or tracks that meet the conditions, in no order. */
+export async function keysWhere(reader: Reader, table: string, conditions: Conditions): Promise<Int32Array> {
   const { keys } = await reader.row<{ keys: Buffer }>(
     `select coalesce(string_agg(int4send(key), ''), '') as keys from ${table} where ${conditions.sql}`,
     conditions.parameters,
   );
-  return new KeySet(unpackWords([keys]));
+  return unpackWords([keys]);
+}
+
+async function select(reader: Reader, table: string, conditions: Conditions): Promise<KeySet | null> {
+  return conditions.parameters.length === 0 ? null : new KeySet(await keysWhere(reader, table, conditions));
 }
 
 async function catalogConditions(reader: Reader, filter: Maybe<UserFilter>): Promise<Conditions> {

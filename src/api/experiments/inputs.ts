@@ -1,4 +1,5 @@
 import { Float, ID, InputType, Int } from "type-graphql";
+import { AGE_BOUNDS } from "../../metrics/catalog/partitions.js";
 import type { Direction } from "../../metrics/experiments/objectives.js";
 import { MOST_SEGMENTS, type BreakdownField } from "../../metrics/experiments/segments.js";
 import { enumOf, Optional, Required } from "../fields.js";
@@ -138,6 +139,6 @@ export class Breakdown {
   @Optional(() => String, "The attribute's name, for `USER_ATTRIBUTE`.")
   name?: string | null;
 
-  @Required(() => [Int], "The last age of each band but the oldest, rising.", [21, 27])
+  @Required(() => [Int], "The last age of each band but the oldest, rising.", AGE_BOUNDS)
   ageBounds!: number[];
 }

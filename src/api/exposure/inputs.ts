@@ -1,4 +1,5 @@
 import { InputType, Int } from "type-graphql";
+import { AGE_BOUNDS } from "../../metrics/catalog/partitions.js";
 import type { CurveOrder } from "../../metrics/exposure/grouped-curves.js";
 import type { GroupingField } from "../../metrics/exposure/grouping.js";
 import { DEFAULT_RANGE, LAST_EXPOSURE } from "../../metrics/exposure/range.js";
@@ -55,7 +56,7 @@ export class Grouping {
   @Required(
     () => [Int],
     "The last age of each band but the oldest, rising. The default gives: to 21, 22 to 27, from 28.",
-    [21, 27],
+    AGE_BOUNDS,
   )
   ageBounds!: number[];
 }

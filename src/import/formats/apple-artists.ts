@@ -1,4 +1,4 @@
-import { DAY } from "../../store/calendar.js";
+import { DAY, dayOf } from "../../store/calendar.js";
 import type { RawRow } from "../containers/table.js";
 import type { Siblings } from "../format.js";
 import { columnKey } from "../layout.js";
@@ -56,7 +56,7 @@ export class AppleArtists implements Siblings {
 
   /** The artist by the surest clue that names only one. Null if there is none: a guess would credit the wrong song. */
   artistOf({ title, album, albumArtist }: UnnamedSong, playedAt: number): string | null {
-    const day = Math.floor(playedAt / DAY);
+    const day = dayOf(playedAt);
     const by = (...clues: Clue[]): string[] => [
       ...new Set(clues.flatMap((clue) => [...(this.artists.get(keyOf(clue)) ?? [])])),
     ];

@@ -1,6 +1,6 @@
 import { restoreErasures } from "../../store/erasure/restore-erasures.js";
 import { ERASURE_BYTES, type ErasureRow } from "../../store/erasure/save-erasures.js";
-import { InvalidField, validTime } from "../../store/validation.js";
+import { InvalidField } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";
@@ -15,7 +15,7 @@ function readErasure(row: Row): ErasureRow {
   return {
     secret: hexadecimal(row, "erasure_key"),
     idHash: hexadecimal(row, "id_hash"),
-    until: validTime("erased_until", row.time("erased_until") ?? row.missing("erased_until", "a time")),
+    until: row.requiredTime("erased_until"),
     hasReturned: row.boolean("has_returned") ?? false,
   };
 }

@@ -1,10 +1,24 @@
 import { EventBatch } from "../../store/events/event-batch.js";
+import type { EventRow } from "../../store/rows.js";
 import { validEvent } from "../../store/validation.js";
 import { batchIntake } from "../batch-intake.js";
 import type { Format } from "../format.js";
 import { Refusal } from "../refusal.js";
+import type { Row } from "../row.js";
 import { eventKind } from "./event-kind.js";
 import { tableUser } from "./table-user.js";
+
+export function readEvent(row: Row, userId: string): EventRow {
+  return validEvent({
+    userId,
+    trackId: row.id("track_id"),
+    timestamp: row.time("timestamp") ?? row.missing("timestamp", "a time"),
+    kind: eventKind(row.text("event")),
+    msPlayed: row.count("ms_played"),
+    listened: row.boolean("listened"),
+    context: row.text("context"),
+  });
+}
 
 export const events: Format = {
   name: "events",
@@ -24,17 +38,7 @@ export const events: Format = {
     const userOf = tableUser(options, sample);
     const batch = new EventBatch();
     return batchIntake(batch, (row) => {
-      batch.add(
-        validEvent({
-          userId: userOf(row),
-          trackId: row.id("track_id"),
-          timestamp: row.time("timestamp") ?? row.missing("timestamp", "a time"),
-          kind: eventKind(row.text("event")),
-          msPlayed: row.count("ms_played"),
-          listened: row.boolean("listened"),
-          context: row.text("context"),
-        }),
-      );
+      batch.add(readEvent(row, userOf(row)));
       return undefined;
     });
   },

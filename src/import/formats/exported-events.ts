@@ -1,11 +1,12 @@
 import { EventBatch } from "../../store/events/event-batch.js";
 import { EVENT_KINDS, type EventRow } from "../../store/rows.js";
 import { type Origin, restoreEntries } from "../../store/sources/restore-entries.js";
-import { InvalidField, validEvent } from "../../store/validation.js";
+import { InvalidField } from "../../store/validation.js";
 import { reportAddition } from "../batch-intake.js";
 import type { Format } from "../format.js";
 import { Refusal } from "../refusal.js";
 import type { Row } from "../row.js";
+import { readEvent } from "./events.js";
 import { parseOrigin } from "./origins.js";
 
 const SOURCES = "reprise_sources";
@@ -15,18 +16,11 @@ const CANNOT_BE_UNDONE =
   "an export's events go back under the imports that they came from, so remove those files; " +
   "only an export that was imported with --kind events can itself be removed";
 
-function readEvent(row: Row): EventRow {
+/** An export spells each kind of event in one way only. */
+function readExportedEvent(row: Row): EventRow {
   const name = row.text("event") ?? "play";
   if (!NAMES.includes(name)) throw new InvalidField("event", name, `one of ${NAMES.join(", ")}`);
-  return validEvent({
-    userId: row.id("user_id"),
-    trackId: row.id("track_id"),
-    timestamp: row.time("timestamp") ?? row.missing("timestamp", "a time"),
-    kind: EVENT_KINDS[NAMES.indexOf(name)],
-    msPlayed: row.count("ms_played"),
-    listened: row.boolean("listened"),
-    context: row.text("context"),
-  });
+  return readEvent(row, row.id("user_id"));
 }
 
 /** Events with the sources that hold each, as `reprise export` writes them. */
@@ -52,7 +46,10 @@ export const exportedEvents: Format = {
 
     return {
       add(row) {
-        batch.add(readEvent(row), positionOf(row.text(SOURCES) ?? row.missing(SOURCES, "its sources")));
+        batch.add(
+          readExportedEvent(row),
+          positionOf(row.text(SOURCES) ?? row.missing(SOURCES, "its sources")),
+        );
         return undefined;
       },
       save: async (writer, onProgress) =>

@@ -1,19 +1,14 @@
 import { EventBatch } from "../../store/events/event-batch.js";
 import { restoreSpans, restoreUntracedAccountPlays } from "../../store/sources/restore-entries.js";
 import { UNTRACED } from "../../store/sources/source.js";
-import { validEvent, validTime } from "../../store/validation.js";
+import { validEvent } from "../../store/validation.js";
 import { reportAddition } from "../batch-intake.js";
 import type { Format } from "../format.js";
-import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";
 import { exportedEvents } from "./exported-events.js";
 import { parseOrigin } from "./origins.js";
 
 // What the store knows of sources and their overlap, as `reprise export` writes it.
-
-function timeOf(row: Row, field: string): number {
-  return validTime(field, row.time(field) ?? row.missing(field, "a time"));
-}
 
 const spotifySpans: Format = {
   name: "spotify-spans",
@@ -23,8 +18,8 @@ const spotifySpans: Format = {
     rowsIntake(
       (row) => ({
         userId: row.id("user_id"),
-        first: timeOf(row, "first_end"),
-        last: timeOf(row, "last_end"),
+        first: row.requiredTime("first_end"),
+        last: row.requiredTime("last_end"),
         origin: parseOrigin("reprise_source", row.text("reprise_source") ?? `exact:${UNTRACED}`),
       }),
       restoreSpans,
@@ -41,7 +36,7 @@ const spotifyAccountPlays: Format = {
       add(row) {
         const msPlayed = row.count("account_ms") ?? row.missing("account_ms", "a number of milliseconds");
         const [userId, trackId] = [row.id("user_id"), row.id("track_id")];
-        const timestamp = timeOf(row, "account_end") - msPlayed;
+        const timestamp = row.requiredTime("account_end") - msPlayed;
         batch.add(
           validEvent({ userId, trackId, timestamp, kind: "PLAY", msPlayed, listened: null, context: null }),
         );

@@ -1,5 +1,4 @@
 import { advanceEnd } from "../../store/declare-end.js";
-import { validTime } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import { rowsIntake } from "../rows-intake.js";
 
@@ -11,7 +10,7 @@ export const logEnd: Format = {
   required: [FIELD],
   begin: () =>
     rowsIntake(
-      (row) => validTime(FIELD, row.time(FIELD) ?? row.missing(FIELD, "a time")),
+      (row) => row.requiredTime(FIELD),
       async (writer, times) => {
         let stored = 0;
         for (const time of times) stored += Number(await advanceEnd(writer, time));

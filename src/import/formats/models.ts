@@ -1,7 +1,7 @@
 import { MODEL_SCHEMAS, modelFault } from "../../metrics/model-schemas/model-fault.js";
 import { RepriseError } from "../../store/reprise-error.js";
 import { type SavedModel, restoreModels } from "../../store/restore-models.js";
-import { InvalidField, LONGEST_LABEL, validText, validTime } from "../../store/validation.js";
+import { InvalidField, LONGEST_LABEL, validText } from "../../store/validation.js";
 import { isRecord } from "../containers/flattener.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
@@ -35,7 +35,7 @@ function readModel(row: Row): SavedModel {
     kind,
     surface,
     version,
-    fittedAt: validTime("fitted_at", row.time("fitted_at") ?? row.missing("fitted_at", "a time")),
+    fittedAt: row.requiredTime("fitted_at"),
     content,
   };
 }

@@ -1,4 +1,3 @@
-import { validTime } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import { IMPOSSIBLE_DURATION, isPossibleDuration, ownerOf, ServiceLog } from "./service-log.js";
 import { NO_SONG, readSong } from "./songs.js";
@@ -13,7 +12,7 @@ export const spotifyAccount: Format = {
   begin(options) {
     const log = new ServiceLog(() => ({ kind: "account" }));
     return log.intake((row) => {
-      const endedAt = validTime("endTime", row.time("endTime") ?? row.missing("endTime", "a time"));
+      const endedAt = row.requiredTime("endTime");
       const song = readSong(row);
       if (!song) return NO_SONG;
       const msPlayed = row.count("msPlayed") ?? row.missing("msPlayed", "a number of milliseconds");

@@ -1,4 +1,3 @@
-import { validTime } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { unixTime } from "../values/parse-time.js";
@@ -32,7 +31,7 @@ export const spotifyExtended: Format = {
     const history = new HistorySpans();
     const log = new ServiceLog(() => ({ kind: "exact", spans: history.spans(), extents: history.extents() }));
     return log.intake((row) => {
-      const endedAt = validTime("ts", row.time("ts") ?? row.missing("ts", "a time"));
+      const endedAt = row.requiredTime("ts");
       const userId = ownerOf(row, options);
       const song = readSong(row);
       history.add(row.context.file, userId, endedAt, song !== null);

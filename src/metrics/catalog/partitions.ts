@@ -35,6 +35,9 @@ export class Partition {
   }
 }
 
+/** The study's bands, which are the default and the only ones that a public key may ask for. */
+export const AGE_BOUNDS = [21, 27];
+
 const MOST_AGE_BOUNDS = 100;
 
 /** Bounds 21 and 27 give: to 21, 22 to 27, from 28. */

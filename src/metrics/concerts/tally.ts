@@ -1,5 +1,6 @@
 import { SCALES, UNANSWERED, type Question, type Visitor } from "../../store/concerts/visitors.js";
 import type { Track } from "../../store/entities/track.js";
+import { groupBy } from "../../store/group-by.js";
 import { compareText } from "../catalog/compare-text.js";
 import type { Pair, Show } from "./show.js";
 
@@ -56,12 +57,7 @@ export function groupTallies(
   show: Show,
   visitors: Visitor[],
 ): { label: string; size: number; tally: () => Tally }[] {
-  const groups = new Map<string, Visitor[]>();
-  for (const visitor of visitors) {
-    if (visitor.group === null) continue;
-    if (!groups.get(visitor.group)?.push(visitor)) groups.set(visitor.group, [visitor]);
-  }
-  return [...groups]
+  return [...groupBy(visitors, ({ group }) => group)]
     .map(([label, members]) => ({ label, size: members.length, tally: () => tally(show, members) }))
     .sort((a, b) => b.size - a.size || compareText(a.label, b.label));
 }

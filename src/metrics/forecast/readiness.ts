@@ -1,5 +1,5 @@
 import { logit } from "../../stats/logistic.js";
-import { DAY } from "../../store/calendar.js";
+import { dayOf } from "../../store/calendar.js";
 
 /** About the last 200 plays count. */
 const FADE = 1 - 1 / 200;
@@ -39,8 +39,4 @@ export class Readiness {
 /** A play as one number, which sorts by time with skips first. */
 export function stamp(time: number, outcome: number): number {
   return 2 * time + outcome;
-}
-
-function dayOf(time: number): number {
-  return Math.floor(time / DAY);
 }

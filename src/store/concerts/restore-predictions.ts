@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { admitRows } from "../erasure/admit.js";
+import { groupBy } from "../group-by.js";
 import { createKeys } from "../keys.js";
 import { badInput, quote, RepriseError } from "../reprise-error.js";
 import type { UserWriteReport } from "../rows.js";
@@ -23,8 +24,7 @@ export async function restorePredictions(
 ): Promise<UserWriteReport> {
   await writer.lockUsers("everyone");
   const { rows, erased } = await admitRows(writer, given, ({ userId }) => userId);
-  const byUser = new Map<string, PredictionRow[]>();
-  for (const row of rows) if (!byUser.get(row.userId)?.push(row)) byUser.set(row.userId, [row]);
+  const byUser = groupBy(rows, ({ userId }) => userId);
   const concert = await requireConcert(writer, name);
   const keys = await createKeys(writer, "users", [...byUser.keys()]);
   const known = new Map(

@@ -30,12 +30,12 @@ export function nothingRemoved(cause: string): RepriseError {
 
 /**
  * Undoes the import of a file: its events go, except those that another source holds. Users and tracks stay.
- * `listing` is how the list of imports would show the file; without it, no untraced row goes.
+ * `listing` is how the list of imports would show the file.
  */
 export async function removeSource(
   writer: Writer,
   file: SourceFile,
-  listing: FileListing | undefined,
+  listing: FileListing,
   onProgress?: OnProgress,
 ): Promise<Removal> {
   const own = await lockSource(writer, file);
@@ -50,14 +50,10 @@ export async function removeSource(
 }
 
 /** Whether the file was removed before, or has no events but those of erased users. */
-async function isGone(
-  writer: Writer,
-  { batch }: SourceFile,
-  listing: FileListing | undefined,
-): Promise<boolean> {
+async function isGone(writer: Writer, { batch }: SourceFile, listing: FileListing): Promise<boolean> {
   const erasures = await Erasures.of(writer, batch.users.ids);
   if (batch.after(batch.users.ids.map((id) => erasures.until(id))).size === 0) return true;
-  return listing !== undefined && wasRemoved(writer, listing);
+  return wasRemoved(writer, listing);
 }
 
 /** Takes a file's events out of every source, live writes included, whether or not it was ever imported. */

@@ -31,14 +31,14 @@ export async function judgeUntraced(
   writer: Writer,
   kind: SourceKind,
   batch: EventBatch,
-  listing: FileListing | undefined,
+  listing: FileListing,
 ): Promise<Judgement> {
   const source = await findUntraced(writer, kind);
   if (source === null) return { source };
   const { all, held, missing } = await takeCensus(writer, batch, source);
   if (held === 0) return { source: null };
 
-  const past = listing && (await readUntracedImport(writer, listing));
+  const past = await readUntracedImport(writer, listing);
   if (past?.wasRemoved) return { source: null };
   const doubting = (cause: string): Judgement => ({
     source: null,

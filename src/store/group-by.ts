@@ -1,0 +1,12 @@
+/** The items by key, leaving out those whose key is null. Node 20 has no `Map.groupBy`. */
+export function groupBy<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => string | null,
+): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key !== null && !groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
