@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { announceWaits } from "./announce-waits.js";
+import type { WriteChanges } from "./changes/write-changes.js";
 import { codeOf, isReadOnly } from "./explain-failure.js";
 import { dataFolder } from "./local/data-folder.js";
 import { Lease } from "./local/lease.js";
@@ -130,7 +131,7 @@ export class Store {
       try {
         const result = await work(writer);
         await writer.commit();
-        if (writer.needsEcho) await this.echo(writer.changedUsers);
+        if (writer.needsEcho) await this.echo(writer.changes);
         return result;
       } catch (error) {
         const full = DISK_FAILURES.includes(codeOf(error)) && this.lease?.reserve.explain(error);
@@ -158,8 +159,8 @@ export class Store {
    * Citus commits on the coordinator first and has no snapshot across shards, so a reader can see a version
    * before its rows. Raising the version again, once they are all there, drops whatever it kept of that.
    */
-  private async echo(users: Set<number>): Promise<void> {
-    const echo = new Writer(() => this.connect(), 0, users);
+  private async echo(changes: WriteChanges): Promise<void> {
+    const echo = new Writer(() => this.connect(), 0, changes);
     await echo.commit().finally(() => echo.close());
   }
 

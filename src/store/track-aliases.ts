@@ -41,7 +41,7 @@ export async function addAliases(writer: Writer, rows: readonly TrackAlias[]): P
      where t.key = twin.track_key and num_nonnulls(t.acousticness, t.danceability, t.energy, t.valence) = 0`,
     [aliases],
   );
-  writer.catalogChanged ||= described > 0;
+  writer.changes.catalog ||= described > 0;
   if (stored > 1000) writer.grown.add("track_aliases");
   return { stored, duplicates: rows.length - stored };
 }

@@ -87,7 +87,7 @@ async function upsert(
     const inserted = await writer.run(insert, given);
     stored += inserted + (inserted < some.length ? await writer.run(update, given) : 0);
   }
-  writer.catalogChanged ||= stored > 0;
+  writer.changes.catalog ||= stored > 0;
   if (stored >= ROWS_AT_ONCE) writer.grown.add(table);
   return { stored, duplicates: rows.length - stored };
 }

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { recordChange } from "./changes.js";
+import { WriteChanges } from "./changes/write-changes.js";
 import { ActiveDayTally } from "./events/active-days.js";
 import { LogTally } from "./events/log-tally.js";
 import { LOCKS } from "./locks.js";
@@ -30,7 +30,6 @@ export class Writer extends Transaction {
   readonly activeDays = new ActiveDayTally();
   /** Tables that took so many rows that the planner's statistics no longer fit them. */
   readonly grown = new Set<string>();
-  catalogChanged = false;
   /** Whether contexts that are left without events go at the commit. Only for a write that has locked everyone. */
   dropsEmptyContexts = false;
   /** Set by the commit, on a distributed store. */
@@ -40,8 +39,7 @@ export class Writer extends Transaction {
     connect: () => Promise<Connection>,
     /** How long it waits for a lock; 0 for no limit. */
     private readonly lockSeconds: number,
-    /** Keys of the users whose rows in any table changed. */
-    readonly changedUsers = new Set<number>(),
+    readonly changes = new WriteChanges(),
   ) {
     super(connect, beginWriting(lockSeconds));
   }
@@ -75,7 +73,7 @@ export class Writer extends Transaction {
 
   override async commit(): Promise<void> {
     if (this.grown.size > 0) await this.run(`analyze (skip_locked) ${[...this.grown].join(", ")}`);
-    const { distributed } = await recordChange(this, this.changedUsers, this.catalogChanged);
+    const { distributed } = await this.row<{ distributed: boolean }>(this.changes.sql);
     this.needsEcho = distributed;
     await this.tally.save(this);
     if (this.dropsEmptyContexts) await this.run("delete from contexts where events = 0");

@@ -8,10 +8,6 @@ export async function deleteConcert(writer: Writer, name: string): Promise<boole
     concertName("name", name),
   ]);
   if (concerts.length === 0) return false;
-  const visitors = await writer.rows<{ user: number }>(
-    `delete from concert_visitors where concert_key = $1 returning user_key as "user"`,
-    [concerts[0].key],
-  );
-  for (const { user } of visitors) writer.changedUsers.add(user);
+  await writer.run("delete from concert_visitors where concert_key = $1", [concerts[0].key]);
   return true;
 }

@@ -51,5 +51,4 @@ export async function saveVisitors(writer: Writer, concertKey: number, visitors:
       [concertKey, JSON.stringify(some)],
     );
   }
-  for (const { userKey } of visitors) writer.changedUsers.add(userKey);
 }

@@ -25,7 +25,7 @@ export async function deleteUnnamedTracks(writer: Writer, tracks: readonly numbe
   }
   await writer.run("delete from track_aliases where track_key = any($1)", [[...unnamed]]);
   await writer.run("delete from tracks where key = any($1)", [[...unnamed]]);
-  writer.catalogChanged ||= unnamed.size > 0;
+  writer.changes.catalog ||= unnamed.size > 0;
 }
 
 async function trackKeys(writer: Writer, table: string, where: string, value: unknown): Promise<number[]> {

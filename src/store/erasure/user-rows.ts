@@ -75,8 +75,10 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
   // A later scrobble may have given way to a play that is now gone.
   if (stays) await reconsiderUsers(writer, [user]);
   await dropEmptySources(writer);
-  writer.changedUsers.add(user);
-  writer.catalogChanged = true;
+  writer.changes.noteEvents(user, -Infinity, Infinity, 0);
+  writer.changes.assigned.add(user);
+  writer.changes.erasure = true;
+  writer.changes.catalog = true;
   writer.dropsEmptyContexts = true;
   return stored.some((pair) => pair.entries().some(({ at }) => at > until));
 }

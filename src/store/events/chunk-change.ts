@@ -115,7 +115,8 @@ export class ChunkChange {
     const [, left] = partition(before, counting, compareEvents);
     if (entered.length + left.length > 0) {
       this.rollups.recompute(pair, before, counting);
-      this.writer.changedUsers.add(pair.user);
+      for (const { at } of entered) this.writer.changes.noteEvents(pair.user, at, at, 1);
+      for (const { at } of left) this.writer.changes.noteEvents(pair.user, at, at, 0);
       for (const event of entered) this.writer.tally.count(event, 1);
       for (const event of left) this.writer.tally.count(event, -1);
     }

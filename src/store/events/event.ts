@@ -14,6 +14,7 @@ export interface StoredEvent {
   listened: number;
 }
 
+export const NO_TRACK = 0;
 export const NO_CONTEXT = 0;
 export const NOT_GIVEN = -1;
 export const PLAY = 0;

@@ -82,6 +82,6 @@ export async function saveAssignments(
     3,
     outcomes,
   );
-  if (added + changedOutcomes > 0) for (const user of users) writer.changedUsers.add(user);
+  if (added + changedOutcomes > 0) for (const user of users) writer.changes.assigned.add(user);
   return { stored: added, duplicates: rows.length - added, erased, outcomes: changedOutcomes };
 }

@@ -34,9 +34,9 @@ export async function rebuild(
     await moves.save(writer);
     await rollups.finish(writer);
     await rollups.save(writer);
-    for (const user of some) writer.changedUsers.add(user);
-    onProgress?.(writer.changedUsers.size, users.length);
+    onProgress?.(users.indexOf(some[0]) + some.length, users.length);
   }
+  writer.changes.everything = true;
   await writer.run(
     "update store set events = 0, listens = 0, skips = 0, first_event_at = null, last_event_at = null",
   );
