@@ -62,7 +62,7 @@ function onLog<Result>(
 }
 
 function play(userId: string, trackId: string, timestamp: number): EventRow {
-  return { userId, trackId, timestamp, kind: "PLAY", msPlayed: 200_000, listened: null, context: "library" };
+  return { userId, trackId, timestamp, name: "play", msPlayed: 200_000, listened: null, context: "library" };
 }
 
 /** Batches that each add plays to `count` histories, drawn from all over the store in an order that `seed` fixes. */

@@ -58,8 +58,8 @@ export async function logFiles(log: Log, scale: number): Promise<string> {
 /** Simulated ids need no quoting. */
 function* eventLines(events: Iterable<EventRow>): Iterable<string> {
   let lines = "user_id,track_id,timestamp,event,ms_played,context\n";
-  for (const { userId, trackId, timestamp, kind, msPlayed, context } of events) {
-    lines += `${userId},${trackId},${timestamp},${kind.toLowerCase()},${msPlayed ?? ""},${context ?? ""}\n`;
+  for (const { userId, trackId, timestamp, name, msPlayed, context } of events) {
+    lines += `${userId},${trackId},${timestamp},${name},${msPlayed ?? ""},${context ?? ""}\n`;
     if (lines.length < 2 ** 16) continue;
     yield lines;
     lines = "";

@@ -94,7 +94,7 @@ function* plays(random: Random, userId: string, trackId: string): Iterable<Event
   for (let left = 1 + random.poisson(0.5); left > 0; left--) {
     const timestamp = LOG_START + 1000 * random.below((REPEATS_WEEKS * WEEK) / 1000);
     const msPlayed = random.chance(0.9) ? 30_000 + random.below(200_000) : random.below(30_000);
-    yield { userId, trackId, timestamp, kind: "PLAY", msPlayed, listened: null, context: "library" };
+    yield { userId, trackId, timestamp, name: "play", msPlayed, listened: null, context: "library" };
   }
 }
 

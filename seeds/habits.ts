@@ -104,7 +104,7 @@ function* history(
     yield {
       ...pair,
       timestamp: 1000 * Math.floor(time / 1000),
-      kind: "PLAY",
+      name: "play",
       msPlayed: listened ? 30_000 + random.below(200_000) : random.below(30_000),
       listened: null,
       context: time === times[0] ? "radio" : "library",

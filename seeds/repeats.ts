@@ -125,7 +125,7 @@ function* history(random: Random, userId: string, trackId: string, outcomes: boo
       userId,
       trackId,
       timestamp: 1000 * Math.floor(time / 1000),
-      kind: "PLAY",
+      name: "play",
       msPlayed: outcomes[x - 1] ? 30_000 + random.below(200_000) : random.below(30_000),
       listened: null,
       context: x === 1 ? random.pick(["release_radar", "search", home]) : home,

@@ -1,6 +1,6 @@
 import { Random } from "../src/stats/random.js";
 import { DAY, HOUR, WEEK } from "../src/store/calendar.js";
-import type { EventKind, EventRow, TrackRow } from "../src/store/rows.js";
+import type { EventRow, TrackRow } from "../src/store/rows.js";
 import type { SurveyRow } from "../src/store/surveys.js";
 import { TASTES, tasteOf } from "./habits.js";
 import { simulateListeners } from "./listeners.js";
@@ -170,12 +170,12 @@ function encounter(
   quality: number,
 ): EventRow[] {
   const events: EventRow[] = [];
-  const add = (kind: EventKind, context: string, later: number, msPlayed: number | null = null): void => {
+  const add = (name: string, context: string, later: number, msPlayed: number | null = null): void => {
     events.push({
       userId,
       trackId,
       timestamp: 1000 * Math.floor((time + later) / 1000),
-      kind,
+      name,
       msPlayed,
       listened: null,
       context,
@@ -184,11 +184,11 @@ function encounter(
   const habits = GOALS[goal];
   const happens = (chance: number): boolean =>
     random.chance(chance / (chance + (1 - chance) * Math.exp(-0.3 * quality)));
-  add("PLAY", SURFACE, 0, happens(habits.listen) ? 30_000 + random.below(200_000) : random.below(30_000));
-  if (happens(habits.keep)) add(random.chance(0.7) ? "SAVE" : "PLAYLIST_ADD", SURFACE, 20_000);
-  if (happens(habits.view)) add(random.chance(0.6) ? "ARTIST_VIEW" : "ALBUM_VIEW", "browse", 40_000);
+  add("play", SURFACE, 0, happens(habits.listen) ? 30_000 + random.below(200_000) : random.below(30_000));
+  if (happens(habits.keep)) add(random.chance(0.7) ? "save" : "playlist_add", SURFACE, 20_000);
+  if (happens(habits.view)) add(random.chance(0.6) ? "artist_view" : "album_view", "browse", 40_000);
   for (let again = happens(habits.again); again; again = random.chance(0.55)) {
-    add("PLAY", "library", HOUR / 2 + random.exponential(DAY / 2), 30_000 + random.below(200_000));
+    add("play", "library", HOUR / 2 + random.exponential(DAY / 2), 30_000 + random.below(200_000));
   }
   return events;
 }

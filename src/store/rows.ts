@@ -1,19 +1,24 @@
-/** The position of a kind is its code in the `events` table. */
-export const EVENT_KINDS = ["PLAY", "SAVE", "PLAYLIST_ADD", "ARTIST_VIEW", "ALBUM_VIEW"] as const;
-export type EventKind = (typeof EVENT_KINDS)[number];
+/** The events that the studies' figures are made of. The position of a name is its code in the `events` table. */
+export const KNOWN_NAMES: readonly string[] = ["play", "save", "playlist_add", "artist_view", "album_view"];
 
 export const AUDIO_FEATURES = ["acousticness", "danceability", "energy", "valence"] as const;
 export type AudioFeature = (typeof AUDIO_FEATURES)[number];
 
 export interface EventRow {
   userId: string;
-  trackId: string;
+  /** Never null for one of `KNOWN_NAMES`. */
+  trackId: string | null;
   /** When it began, in whole milliseconds since 1970. */
   timestamp: number;
-  kind: EventKind;
+  name: string;
   msPlayed: number | null;
   listened: boolean | null;
   context: string | null;
+  /** A number that goes with the event, such as a price. */
+  value?: number | null;
+  /** The sender's own id for it. A later event of the same user with this id replaces it. */
+  id?: string | null;
+  properties?: Record<string, string>;
 }
 
 /** In an update, null removes the attribute. */

@@ -64,9 +64,9 @@ function validCount(field: string, value: number | null, most: number, unit: str
   throw new InvalidField(field, value, `a whole number of ${unit} from 0 to ${most}`);
 }
 
-/** Only a play has a duration or a flag: on other kinds, where tables often hold a 0, they are dropped. */
+/** Only a play has a duration or a flag: on other events, where tables often hold a 0, they are dropped. */
 export function validEvent(event: EventRow): EventRow {
-  const isPlay = event.kind === "PLAY";
+  const isPlay = event.name === "play";
   const msPlayed = validCount("msPlayed", event.msPlayed, LONGEST_PLAY_MS, "milliseconds");
   if (isPlay && msPlayed === null && event.listened === null)
     throw new InvalidField("msPlayed", null, "a play to have it, or listened");
@@ -74,7 +74,7 @@ export function validEvent(event: EventRow): EventRow {
     userId: validId("userId", event.userId),
     trackId: validId("trackId", event.trackId),
     timestamp: validTime("timestamp", event.timestamp),
-    kind: event.kind,
+    name: event.name,
     msPlayed: isPlay ? msPlayed : null,
     listened: isPlay ? event.listened : null,
     context: validText("context", event.context, LONGEST_LABEL),

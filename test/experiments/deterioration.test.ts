@@ -18,7 +18,7 @@ async function run(name, leavers) {
     [false, true].flatMap((treated) =>
       range(100).flatMap((n) => [
         ...playsOn(idOf(n, treated), range(treated && n < leavers ? 1 : 6 + (n % 2)), { context: "radio" }),
-        ...(treated || n % 4 === 0 ? [action("SAVE", idOf(n, treated), "s", MONDAY, "mix")] : []),
+        ...(treated || n % 4 === 0 ? [action("save", idOf(n, treated), "s", MONDAY, "mix")] : []),
       ]),
     ),
   );
@@ -95,7 +95,7 @@ test("active days are the UTC days with a listen or a skip, in a readout and in 
     play("solo", "c", at(2, 0) - 1, { context: "jazz" }),
     play("solo", "d", at(2, 0), { context: "jazz", msPlayed: 1000 }),
     play("solo", "a", at(3, 0)),
-    action("SAVE", "solo", "a", at(4, 0), "jazz"),
+    action("save", "solo", "a", at(4, 0), "jazz"),
   ]);
   await assign("days", 1, () => ({ userId: "solo", assignedAt: at(0, 6) }), ["control"]);
   const METRICS = ["{metric: ACTIVE_DAYS}", "{metric: ACTIVE_DAYS, wholeLog: true}"];

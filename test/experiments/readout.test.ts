@@ -33,7 +33,7 @@ const query = (name, args = "cuped: true") => `{ experiment(name: "${name}") { r
     pValue sequentialPValue adjustedPValue detectableDifference detectableLift verdict } } } } }`;
 const readout = async (name, args) => (await service.data(query(name, args))).experiment.readout;
 const saves = (user, count, from) =>
-  Array.from({ length: count }, (_, n) => action("SAVE", user, "t", from + n));
+  Array.from({ length: count }, (_, n) => action("save", user, "t", from + n));
 
 // Daily listeners who are in no experiment, so that the log covers seven weeks whatever a test adds.
 beforeAll(() => service.addEvents(range(25).flatMap((n) => playsOn(`regular${n}`, range(49)))));

@@ -97,7 +97,7 @@ test("a user's plays are numbered in time order, with skips first at equal times
     play("a", "t1", MONDAY + HOUR, { msPlayed: null, listened: true }),
     play("a", "t1", MONDAY + HOUR, { msPlayed: 29_999, context: "radio" }),
     play("a", "t1", MONDAY + 1, { msPlayed: 30_000 }),
-    action("SAVE", "a", "t1", MONDAY),
+    action("save", "a", "t1", MONDAY),
   ]);
   const { user } = await service.data(
     `{ user(id: "a") { plays(track: "t1") { exposure timestamp msPlayed listened context } } }`,

@@ -43,7 +43,7 @@ beforeAll(async () => {
     ...daily("ann", "tiring", "L".repeat(24)),
     ...daily("ann", "rested", "L".repeat(20), 40),
     ...daily("ann", "disliked", "LLLLL" + "S".repeat(25), 40),
-    action("SAVE", "ann", "saved", END - 1),
+    action("save", "ann", "saved", END - 1),
   ]);
 });
 

@@ -12,7 +12,7 @@ const at = (seconds, listened, track = "song") => play("ann", track, MONDAY + 10
 beforeAll(() =>
   service.addEvents([
     ...[at(0, false), at(50, true), at(149, false), at(150, true), at(150 + 1000, true)],
-    action("SAVE", "ann", "song", MONDAY + 60_000),
+    action("save", "ann", "song", MONDAY + 60_000),
     ...[at(-1e8, true, "old"), at(0, true, "old")],
   ]),
 );

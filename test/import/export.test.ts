@@ -64,7 +64,7 @@ test("an export imported into an empty store gives the same answers, and the sam
   await service.addEvents([
     ...AWKWARD.flatMap((id) => history(id, id, "LLSL", { context: id })),
     play("007", "NA", MONDAY + 1, { msPlayed: null, listened: false }),
-    action("ALBUM_VIEW", "007", "NA", 0),
+    action("album_view", "007", "NA", 0),
   ]);
   await importer.import(HISTORY);
   await importer.import("track_id,track_alias\nunplayed,spotify:track:4uLU6hMCjMI75M1A2tKUQC");

@@ -175,7 +175,7 @@ describe("a fingerprint", () => {
 
   test("differs with any field of an event, and when two events swap a field", () => {
     const changes = [
-      ...[{}, { userId: "bo" }, { trackId: "tune" }, { context: null }, { kind: "SAVE" }, { msPlayed: 6 }],
+      ...[{}, { userId: "bo" }, { trackId: "tune" }, { context: null }, { name: "save" }, { msPlayed: 6 }],
       ...[{ listened: false }, { timestamp: row.timestamp + 1 }, { timestamp: row.timestamp + 2 ** 32 }],
     ];
     expect(new Set(changes.map((change) => of({ ...row, ...change }))).size).toBe(changes.length);

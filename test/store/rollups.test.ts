@@ -24,7 +24,7 @@ const LOG = `{
 
 function naiveLog(events) {
   const plays = events
-    .filter(({ kind }) => kind === "PLAY")
+    .filter(({ name }) => name === "play")
     .sort((a, b) => a.timestamp - b.timestamp || isListen(a) - isListen(b));
   const [points, seen] = [[], {}];
   for (const event of plays) {

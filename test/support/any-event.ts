@@ -9,20 +9,20 @@ export const anyEvent = fc
     timestamp: fc
       .tuple(fc.constantFrom(0, 1, 7, 14, 28, 29, 35), fc.constantFrom(-1, 0, 0, 1))
       .map(([days, ms]) => MONDAY + days * DAY + ms),
-    kind: fc.constantFrom(
-      "PLAY",
-      "PLAY",
-      "PLAY",
-      "PLAY",
-      "SAVE",
-      "PLAYLIST_ADD",
-      "ARTIST_VIEW",
-      "ALBUM_VIEW",
+    name: fc.constantFrom(
+      "play",
+      "play",
+      "play",
+      "play",
+      "save",
+      "playlist_add",
+      "artist_view",
+      "album_view",
     ),
     outcome: fc.constantFrom([29_999, null], [30_000, null], [null, true], [90_000, false]),
     context: fc.constantFrom(null, "weekly", "weekly", "radio"),
   })
   .map(({ outcome, ...event }) => {
-    const [msPlayed, listened] = event.kind === "PLAY" ? outcome : [null, null];
+    const [msPlayed, listened] = event.name === "play" ? outcome : [null, null];
     return { ...event, msPlayed, listened };
   });

@@ -3,13 +3,13 @@ import { DAY, MONDAY, WEEK } from "./rows.js";
 // The weekly signals straight from their definitions, one event at a time, sharing no code with the product.
 
 const FIELDS = {
-  SAVE: "saves",
-  PLAYLIST_ADD: "playlistAdds",
-  ARTIST_VIEW: "artistViews",
-  ALBUM_VIEW: "albumViews",
+  save: "saves",
+  playlist_add: "playlistAdds",
+  artist_view: "artistViews",
+  album_view: "albumViews",
 };
 
-export const isListen = (event) => event.kind === "PLAY" && (event.listened ?? event.msPlayed >= 30_000);
+export const isListen = (event) => event.name === "play" && (event.listened ?? event.msPlayed >= 30_000);
 
 export const distinct = (events) => [
   ...new Map(events.map((event) => [JSON.stringify(event), event])).values(),
@@ -22,8 +22,8 @@ function follows(events, event, surface) {
   return (
     event.context !== surface &&
     own.some(
-      ({ kind, context, timestamp }) =>
-        kind === "PLAY" &&
+      ({ name, context, timestamp }) =>
+        name === "play" &&
         context === surface &&
         !heardOutsideBefore(timestamp) &&
         timestamp <= event.timestamp &&
@@ -34,7 +34,7 @@ function follows(events, event, surface) {
 
 /** The signals that an event counts for on a surface, or (null) on the whole log. */
 export function signalsOf(events, event, surface) {
-  const own = FIELDS[event.kind] ?? (isListen(event) ? "listens" : "skips");
+  const own = FIELDS[event.name] ?? (isListen(event) ? "listens" : "skips");
   if (surface === null) {
     const surfaces = [...new Set(events.map(({ context }) => context))].filter((context) => context !== null);
     return isListen(event) && surfaces.some((other) => follows(events, event, other))

@@ -10,7 +10,7 @@ export function play(userId, trackId, timestamp, more = {}) {
     userId,
     trackId,
     timestamp,
-    kind: "PLAY",
+    name: "play",
     msPlayed: 200_000,
     listened: null,
     context: null,
@@ -18,8 +18,8 @@ export function play(userId, trackId, timestamp, more = {}) {
   };
 }
 
-export function action(kind, userId, trackId, timestamp, context = null) {
-  return { userId, trackId, timestamp, kind, msPlayed: null, listened: null, context };
+export function action(name, userId, trackId, timestamp, context = null) {
+  return { userId, trackId, timestamp, name, msPlayed: null, listened: null, context };
 }
 
 /** A history from a text such as "LLSL": a listen or a skip every hour. */

@@ -138,12 +138,12 @@ describe("on the simulated playlist", () => {
     const treesRun = jest.spyOn(PredictionTable.prototype, "add");
     expect(await trend()).toEqual(before);
     expect(treesRun).toHaveBeenCalledTimes(0);
-    await service.addEvents([action("SAVE", "u000000", "new", MONDAY + 9 * WEEK, SURFACE)]);
+    await service.addEvents([action("save", "u000000", "new", MONDAY + 9 * WEEK, SURFACE)]);
     await trend();
     // Its own week, and the two after it, whose baselines it is in.
     expect(treesRun).toHaveBeenCalledTimes(3);
     treesRun.mockRestore();
-    await service.removeEvents([action("SAVE", "u000000", "new", MONDAY + 9 * WEEK, SURFACE)]);
+    await service.removeEvents([action("save", "u000000", "new", MONDAY + 9 * WEEK, SURFACE)]);
   });
 
   test("a week's prediction uses nothing later than that week", async () => {
@@ -151,7 +151,7 @@ describe("on the simulated playlist", () => {
     const later = planted
       .slice(0, 40)
       .flatMap(({ userId }) =>
-        [1, 2, 3, 4, 5].map((n) => action("SAVE", userId, "new", MONDAY + 8 * WEEK + n, SURFACE)),
+        [1, 2, 3, 4, 5].map((n) => action("save", userId, "new", MONDAY + 8 * WEEK + n, SURFACE)),
       );
     const isEarlier = ({ week }) => Date.parse(week) < MONDAY + 8 * WEEK;
     const before = await predictions();

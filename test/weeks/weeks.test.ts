@@ -152,7 +152,7 @@ describe("discovery", () => {
     await service.addEvents([
       play("u", "t", MONDAY + DAY, { context: "weekly" }),
       play("u", "t", MONDAY + 2 * WEEK, { context: "library" }),
-      action("SAVE", "u", "t", MONDAY + 2 * WEEK),
+      action("save", "u", "t", MONDAY + 2 * WEEK),
     ]);
     const firstWeek = {
       week: "2025-01-06",

@@ -32,7 +32,8 @@ export function toEvent({
   listened = null,
   context = null,
 }: EventInput): EventRow {
-  return validEvent({ userId, trackId, timestamp: timestamp.getTime(), kind, msPlayed, listened, context });
+  const name = kind.toLowerCase();
+  return validEvent({ userId, trackId, timestamp: timestamp.getTime(), name, msPlayed, listened, context });
 }
 
 export function toUser({ id, age, attributes }: UserInput): UserRow {

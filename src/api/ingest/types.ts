@@ -1,5 +1,4 @@
 import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
-import type { EventKind } from "../../store/rows.js";
 import { enumOf, Optional, Required } from "../fields.js";
 import { DateTime, Day, Json } from "../scalars.js";
 
@@ -7,6 +6,8 @@ const KEPT = "Left out, it keeps its value; null clears it.";
 const ATTRIBUTES =
   'An object of names and values, such as {"country": "FR"}. Values are stored as text. ' +
   "Null removes an attribute, and those that are not named stay.";
+
+type EventKind = "PLAY" | "SAVE" | "PLAYLIST_ADD" | "ARTIST_VIEW" | "ALBUM_VIEW";
 
 const EventKindType = enumOf<EventKind>("EventKind", "What a user did with a track.", {
   PLAY: "Played it, for however long. Every play is an exposure.",

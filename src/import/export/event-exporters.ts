@@ -1,5 +1,5 @@
 import type { EntryTable } from "../../store/events/read-events.js";
-import { EVENT_KINDS } from "../../store/rows.js";
+import { KNOWN_NAMES } from "../../store/rows.js";
 import { type Exporter, isoTime } from "./exporter.js";
 
 /** SQL for a source's name, in a query that is left-joined with `sources s`. Live writes have no row there. */
@@ -8,7 +8,7 @@ const SOURCE_NAME = "coalesce(s.kind || ':' || s.fingerprint, 'live')";
 /** Each event of a table once, with the names of its sources. */
 function eventsOf(table: EntryTable): string {
   return `select u.id as user_id, t.id as track_id, ${isoTime("at")} as timestamp,
-                 ('{${EVENT_KINDS.join().toLowerCase()}}'::text[])[kind + 1] as event,
+                 ('{${KNOWN_NAMES.join()}}'::text[])[kind + 1] as event,
                  nullif(ms_played, -1) as ms_played, nullif(listened, -1) = 1 as listened, c.id as context,
                  reprise_sources
           from (

@@ -5,7 +5,7 @@ import { batchIntake } from "../batch-intake.js";
 import type { Format } from "../format.js";
 import { Refusal } from "../refusal.js";
 import type { Row } from "../row.js";
-import { eventKind } from "./event-kind.js";
+import { eventName } from "./event-name.js";
 import { tableUser } from "./table-user.js";
 
 export function readEvent(row: Row, userId: string): EventRow {
@@ -13,7 +13,7 @@ export function readEvent(row: Row, userId: string): EventRow {
     userId,
     trackId: row.id("track_id"),
     timestamp: row.time("timestamp") ?? row.missing("timestamp", "a time"),
-    kind: eventKind(row.text("event")),
+    name: eventName(row.text("event")),
     msPlayed: row.count("ms_played"),
     listened: row.boolean("listened"),
     context: row.text("context"),

@@ -1,5 +1,5 @@
 import { EventBatch } from "../../store/events/event-batch.js";
-import { EVENT_KINDS, type EventRow } from "../../store/rows.js";
+import { type EventRow, KNOWN_NAMES } from "../../store/rows.js";
 import { type Origin, restoreEntries } from "../../store/sources/restore-entries.js";
 import { InvalidField } from "../../store/validation.js";
 import { reportAddition } from "../batch-intake.js";
@@ -10,7 +10,6 @@ import { readEvent } from "./events.js";
 import { parseOrigin } from "./origins.js";
 
 const SOURCES = "reprise_sources";
-const NAMES = EVENT_KINDS.map((kind) => kind.toLowerCase());
 
 const CANNOT_BE_UNDONE =
   "an export's events go back under the imports that they came from, so remove those files; " +
@@ -19,7 +18,7 @@ const CANNOT_BE_UNDONE =
 /** An export spells each kind of event in one way only. */
 function readExportedEvent(row: Row): EventRow {
   const name = row.text("event") ?? "play";
-  if (!NAMES.includes(name)) throw new InvalidField("event", name, `one of ${NAMES.join(", ")}`);
+  if (!KNOWN_NAMES.includes(name)) throw new InvalidField("event", name, `one of ${KNOWN_NAMES.join(", ")}`);
   return readEvent(row, row.id("user_id"));
 }
 

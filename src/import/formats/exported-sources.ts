@@ -38,7 +38,7 @@ const spotifyAccountPlays: Format = {
         const [userId, trackId] = [row.id("user_id"), row.id("track_id")];
         const timestamp = row.requiredTime("account_end") - msPlayed;
         batch.add(
-          validEvent({ userId, trackId, timestamp, kind: "PLAY", msPlayed, listened: null, context: null }),
+          validEvent({ userId, trackId, timestamp, name: "play", msPlayed, listened: null, context: null }),
         );
         return undefined;
       },

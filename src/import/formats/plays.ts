@@ -1,6 +1,6 @@
 import type { Format, Intake } from "../format.js";
 import type { Row } from "../row.js";
-import { eventKind } from "./event-kind.js";
+import { eventName } from "./event-name.js";
 import { scrobbles } from "./scrobbles.js";
 import { IMPOSSIBLE_DURATION, isPossibleDuration, ownerOf, ServiceLog } from "./service-log.js";
 import { NO_SONG, readSong } from "./songs.js";
@@ -50,7 +50,7 @@ export const plays: Format = {
       if (msPlayed !== null && !isPossibleDuration(msPlayed)) return IMPOSSIBLE_DURATION;
       log.add(ownerOf(row, options), song, {
         timestamp: row.time("timestamp") ?? row.missing("timestamp", "a time"),
-        kind: eventKind(row.text("event")),
+        name: eventName(row.text("event")),
         msPlayed,
         listened: row.boolean("listened"),
         context: row.text("context"),

@@ -42,8 +42,8 @@ export class ServiceLog {
   constructor(private readonly describe?: () => Omit<SourceFile, "batch">) {}
 
   add(userId: string, song: Song, event: Pick<EventRow, "timestamp"> & Partial<EventRow>): void {
-    const { timestamp, kind = "PLAY", msPlayed = null, listened = null, context = null } = event;
-    this.batch.add(validEvent({ userId, trackId: song.id, timestamp, kind, msPlayed, listened, context }));
+    const { timestamp, name = "play", msPlayed = null, listened = null, context = null } = event;
+    this.batch.add(validEvent({ userId, trackId: song.id, timestamp, name, msPlayed, listened, context }));
     this.songs.add(song);
     if (song.uri === null) return;
     const user = this.batch.users.numberOf(userId);

@@ -21,7 +21,7 @@ export const spotifyPlaylists: Format = {
       if (!song) return NO_SONG;
       const timestamp = row.time("addedDate");
       if (timestamp === null) return "no date";
-      log.add(ownerOf(row, options), song, { timestamp, kind: "PLAYLIST_ADD" });
+      log.add(ownerOf(row, options), song, { timestamp, name: "playlist_add" });
       return undefined;
     });
   },

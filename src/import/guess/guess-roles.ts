@@ -1,4 +1,4 @@
-import { EVENT_KINDS } from "../../store/rows.js";
+import { KNOWN_NAMES } from "../../store/rows.js";
 import { positionOf } from "../containers/numbered-columns.js";
 import { USER_COLUMN } from "../formats/one-account.js";
 import { columnKey } from "../layout.js";
@@ -48,7 +48,7 @@ const OTHER_NUMBER =
 const MOST_VARIANTS = 10;
 /** Each value that is not a time costs an exception. */
 const VALUES_TRIED = 15;
-const EVENT_KEYS = [...EVENT_KINDS.map(columnKey), "skip", "skipped", "like", "liked", "dislike"];
+const EVENT_KEYS = [...KNOWN_NAMES.map(columnKey), "skip", "skipped", "like", "liked", "dislike"];
 
 export interface Roles extends Partial<Record<keyof typeof NAMES, SampledColumn>> {
   /** Whether some column has no role. */

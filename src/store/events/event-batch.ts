@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { explainFailure } from "../explain-failure.js";
-import { EVENT_KINDS, type EventRow } from "../rows.js";
+import { type EventRow, KNOWN_NAMES } from "../rows.js";
 import { type Entry, NO_CONTEXT, NOT_GIVEN, type StoredEvent } from "./event.js";
 
 /**
@@ -77,8 +77,8 @@ export class EventBatch {
     const context = row.context === null ? 0 : this.contexts.numberOf(row.context) + 1;
     const flag = row.listened === null ? NOT_GIVEN : Number(row.listened);
     this.words[at] = user;
-    this.words[at + 1] = this.tracks.numberOf(row.trackId);
-    this.words[at + 2] = (context << 5) | (EVENT_KINDS.indexOf(row.kind) << 2) | (flag + 1);
+    this.words[at + 1] = this.tracks.numberOf(row.trackId ?? "");
+    this.words[at + 2] = (context << 5) | (KNOWN_NAMES.indexOf(row.name) << 2) | (flag + 1);
     this.words[at + 3] = row.msPlayed ?? NOT_GIVEN;
     this.times[at / 2 + 2] = row.timestamp;
     this.words[at + 6] = sources;

@@ -8,7 +8,7 @@ export interface StoredEvent {
   context: number;
   /** Or `NOT_GIVEN`. */
   msPlayed: number;
-  /** An index into `EVENT_KINDS`. */
+  /** An index into `KNOWN_NAMES`. */
   kind: number;
   /** 1, 0 or `NOT_GIVEN`. */
   listened: number;
