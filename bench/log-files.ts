@@ -16,6 +16,10 @@ export interface Log {
   name: string;
   users: number;
   simulate: (options: SimulationOptions) => Simulation;
+  /** Whether the simulation gives its events by time, so that they need no sorting. */
+  inTimeOrder?: boolean;
+  /** The names of the events' properties. */
+  properties?: string[];
   /** Further tables in the import layout, by name. */
   tables?: (options: SimulationOptions) => Record<string, Iterable<object>>;
 }
@@ -40,29 +44,36 @@ export async function logFiles(log: Log, scale: number): Promise<string> {
   for (const [name, rows] of Object.entries(tables)) {
     await pipeline(rows, stringify({ header: true }), createWriteStream(join(aside, `${name}.csv`)));
   }
-  const unsorted = join(aside, "unsorted.csv");
-  await pipeline(eventLines(events()), createWriteStream(unsorted));
-  const duck = await DuckDBInstance.create();
-  await (
-    await duck.connect()
-  ).run(
-    `copy (select * replace (strftime(epoch_ms(timestamp), '%Y-%m-%dT%H:%M:%SZ') as timestamp)
-           from read_csv('${unsorted}') as e order by e.timestamp) to '${join(aside, "events.csv")}'`,
-  );
-  duck.closeSync();
-  rmSync(unsorted);
+  const file = join(aside, "events.csv");
+  await pipeline(eventLines(events(), log.properties ?? []), createWriteStream(file));
+  if (!log.inTimeOrder) await sortByTime(file);
   renameSync(aside, folder);
   return folder;
 }
 
-/** Simulated ids need no quoting. */
-function* eventLines(events: Iterable<EventRow>): Iterable<string> {
-  let lines = "user_id,track_id,timestamp,event,ms_played,context\n";
-  for (const { userId, trackId, timestamp, name, msPlayed, context } of events) {
-    lines += `${userId},${trackId},${timestamp},${name},${msPlayed ?? ""},${context ?? ""}\n`;
+/** Simulated values need no quoting. */
+function* eventLines(events: Iterable<EventRow>, propertyNames: string[]): Iterable<string> {
+  const columns = ["user_id", "track_id", "timestamp", "event", "ms_played", "context"];
+  let lines = `${[...columns, ...propertyNames.map((name) => `properties.${name}`)].join()}\n`;
+  for (const { userId, trackId, timestamp, name, msPlayed, context, properties } of events) {
+    const time = new Date(timestamp).toISOString();
+    lines += `${userId},${trackId},${time},${name},${msPlayed ?? ""},${context ?? ""}`;
+    for (const property of propertyNames) lines += `,${properties?.[property] ?? ""}`;
+    lines += "\n";
     if (lines.length < 2 ** 16) continue;
     yield lines;
     lines = "";
   }
   yield lines;
+}
+
+/** Times in ISO 8601 sort as text. */
+async function sortByTime(file: string): Promise<void> {
+  const unsorted = `${file}.unsorted`;
+  renameSync(file, unsorted);
+  const instance = await DuckDBInstance.create();
+  const duck = await instance.connect();
+  await duck.run(`copy (from read_csv('${unsorted}', all_varchar = true) order by timestamp) to '${file}'`);
+  instance.closeSync();
+  rmSync(unsorted);
 }
