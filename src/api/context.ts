@@ -57,9 +57,12 @@ export class Context {
   private open(): { reader: Reader; loaders: Loaders } {
     if (this.state.ended) throw cancelled();
     if (!this.state.view) {
-      const reader = this.store.reader(
-        this.state.mutated ? { ...this.options, replicaFrom: undefined } : this.options,
-      );
+      const reader = this.store.reader({
+        ...this.options,
+        replicaFrom: this.state.mutated ? undefined : this.options.replicaFrom,
+        // A public key's blocks are of users who agree now. What each of them was before would tell them apart.
+        latestAttributesOnly: this.publicAttributes !== null,
+      });
       this.state.view = { reader, loaders: createLoaders(reader) };
     }
     return this.state.view;

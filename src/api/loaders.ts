@@ -1,3 +1,4 @@
+import { attributeHistories } from "../metrics/catalog/attribute-histories.js";
 import { findByKeys, findEach } from "../metrics/catalog/find.js";
 import { playsOfUsers, type PlaysQuestion } from "../metrics/catalog/plays.js";
 import { headcounts } from "../metrics/concerts/headcounts.js";
@@ -36,6 +37,7 @@ export function createLoaders(reader: Reader) {
     trackById: batched((ids: readonly string[]) => findEach(reader, Track, "id", ids)),
     user: batched((keys: readonly number[]) => findByKeys(reader, User, keys)),
     track: batched((keys: readonly number[]) => findByKeys(reader, Track, keys)),
+    attributeHistory: batched((users: readonly User[]) => attributeHistories(reader, users)),
     plays: batchedBy((users, question: PlaysQuestion) => playsOfUsers(reader, users, question)),
 
     weeks: batchedBy(async (users, surface: string | null) =>

@@ -35,7 +35,7 @@ export async function attributeNames(reader: Reader, table: CatalogTable): Promi
   );
 }
 
-/** Refuses an attribute that no row of the table has. */
+/** Refuses an attribute that no row of the table has, and that no user ever had. */
 export async function requireAttribute(
   reader: Reader,
   table: CatalogTable,
@@ -43,5 +43,7 @@ export async function requireAttribute(
   name: string,
 ): Promise<void> {
   if (await reader.run(`select from ${table} where attributes ? $1 limit 1`, [name])) return;
+  const inThePast = "select from user_history where fields -> 'attributes' ->> $1 is not null limit 1";
+  if (table === "users" && (await reader.run(inThePast, [name]))) return;
   throw unknownName(argument, name, `an attribute that ${table} have`, await attributeNames(reader, table));
 }

@@ -24,19 +24,22 @@ export interface ReadOptions {
   signal?: AbortSignal;
   /** The oldest version that a replica may be read at. Left out, the primary is read. */
   replicaFrom?: number;
+  /** Reads every user as if they had always had their latest age and attributes. */
+  latestAttributesOnly?: boolean;
 }
 
 /** A consistent, read-only view of the store. */
 export class Reader extends Transaction {
   /** Whether `now` was asked for, so that the same store could give another answer within the week. */
   usedClock = false;
+  readonly latestAttributesOnly: boolean;
   private readonly openedAt = Date.now();
   private cachedState: Promise<StoreState> | undefined;
 
   constructor(
     connect: () => Promise<Connection>,
     readonly memory: Memory,
-    { statementSeconds = 0, signal }: ReadOptions,
+    { statementSeconds = 0, signal, latestAttributesOnly = false }: ReadOptions,
   ) {
     // PostgreSQL notices that a client has gone only if it is told to check, which on Windows it cannot.
     super(
@@ -45,6 +48,7 @@ export class Reader extends Transaction {
        ${transactionSettings({ statementSeconds })};
        select set_config('client_connection_check_interval', '250', true) where version() !~* 'visual c|msvc|mingw'`,
     );
+    this.latestAttributesOnly = latestAttributesOnly;
     if (signal?.aborted) this.cancel();
     signal?.addEventListener("abort", () => this.cancel());
   }

@@ -27,6 +27,8 @@ export type Attributes = Record<string, string | null>;
 /** A field that is absent keeps its stored value; null clears it. */
 export interface UserRow {
   id: string;
+  /** From when the row holds, in milliseconds since 1970. Left out, it holds for all time. */
+  since?: number;
   age?: number | null;
   attributes?: Attributes;
 }

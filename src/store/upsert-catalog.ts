@@ -8,6 +8,7 @@ import {
   type UserWriteReport,
   type WriteReport,
 } from "./rows.js";
+import { saveUsers } from "./users/save-users.js";
 import type { Writer } from "./writer.js";
 
 const ROWS_AT_ONCE = 20_000;
@@ -15,18 +16,21 @@ const ROWS_AT_ONCE = 20_000;
 /** A field of a row, its column and the column's type. */
 type Field = [name: string, column: string, type: string];
 
-const USER_FIELDS: Field[] = [["age", "age", "integer"]];
-
 const TRACK_FIELDS: Field[] = [
   ...["title", "artist", "album", "genre"].map((name): Field => [name, name, "text"]),
   ["releaseDate", "release_date", "date"],
   ...AUDIO_FEATURES.map((name): Field => [name, name, "double precision"]),
 ];
 
-/** Creates users, or updates the fields that each row has. */
+/** Creates users, or updates the fields that each row has: from its `since`, or for all time. */
 export async function upsertUsers(writer: Writer, given: readonly UserRow[]): Promise<UserWriteReport> {
-  const { rows, erased } = await admitRows(writer, given, ({ id }) => id);
-  return { ...(await upsert(writer, "users", USER_FIELDS, rows)), erased };
+  const { rows, erased } = await admitRows(
+    writer,
+    given,
+    ({ id }) => id,
+    ({ since }) => since ?? null,
+  );
+  return { ...(await saveUsers(writer, rows)), erased };
 }
 
 /** Creates tracks, or updates the fields that each row has. */
@@ -36,8 +40,8 @@ export async function upsertTracks(
   source: TrackSource = "catalog",
 ): Promise<WriteReport> {
   await writer.holdOffErasure();
-  if (source === "listening") return upsert(writer, "tracks", TRACK_FIELDS, rows);
-  const report = await upsert(writer, "tracks", TRACK_FIELDS, rows, "described");
+  if (source === "listening") return saveTracks(writer, rows);
+  const report = await saveTracks(writer, rows, "described");
   if (report.duplicates > 0)
     await markDescribed(
       writer,
@@ -53,16 +57,14 @@ export async function markDescribed(writer: Writer, ids: readonly string[]): Pro
 }
 
 /** `flag` is a column to set on the rows that it writes. It does not make a row count as changed. */
-async function upsert(
+async function saveTracks(
   writer: Writer,
-  table: "users" | "tracks",
-  fields: Field[],
-  rows: readonly (UserRow | TrackRow)[],
+  rows: readonly TrackRow[],
   flag?: "described",
 ): Promise<WriteReport> {
-  const columns = [...fields.map(([, column]) => column), "attributes"];
+  const columns = [...TRACK_FIELDS.map(([, column]) => column), "attributes"];
   const values = [
-    ...fields.map(
+    ...TRACK_FIELDS.map(
       ([name, column, type]) =>
         `case when given ? '${name}' then (given ->> '${name}')::${type} else t.${column} end`,
     ),
@@ -71,13 +73,13 @@ async function upsert(
   const writtenColumns = columns.concat(flag ?? []).join(", ");
   const writtenValues = flag ? `${values}, true` : values;
   const insert = `
-    insert into ${table} (id, ${writtenColumns})
+    insert into tracks (id, ${writtenColumns})
     select given ->> 'id', ${writtenValues}
-    from jsonb_array_elements($1) as given left join ${table} t on t.id = given ->> 'id'
+    from jsonb_array_elements($1) as given left join tracks t on t.id = given ->> 'id'
     where t.id is null
     on conflict (id) do nothing`;
   const update = `
-    update ${table} t set (${writtenColumns}) = (${writtenValues})
+    update tracks t set (${writtenColumns}) = (${writtenValues})
     from jsonb_array_elements($1) as given
     where t.id = given ->> 'id' and (${columns.map((column) => `t.${column}`).join(", ")}) is distinct from (${values})`;
 
@@ -88,13 +90,13 @@ async function upsert(
     stored += inserted + (inserted < some.length ? await writer.run(update, given) : 0);
   }
   writer.changes.catalog ||= stored > 0;
-  if (stored >= ROWS_AT_ONCE) writer.grown.add(table);
+  if (stored >= ROWS_AT_ONCE) writer.grown.add("tracks");
   return { stored, duplicates: rows.length - stored };
 }
 
 /** Later rows update earlier ones. In id order, so that writers lock rows in the same order. */
-function oneRowPerId<Row extends UserRow | TrackRow>(rows: readonly Row[]): Row[] {
-  const byId = new Map<string, Row>();
+function oneRowPerId(rows: readonly TrackRow[]): TrackRow[] {
+  const byId = new Map<string, TrackRow>();
   for (const row of rows) {
     const earlier = byId.get(row.id);
     const given = earlier && Object.entries(row).filter(([, value]) => value !== undefined);

@@ -90,8 +90,9 @@ function validAttributes(attributes: Attributes): Attributes {
   );
 }
 
-export function validUser({ id, age, attributes }: UserRow): UserRow {
+export function validUser({ id, since, age, attributes }: UserRow): UserRow {
   const user: UserRow = { id: validId("id", id) };
+  if (since !== undefined) user.since = validTime("since", since);
   if (age !== undefined) user.age = validCount("age", age, OLDEST_AGE, "years");
   if (attributes) user.attributes = validAttributes(attributes);
   return user;

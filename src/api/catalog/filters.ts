@@ -13,7 +13,11 @@ export class AttributeFilter {
   in!: string[];
 }
 
-@InputType({ description: "Selects users. All given conditions hold, and bounds are inclusive." })
+@InputType({
+  description:
+    "Selects users. All given conditions hold, and bounds are inclusive. A readout takes age and attributes as of each " +
+    "user's assignment, a trend as of each period's start, and all else the latest. An `aggregates` key always gets the latest.",
+})
 export class UserFilter {
   @Optional(() => [ID], "Only these users.")
   ids?: string[] | null;

@@ -95,10 +95,10 @@ export class User {
   @Required(() => ID, "The id that was imported.")
   id!: string;
 
-  @Optional(() => Int, "In years. Null if it was not given.")
+  @Optional(() => Int, "The latest, in years. Null if it was not given.")
   age!: number | null;
 
-  @Required(() => Json, "The other columns of the users table, as an object of texts.")
+  @Required(() => Json, "The other columns of the users table, as an object of texts: the latest of each.")
   attributes!: Record<string, string>;
 }
 

@@ -4,7 +4,7 @@ import type { PlaysQuestion } from "../../metrics/catalog/plays.js";
 import type { User as StoredUser } from "../../store/entities/user.js";
 import type { Context } from "../context.js";
 import { Optional, Required } from "../fields.js";
-import { DateTime } from "../scalars.js";
+import { DateTime, Json } from "../scalars.js";
 import { User } from "./types.js";
 
 @ObjectType({ description: "One play of a history." })
@@ -28,6 +28,21 @@ class Play {
   cursor!: () => string;
 }
 
+@ObjectType({ description: "A stretch of time in which a user's age and attributes stayed the same." })
+class AttributePeriod {
+  @Optional(() => DateTime, "When it began. Null for the first, which has no beginning.")
+  since!: Date | null;
+
+  @Optional(() => DateTime, "When the next began. Null for the last.")
+  until!: Date | null;
+
+  @Optional(() => Int, "In years. Null if the user had none.")
+  age!: number | null;
+
+  @Required(() => Json, "All the attributes that the user had, as an object of texts.")
+  attributes!: Record<string, string>;
+}
+
 @ArgsType()
 class PlaysArgs implements PlaysQuestion {
   @Required(() => ID, "The track's id.")
@@ -48,6 +63,13 @@ class PlaysArgs implements PlaysQuestion {
 
 @Resolver(() => User)
 export class UserResolver {
+  @FieldResolver(() => [AttributePeriod], {
+    description: "The user's age and attributes over time, oldest first. One period if they never changed.",
+  })
+  attributeHistory(@Root() user: StoredUser, @Ctx() { loaders }: Context): Promise<AttributePeriod[]> {
+    return loaders.attributeHistory(user);
+  }
+
   @FieldResolver(() => [Play], {
     description:
       "The user's history with a track, as stored and oldest first: any curve can be checked against it.",

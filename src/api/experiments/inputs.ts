@@ -123,14 +123,15 @@ const BreakdownFieldEnum = enumOf<BreakdownField>(
   "BreakdownField",
   "What divides an experiment's users into segments.",
   {
-    USER_ATTRIBUTE: "The attribute called `name`. It must not be something that the variant can change.",
-    AGE_BAND: "Age, cut at `ageBounds`.",
+    USER_ATTRIBUTE:
+      "The attribute called `name`, as of each user's assignment. If the variant can change it, its changes need a `since`.",
+    AGE_BAND: "Age as of assignment, cut at `ageBounds`.",
     GOAL: "The user's commonest goal cluster in the eight weeks before the week of assignment.",
   },
 );
 
 @InputType({
-  description: `How to divide users into at most ${MOST_SEGMENTS} segments. Those who lack the attribute or age are left out.`,
+  description: `How to divide users into at most ${MOST_SEGMENTS} segments. Those who lack the attribute or age are left out. An \`aggregates\` key gets the latest values.`,
 })
 export class Breakdown {
   @Required(() => BreakdownFieldEnum, "What to divide by.")

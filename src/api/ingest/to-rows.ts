@@ -36,8 +36,8 @@ export function toEvent({
   return validEvent({ userId, trackId, timestamp: timestamp.getTime(), name, msPlayed, listened, context });
 }
 
-export function toUser({ id, age, attributes }: UserInput): UserRow {
-  return validUser({ id, age, attributes: toAttributes(attributes) });
+export function toUser({ id, since, age, attributes }: UserInput): UserRow {
+  return validUser({ id, since: since?.getTime(), age, attributes: toAttributes(attributes) });
 }
 
 export function toTrack({ releaseDate, attributes, ...fields }: TrackInput): TrackRow {

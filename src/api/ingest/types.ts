@@ -40,6 +40,12 @@ export class EventInput {
 @InputType({ description: "A user to create or update." })
 export class UserInput {
   @Required(() => ID, "The id that the user's events carry.") id!: string;
+  @Optional(
+    () => DateTime,
+    "From when the given fields hold, up to a day from now. They hold until a row of a later time changes them, in whatever " +
+      "order rows are sent. Left out, they hold for all time, in place of any dated values.",
+  )
+  since?: Date | null;
   @Optional(() => Int, `In years. ${KEPT}`) age?: number | null;
   @Optional(() => Json, ATTRIBUTES) attributes?: unknown;
 }

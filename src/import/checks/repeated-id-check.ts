@@ -49,7 +49,7 @@ export function repeatedIdCheck(format: Format, roles: Roles, options: ImportOpt
   return {
     see(row) {
       const id = row.text(field);
-      if (id === null || row.text("since") !== null) return row;
+      if (id === null || (row.has("since") && row.value("since") !== null)) return row;
       const earlier = checksums.get(id);
       if (earlier === undefined && checksums.size === IDS_WATCHED) return row;
       const checksum = checksumOf(row, compared(row));

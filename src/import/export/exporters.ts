@@ -2,6 +2,7 @@ import { CONCERT_EXPORTERS } from "./concert-exporters.js";
 import { EVENT_EXPORTERS } from "./event-exporters.js";
 import { EXPERIMENT_EXPORTERS } from "./experiment-exporters.js";
 import { type Exporter, isoTime } from "./exporter.js";
+import { USER_EXPORTER } from "./user-exporter.js";
 
 /** Every table of an export. Files are numbered in this order, which is the order in which they are imported. */
 export const EXPORTERS: Exporter[] = [
@@ -15,7 +16,7 @@ export const EXPORTERS: Exporter[] = [
                  ${isoTime("erased_until")} as erased_until, has_returned
           from erasures join erasure_secrets on number = secret_number order by number`,
   },
-  { name: "users", sql: "select id as user_id, age, attributes from users order by key" },
+  USER_EXPORTER,
   {
     name: "tracks",
     sql: `select id as track_id, title, artist, album, genre, release_date,

@@ -1,19 +1,30 @@
 import { upsertUsers } from "../../store/upsert-catalog.js";
 import type { UserRow } from "../../store/rows.js";
-import { validUser } from "../../store/validation.js";
+import { InvalidField, validUser } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { slicedIntake } from "../sliced-intake.js";
 
+/** A column of this name need not be meant as the row's date, so the error says how to keep it as an attribute. */
+function readSince(row: Row): number | undefined {
+  try {
+    return row.has("since") && row.value("since") !== null ? row.requiredTime("since") : undefined;
+  } catch (error) {
+    if (!(error instanceof InvalidField)) throw error;
+    const advice = "If it is an attribute, pass --map since=attributes.since";
+    throw new InvalidField(error.field, error.value, `${error.expected}. ${advice}`);
+  }
+}
+
 function readUser(row: Row): UserRow {
   const age = row.has("age") ? row.count("age") : undefined;
-  return validUser({ id: row.id("user_id"), age, attributes: row.attributes() });
+  return validUser({ id: row.id("user_id"), since: readSince(row), age, attributes: row.attributes() });
 }
 
 export const users: Format = {
   name: "users",
   required: ["user_id"],
-  optional: ["age"],
+  optional: ["age", "since"],
   keepsOthers: true,
-  begin: () => slicedIntake(readUser, upsertUsers),
+  begin: () => slicedIntake(readUser, upsertUsers, ({ id }) => id),
 };

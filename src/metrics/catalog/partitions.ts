@@ -2,6 +2,7 @@ import { requireAttribute } from "../../store/known-names.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
 import { unpackWords } from "../../store/unpack-words.js";
+import { readFieldChanges, type TimeOf, type UserField } from "../../store/users/field-changes.js";
 
 export interface Group {
   label: string;
@@ -30,6 +31,20 @@ export class Partition {
     return new Partition(groups, numbers);
   }
 
+  /** The same, with these keys moved to the groups of these labels, which may be new, or for null to none. */
+  move(keys: Int32Array, labelOf: (key: number) => string | null): Partition {
+    const groups = [...this.groups];
+    const numberOf = new Map(groups.map(({ label }, index) => [label, index + 1]));
+    const numbers = new Int32Array(keys.reduce((most, key) => Math.max(most, key + 1), this.numbers.length));
+    numbers.set(this.numbers);
+    for (const key of keys) {
+      const label = labelOf(key);
+      if (label !== null && !numberOf.has(label)) numberOf.set(label, groups.push({ label }));
+      numbers[key] = label === null ? 0 : (numberOf.get(label) ?? 0);
+    }
+    return new Partition(groups, numbers);
+  }
+
   get bytes(): number {
     return this.numbers.byteLength + 150 * this.groups.length;
   }
@@ -40,25 +55,35 @@ export const AGE_BOUNDS = [21, 27];
 
 const MOST_AGE_BOUNDS = 100;
 
-/** Bounds 21 and 27 give: to 21, 22 to 27, from 28. */
-export async function usersByAgeBand(reader: Reader, bounds: number[]): Promise<Partition> {
+/** Bounds 21 and 27 give: to 21, 22 to 27, from 28. Without `timeOf`, by the latest age. */
+export async function usersByAgeBand(reader: Reader, bounds: number[], timeOf?: TimeOf): Promise<Partition> {
   const rising = bounds.every((bound, index) => index === 0 || bound > bounds[index - 1]);
   if (!rising || bounds.length === 0 || bounds.length > MOST_AGE_BOUNDS) {
     throw badInput("by.ageBounds", bounds.slice(0, 10), `1 to ${MOST_AGE_BOUNDS} ages in rising order`);
   }
   const labels = bounds.map((bound, index) => `${index === 0 ? "" : `${bounds[index - 1] + 1} `}to ${bound}`);
   const bands = [...labels, `from ${bounds[bounds.length - 1] + 1}`].map((label) => ({ label }));
-  const byAge = await partition(reader, "users", "age::text");
+  const byAge = await usersBy(reader, "age", timeOf);
   return byAge.merge(bands, ({ label }) => bounds.filter((bound) => bound < Number(label)).length);
 }
 
-export async function usersByAttribute(reader: Reader, name: string): Promise<Partition> {
+/** Without `timeOf`, by the latest value. */
+export async function usersByAttribute(reader: Reader, name: string, timeOf?: TimeOf): Promise<Partition> {
   await requireAttribute(reader, "users", "by.name", name);
-  return partition(reader, "users", "attributes ->> $1", "null", [name]);
+  return usersBy(reader, { attribute: name }, timeOf);
 }
 
 export function tracksBy(reader: Reader, field: "artist" | "album" | "genre"): Promise<Partition> {
   return partition(reader, "tracks", field, field === "genre" ? "null" : "artist");
+}
+
+async function usersBy(reader: Reader, field: UserField, timeOf?: TimeOf): Promise<Partition> {
+  const latest = await (field === "age"
+    ? partition(reader, "users", "age::text")
+    : partition(reader, "users", "attributes ->> $1", "null", [field.attribute]));
+  if (!timeOf) return latest;
+  const changes = await readFieldChanges(reader, field);
+  return latest.move(changes.users, (user) => changes.values[changes.indexAt(user, timeOf(user))]);
 }
 
 /** A column of the catalog, kept in memory until the catalog changes. */

@@ -1,10 +1,13 @@
-import { selectUsers, type Maybe, type UserFilter } from "../../store/filters.js";
+import type { Maybe, UserFilter } from "../../store/filters.js";
 import type { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { within } from "../../store/reprise-error.js";
+import type { TimeOf } from "../../store/users/field-changes.js";
+import { selectUsersAsOf } from "../../store/users/select-users-at.js";
 import type { Metric } from "../trend/metric.js";
 import { definedSurface, findSurface } from "../weeks/surface.js";
 import { assess, type Assessment } from "./assess.js";
+import { assignmentTimes } from "./assignment-times.js";
 import { Cohort } from "./cohort.js";
 import { designOf, type Design } from "./design.js";
 import type { Observations } from "./estimate.js";
@@ -26,6 +29,8 @@ export interface Analysis extends Assessment {
   design: Design;
   measurement: Measurement;
   enrolment: Enrolment;
+  /** The time as of which each user's age and attributes are read. */
+  describedAt: TimeOf;
   metrics: Metric[];
   observed: Observations[];
 }
@@ -41,7 +46,8 @@ export async function analyse(
   const defined = definition?.surface ?? null;
   const asked = options.surface ?? defined;
   const surface = await (asked === defined ? definedSurface : findSurface)(reader, asked);
-  const wanted = await selectUsers(reader, options.users);
+  const describedAt = assignmentTimes(trial.entrants);
+  const wanted = await selectUsersAsOf(reader, options.users, describedAt);
   const { users, ...enrolment } = enrol(trial, wanted);
 
   const cap = options.capPercentile ?? definition?.capPercentile ?? null;
@@ -62,7 +68,7 @@ export async function analyse(
     ? assessWhole(design, trial).validity.filter(({ passed }) => !passed || options.users?.keys)
     : [];
   const assessment = assess(design, enrolment, metrics, observed, primary, inherited);
-  return { design, measurement, enrolment, metrics, observed, ...assessment };
+  return { design, measurement, enrolment, describedAt, metrics, observed, ...assessment };
 }
 
 /** The checks of all an experiment's entrants, on no metric. */

@@ -111,9 +111,9 @@ async function divide(
     ),
   });
   if (field === "GOAL") return byEarlierGoal(reader, analysis);
-  if (field === "AGE_BAND") return byPartition(await usersByAgeBand(reader, ageBounds));
+  if (field === "AGE_BAND") return byPartition(await usersByAgeBand(reader, ageBounds, analysis.describedAt));
   if (!name) throw badInput("by.name", name ?? null, "the name of a user attribute");
-  return byPartition(await usersByAttribute(reader, name));
+  return byPartition(await usersByAttribute(reader, name, analysis.describedAt));
 }
 
 /** A user's commonest cluster before the week of assignment; of several, the latest. A later goal may be an effect. */

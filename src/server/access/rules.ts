@@ -47,7 +47,7 @@ const RULES: Record<Permission, string> = {
     Concert.pairs Concert.tally`,
 
   individuals: `
-    Query.user Query.users UserConnection User Play
+    Query.user Query.users UserConnection User AttributePeriod Play
     Query.userWeeks UserWeekConnection UserWeek SignalCounts NormalizedMetric Baseline TrackLove WeekTrack
     SatisfactionExplanation GroupContribution
     Recommendation InterestForecast ComingPlay RestEffect

@@ -69,6 +69,7 @@ const USUAL: Record<string, Amount> = {
   "Overview.models": 8,
   "Overview.surfaces": 8,
   "Overview.userAttributes": 8,
+  "User.attributeHistory": 2,
   "User.plays": ({ first }) => count(first, 100),
 
   "UserWeek.tracks": (scope) => page(scope) / 2,

@@ -43,6 +43,7 @@ export const WEIGHTS: Partial<Record<string, Weight>> = {
   "Query.tracks": { each: 2000 },
   "Query.artists": { each: SCAN / 3 },
   "Query.albums": { each: SCAN / 3 },
+  "User.attributeHistory": { each: 20, once: STATEMENT },
   "User.plays": { each: 300, once: STATEMENT },
 
   "Query.exposureCurve": curve(CURVE, 1),

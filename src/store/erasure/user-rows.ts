@@ -6,6 +6,7 @@ import { RollupUpdate } from "../rollups/rollup-update.js";
 import { SourceTally } from "../sources/source-tally.js";
 import { dropEmptySources } from "../sources/source.js";
 import { userTables } from "../user-tables.js";
+import { describeByDatedRows } from "../users/save-users.js";
 import type { Writer } from "../writer.js";
 
 /** Citus takes only immutable functions of columns in a DELETE, which the epoch of a timestamptz is not. */
@@ -18,6 +19,7 @@ const TIME_IN = new Map([
   ["surveys", `${startOfWeek(0)} + ${WEEK}::bigint * week`],
   ["set_aside_events", milliseconds("at")],
   ["spotify_spans", milliseconds("first_end")],
+  ["user_history", milliseconds("nullif(since, '-infinity')")],
 ]);
 
 /** The time of the user's latest dated row, or -Infinity. */
@@ -58,12 +60,8 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
   }
   if (stays) await sources.countUser(writer, user, 1);
   await sources.save(writer);
-  await writer.run(
-    stays
-      ? "update users set age = null, attributes = '{}' where key = $1"
-      : "delete from users where key = $1",
-    [user],
-  );
+  if (stays) await describeByDatedRows(writer, user);
+  else await writer.run("delete from users where key = $1", [user]);
 
   const rollups = new RollupUpdate(0, writer.activeDays);
   for (const { pair, events } of pairs) {

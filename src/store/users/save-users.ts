@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from "node:util";
+import type { User } from "../entities/user.js";
+import { groupBy } from "../group-by.js";
+import { inSlices } from "../in-slices.js";
+import type { UserRow, WriteReport } from "../rows.js";
+import type { Writer } from "../writer.js";
+import { readHistories, type Revision, saveHistories } from "./history-table.js";
+import { type Description, latestOf, NO_HISTORY, revise } from "./user-history.js";
+
+const USERS_AT_ONCE = 10_000;
+
+/** After so many new rows, the planner's statistics no longer fit a table. */
+const MANY_ROWS = 20_000;
+
+/** Adds rows to their users' histories, and keeps the latest values in the `users` table. It creates missing users. */
+export async function saveUsers(writer: Writer, rows: readonly UserRow[]): Promise<WriteReport> {
+  // In id order, so that writers lock rows in the same order.
+  const byUser = [...groupBy(rows, ({ id }) => id)].sort(([a], [b]) => (a < b ? -1 : 1));
+  let [stored, dated] = [0, 0];
+  for (const some of inSlices(byUser, USERS_AT_ONCE)) {
+    const given = new Map(some);
+    const created = await createMissing(writer, given);
+    for (const { id } of created) given.delete(id);
+    const revised = [...created, ...(await reviseExisting(writer, given))];
+    dated += await saveHistories(writer, revised);
+    for (const user of revised) stored += user.stored;
+  }
+  writer.changes.catalog ||= stored > 0;
+  if (stored >= MANY_ROWS) writer.grown.add("users");
+  if (dated >= MANY_ROWS) writer.grown.add("user_history");
+  return { stored, duplicates: rows.length - stored };
+}
+
+/** Sets a user's latest values to what their dated rows alone give, once an erasure has taken the others. */
+export async function describeByDatedRows(writer: Writer, key: number): Promise<void> {
+  const blank = { key, ...NO_HISTORY.undated };
+  const historyOf = await readHistories(writer, [blank]);
+  await setLatest(writer, [{ key, ...latestOf(historyOf(blank)) }]);
+}
+
+interface RevisedUser extends Revision {
+  id: string;
+  /** How many of their rows changed the store. */
+  stored: number;
+}
+
+async function createMissing(writer: Writer, given: Map<string, UserRow[]>): Promise<RevisedUser[]> {
+  const drafts = [...given].map(([id, rows]) => ({ id, ...revise(NO_HISTORY, rows) }));
+  // A conflict would use up a key, so it is left to users whom another writer is creating just now.
+  const created = await writer.rows<{ id: string; key: number }>(
+    `insert into users (id, age, attributes)
+     select * from jsonb_to_recordset($1) as given (id text, age integer, attributes jsonb)
+     where (select key from users where id = given.id) is null
+     on conflict (id) do nothing returning id, key`,
+    [JSON.stringify(drafts.map(({ id, after }) => ({ id, ...latestOf(after) })))],
+  );
+  const keys = new Map(created.map(({ id, key }) => [id, key]));
+  return drafts.flatMap(({ id, after, stored }) => {
+    const key = keys.get(id);
+    // A row with nothing but an id still brought its user.
+    return key === undefined ? [] : { key, id, before: NO_HISTORY, after, stored: Math.max(stored, 1) };
+  });
+}
+
+/** The lock on a user's row keeps other writers from their history too. It does not hold up their events. */
+async function reviseExisting(writer: Writer, given: Map<string, UserRow[]>): Promise<RevisedUser[]> {
+  if (given.size === 0) return [];
+  const users = await writer.rows<User>(
+    "select key, id, age, attributes from users where id = any($1) order by id for no key update",
+    [[...given.keys()]],
+  );
+  const historyOf = await readHistories(writer, users);
+  const revised: RevisedUser[] = [];
+  const changed: (Description & { key: number })[] = [];
+  for (const user of users) {
+    const { key, id, age, attributes } = user;
+    const before = historyOf(user);
+    const { after, stored } = revise(before, given.get(id) ?? []);
+    if (stored === 0) continue;
+    revised.push({ key, id, before, after, stored });
+    const latest = latestOf(after);
+    if (!isDeepStrictEqual(latest, { age, attributes })) changed.push({ key, ...latest });
+  }
+  await setLatest(writer, changed);
+  return revised;
+}
+
+async function setLatest(writer: Writer, users: (Description & { key: number })[]): Promise<void> {
+  if (users.length === 0) return;
+  await writer.run(
+    `update users set age = given.age, attributes = given.attributes
+     from jsonb_to_recordset($1) as given (key integer, age integer, attributes jsonb)
+     where users.key = given.key`,
+    [JSON.stringify(users)],
+  );
+}
