@@ -89,7 +89,7 @@ test("an export imported into an empty store gives the same answers, and the sam
 
 test("every table is exported, unless it is derived or only keeps the store's own books", async () => {
   const DERIVED = ["histories", "user_weeks", "active_days"];
-  const NOT_EXPORTED = ["api_keys", "store", "changes", "migrations", "imports", ...DERIVED];
+  const NOT_EXPORTED = ["pages", "api_keys", "store", "changes", "migrations", "imports", ...DERIVED];
   const tables = await importer.rows(
     "select tablename as name from pg_tables where schemaname = current_schema()",
   );

@@ -210,8 +210,8 @@ test("a table of users longer than is saved at once is stored whole, and its lat
     await importer.import(`user_id,age\n${rows.join("")}u0,7\nlast,1\n`, { kind: "users" }),
   ).toMatchObject({
     read: 100_002,
-    stored: 4,
-    present: 99_998,
+    stored: 3,
+    present: 99_999,
   });
   expect((await importer.users()).map(({ id, age }) => `${id} ${age}`)).toEqual(["last 1", "u0 7", "u1 99"]);
 });

@@ -40,9 +40,9 @@ function answersOf(url) {
   return onStore(url, async (store) => (await localExecutor(store))({ query: read("questions.graphql") }));
 }
 
-/** For the tables that both versions have. */
+/** For the tables that both versions have, but for the list of recent writes, which an upgrade starts afresh. */
 async function rowCounts(url, schema) {
-  const tables = OLD_TABLES.filter((table) => TABLES.includes(table));
+  const tables = OLD_TABLES.filter((table) => TABLES.includes(table) && table !== "changes");
   return sql(
     url,
     `select ${tables.map((table) => `(select count(*)::integer from ${schema}.${table}) as ${table}`)}`,
