@@ -6,6 +6,8 @@ export interface Reply<Data> {
   errors?: { message: string; extensions: { code: string } }[];
 }
 
+export const RECORD = "mutation ($events: [EventInput!]!) { recordEvents(events: $events) { stored } }";
+
 const agent = new Agent({ keepAlive: true });
 
 /** Posts an operation. `fetch` takes longer over a request than the server does over a cached answer. */
@@ -30,6 +32,19 @@ export function post<Data>(
       .on("error", reject)
       .end(JSON.stringify({ query, variables }));
   });
+}
+
+/** The data of an operation that must not fail. */
+export async function ask<Data>(url: string, query: string, variables?: object, key?: string): Promise<Data> {
+  const { data, errors } = await post<Data>(url, query, variables, key);
+  if (errors || !data) throw new Error(JSON.stringify(errors));
+  return data;
+}
+
+/** Records events that must all be new. */
+export async function recordEvents(url: string, events: object[]): Promise<void> {
+  const { stored } = (await ask<{ recordEvents: { stored: number } }>(url, RECORD, { events })).recordEvents;
+  if (stored !== events.length) throw new Error(`Only ${stored} of ${events.length} events were stored.`);
 }
 
 /** Runs `step` over and over in each of `clients` clients, for a fixed time. */

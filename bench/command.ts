@@ -4,13 +4,22 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { PACKAGE_ROOT } from "../src/store/package-root.js";
 
-/** Makes the command say, as it exits, the most memory that it held. */
-const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))`;
+const REPORT_PEAK = new URL("report-peak.js", import.meta.url).href;
 
 /** Starts `reprise` on the local store in `folder`. */
-export function startCommand(folder: string, args: string[]): ChildProcessWithoutNullStreams {
-  const env = { ...process.env, DATABASE_URL: "", REPRISE_DATA_DIR: folder, REPRISE_LOG_LEVEL: "error" };
-  return spawn(process.execPath, ["--import", REPORT_MEMORY, join(PACKAGE_ROOT, "bin/reprise.js"), ...args], {
+export function startCommand(
+  folder: string,
+  args: string[],
+  settings: Record<string, string> = {},
+): ChildProcessWithoutNullStreams {
+  const env = {
+    ...process.env,
+    DATABASE_URL: "",
+    REPRISE_DATA_DIR: folder,
+    REPRISE_LOG_LEVEL: "error",
+    ...settings,
+  };
+  return spawn(process.execPath, ["--import", REPORT_PEAK, join(PACKAGE_ROOT, "bin/reprise.js"), ...args], {
     env,
   });
 }
@@ -22,5 +31,10 @@ export async function runCommand(
   const child = startCommand(folder, args);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   if (child.exitCode !== 0) throw new Error(`reprise ${args.join(" ")}: ${stderr}`);
-  return { stdout, peakMegabytes: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024 };
+  return { stdout, peakMegabytes: peakMegabytesIn(stderr) };
+}
+
+/** The most memory that a command held, from what it wrote to its standard error. NaN until it exits. */
+export function peakMegabytesIn(stderr: string): number {
+  return Number(/^peak (\d+)/m.exec(stderr)?.[1]) / 1024;
 }

@@ -1,12 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { RANK_SLOPE, simulateAnswers, simulateTastes } from "../seeds/concert.js";
 import { simulateListeners } from "../seeds/listeners.js";
 import { LOG_START } from "../seeds/simulation.js";
 import { CHOICES } from "../src/store/concerts/answers.js";
 import { inSlices } from "../src/store/in-slices.js";
+import { recordEvents } from "./client.js";
 import type { Log } from "./log-files.js";
 import { withService, type Service } from "./service.js";
-import { duration, medianTime, quantile, report, timeOnce } from "./timing.js";
+import { duration, medianTime, quantile, report, timeOnce, timesDuring } from "./timing.js";
 
 /** An audience of 1,000 and another of 3,000, who hear about 200 tracks each, and 100 candidates. */
 const TASTES: Log = { name: "tastes", users: 4000, simulate: simulateTastes };
@@ -32,7 +32,9 @@ export function benchConcerts(scale: number): Promise<void> {
     const first = await timeOnce(() => program(hall));
     report(`a programme for ${hall.length} visitors, ${songs.length} songs`, duration(first));
 
-    const { time, waits } = await whileAsking(service, () => program(arena));
+    const timing = timeOnce(() => program(arena));
+    const waits = await timesDuring(timing, () => service.ask(`{ track(id: "m0000") { title } }`), 20);
+    const time = await timing;
     const growth = time / arena.length / (first / hall.length);
     report(`for ${arena.length} others`, `${duration(time)}, ${growth.toFixed(2)} times as long a visitor`, {
       text: "linear, within 1.3",
@@ -53,16 +55,14 @@ export function benchConcerts(scale: number): Promise<void> {
       text: "a fifth of the first",
       met: again < first / 5,
     });
-    // Skips change the plays of these visitors but not their top tracks, so every run finds the same profiles.
+    // Skips change the plays of these visitors but not their top tracks.
     const events = hall.slice(0, 10).map((userId) => ({
       userId,
       trackId: "m0000",
-      timestamp: new Date(LOG_START + (Date.now() % 1e9)),
+      timestamp: new Date(LOG_START),
       listened: false,
     }));
-    await service.ask("mutation ($events: [EventInput!]!) { recordEvents(events: $events) { stored } }", {
-      events,
-    });
+    await recordEvents(service.url, events);
     report("again, after new plays by 10 visitors", duration(await timeOnce(() => program(hall))));
     report(
       "with groups and contrasting pairs",
@@ -70,19 +70,6 @@ export function benchConcerts(scale: number): Promise<void> {
     );
     await benchEvening(service, hall, songs.slice(0, 10));
   });
-}
-
-/** Times `work`, and the small queries that another client sends while it runs. */
-async function whileAsking(
-  service: Service,
-  work: () => unknown,
-): Promise<{ time: number; waits: number[] }> {
-  const waits: number[] = [];
-  const timed = timeOnce(work);
-  for (let time: number | undefined; ;) {
-    waits.push(await timeOnce(() => service.ask(`{ track(id: "m0000") { title } }`)));
-    if ((time = await Promise.race([timed, sleep(20, undefined)])) !== undefined) return { time, waits };
-  }
 }
 
 async function benchEvening(service: Service, ids: string[], program: string[]): Promise<void> {
@@ -93,7 +80,6 @@ async function benchEvening(service: Service, ids: string[], program: string[]):
       items,
     });
 
-  await service.ask(`mutation { deleteConcert(name: "bench") }`);
   const input = { name: "bench", audience: { ids }, program };
   const create = "mutation ($input: ConcertInput!) { createConcert(input: $input) { name } }";
   report(

@@ -1,34 +1,37 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { launchChromium } from "../scripts/chromium.js";
+import { SURFACE } from "../seeds/weekly.js";
 import { PACKAGE_ROOT } from "../src/store/package-root.js";
-import { REPEATS } from "./logs.js";
+import { LONG_TAIL, REGULAR, TOP_TRACK } from "./logs.js";
 import { withService, type Service } from "./service.js";
 import { duration, report, timeOnce } from "./timing.js";
-import { WEEKLY } from "./weekly-log.js";
+
+const VIEWS = [
+  "curves",
+  "curves&by=age",
+  "curves&by=track",
+  "reliability",
+  "tracks",
+  `tracks&id=${TOP_TRACK}`,
+  `satisfaction&surface=${SURFACE}`,
+  "experiments",
+  "users",
+  `users&id=${REGULAR}`,
+  "concerts",
+];
 
 export async function benchDashboard(scale: number): Promise<void> {
   const kilobytes = statSync(join(PACKAGE_ROOT, "dist/web/dashboard.js.gz")).size / 1000;
   report("the script, gzipped", `${kilobytes.toFixed(0)} KB`, { text: "250 KB", met: kilobytes < 250 });
-  await withService(REPEATS, scale, (service) =>
-    visit(service, ["curves", "curves&by=age", "curves&by=track", "reliability", "tracks", "tracks&id=t067"]),
-  );
-  await withService(WEEKLY, scale, (service) =>
-    visit(service, [
-      "satisfaction&surface=discover_weekly",
-      "experiments",
-      "users",
-      "users&id=u000001",
-      "concerts",
-    ]),
-  );
+  await withService(LONG_TAIL, scale, visitViews);
 }
 
-/** Opens each view twice, and times the second, when the server holds the rollups in memory. */
-async function visit({ url }: Service, views: string[]): Promise<void> {
+/** Opens each view twice, and times the second. */
+async function visitViews({ url }: Service): Promise<void> {
   const browser = await launchChromium();
   try {
-    for (const view of views) {
+    for (const view of VIEWS) {
       const page = await browser.newPage();
       const open = async (): Promise<void> => {
         await page.goto(`${url}/?view=${view}`);

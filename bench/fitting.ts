@@ -13,9 +13,10 @@ import { PACKAGE_ROOT } from "../src/store/package-root.js";
 import type { Reader } from "../src/store/reader.js";
 import { openStore } from "../src/store/store.js";
 import { BENCH_FOLDER } from "./log-files.js";
+import { LONG_TAIL } from "./logs.js";
 import { withService } from "./service.js";
 import { duration, medianTime, report } from "./timing.js";
-import { WEEKLY } from "./weekly-log.js";
+import { FIT_SATISFACTION } from "./weeks.js";
 
 interface Inputs extends Table {
   points: Float64Array;
@@ -24,16 +25,15 @@ interface Inputs extends Table {
 
 /** The fits beside scikit-learn's and XGBoost's, which run in the Python that REPRISE_BENCH_PYTHON names. */
 export function benchFitting(scale: number): Promise<void> {
-  return withService(WEEKLY, scale, async (service) => {
+  return withService(LONG_TAIL, scale, async (service) => {
     let inertia = 0;
     const goals = await medianTime(async () => {
       const query = `mutation { model: fitGoalClusters(surface: "${SURFACE}") { inertia } }`;
       ({ inertia } = (await service.ask<{ model: { inertia: number } }>(query)).model);
     }, 3);
-    const fit = `mutation { fitSatisfactionModel(surface: "${SURFACE}", question: "this_week") { version } }`;
     report(
       "fitSatisfactionModel, early stopping and all",
-      duration(await medianTime(() => service.ask(fit), 1)),
+      duration(await medianTime(() => service.ask(FIT_SATISFACTION), 1)),
     );
 
     const store = await openStore({ folder: service.store });

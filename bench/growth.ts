@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { runCommand } from "./command.js";
 import { onEmptyStore } from "./import.js";
 import { logFiles } from "./log-files.js";
-import { REPEATS } from "./logs.js";
+import { LONG_TAIL } from "./logs.js";
 import { duration, report } from "./timing.js";
 
 /** Import time and memory for about a million rows, and for ten times as many. */
 export async function benchGrowth(scale: number): Promise<void> {
   const runs: { perRow: number; megabytes: number }[] = [];
-  for (const share of [0.112, 1.12]) {
-    const file = join(await logFiles(REPEATS, share * scale), "events.csv");
+  for (const share of [0.1, 1]) {
+    const file = join(await logFiles(LONG_TAIL, share * scale), "events.csv");
     await onEmptyStore(async (folder) => {
       const start = performance.now();
       const { stdout, peakMegabytes } = await runCommand(folder, ["import", file]);

@@ -6,13 +6,12 @@ import { schema } from "../src/store/schema.js";
 import { openStore } from "../src/store/store.js";
 import { runCommand } from "./command.js";
 import { BENCH_FOLDER, type Log } from "./log-files.js";
-import { REPEATS } from "./logs.js";
+import { LONG_TAIL } from "./logs.js";
 import { withService } from "./service.js";
 import { duration, report, timeOnce } from "./timing.js";
-import { WEEKLY } from "./weekly-log.js";
 
 export async function benchImport(scale: number): Promise<void> {
-  for (const log of [REPEATS, WEEKLY]) await raceImport(log, scale);
+  await raceImport(LONG_TAIL, scale);
 }
 
 /** `reprise import` beside a bare `\copy` of the same events, in the same order and with their keys ready made. */
@@ -21,7 +20,7 @@ async function raceImport(log: Log, scale: number): Promise<void> {
     const keyed = `${service.files}.keyed.csv`;
     await service.duck(
       `copy (select user_id, track_id, ts, coalesce(enum_code(context) + 1, 0), coalesce(ms_played, -1), enum_code(event), -1, 0
-             from events) to '${keyed}' (header false)`,
+             from events order by ts) to '${keyed}' (header false)`,
     );
     return { files: service.files, keyed };
   });

@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -10,6 +10,8 @@ import type { EventRow } from "../src/store/rows.js";
 
 /** Files and stores stay here between runs. Remove it after a change to the simulator. */
 export const BENCH_FOLDER = process.env.REPRISE_BENCH_DIR ?? join(tmpdir(), "reprise-bench");
+
+export const SEED = 1;
 
 /** A simulated log that the benchmark can make at any size. */
 export interface Log {
@@ -26,7 +28,7 @@ export interface Log {
 
 /** The folder of a log's CSV files, written on first use. Events are in time order, as a service logs them. */
 export async function logFiles(log: Log, scale: number): Promise<string> {
-  const options = { size: Math.round(log.users * scale), seed: 1 };
+  const options = { size: Math.round(log.users * scale), seed: SEED };
   const folder = join(BENCH_FOLDER, `${log.name}-${options.size}`);
   if (existsSync(folder)) return folder;
   const aside = `${folder}.partial`;
@@ -49,6 +51,12 @@ export async function logFiles(log: Log, scale: number): Promise<string> {
   if (!log.inTimeOrder) await sortByTime(file);
   renameSync(aside, folder);
   return folder;
+}
+
+/** The catalog first, as a team would import it. */
+export function csvFiles(folder: string): string[] {
+  const names = new Set(["users.csv", "tracks.csv", ...readdirSync(folder)]);
+  return [...names].map((name) => join(folder, name));
 }
 
 /** Simulated values need no quoting. */

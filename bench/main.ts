@@ -1,27 +1,32 @@
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { benchConcerts } from "./concerts.js";
-import { benchCurves } from "./curves.js";
 import { benchDashboard } from "./dashboard.js";
 import { benchForecast } from "./forecast.js";
 import { benchGrowth } from "./growth.js";
 import { benchImport } from "./import.js";
 import { benchIngest } from "./ingest.js";
 import { benchRecommender } from "./recommender.js";
-import { benchReliability } from "./reliability.js";
 import { benchErrorRates } from "./error-rates.js";
 import { benchFitting } from "./fitting.js";
 import { benchPublicKey } from "./public-key.js";
+import { benchRaces } from "./races.js";
 import { benchReadouts } from "./readouts.js";
 import { benchServing } from "./serving.js";
 import { benchSizes } from "./sizes.js";
 import { benchSoak } from "./soak.js";
+import { benchStart } from "./start.js";
+import { benchStudy } from "./study.js";
+import { benchTightMemory } from "./tight-memory.js";
 import { benchWeeks } from "./weeks.js";
 
 /** Each takes the share of the full size to run at. */
 const SECTIONS: Record<string, (scale: number) => Promise<void>> = {
-  curves: benchCurves,
-  reliability: benchReliability,
+  races: benchRaces,
+  study: benchStudy,
+  start: benchStart,
+  sizes: benchSizes,
+  "tight-memory": benchTightMemory,
   recommender: benchRecommender,
   forecast: benchForecast,
   concerts: benchConcerts,
@@ -34,7 +39,6 @@ const SECTIONS: Record<string, (scale: number) => Promise<void>> = {
   readouts: benchReadouts,
   "public-key": benchPublicKey,
   "error-rates": benchErrorRates,
-  sizes: benchSizes,
   serving: benchServing,
   soak: benchSoak,
 };

@@ -1,38 +1,64 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { openStore } from "../src/store/store.js";
-import { REPEATS } from "./logs.js";
+import type { Store } from "../src/store/store.js";
+import { LONG_TAIL } from "./logs.js";
+import { RACES } from "./races.js";
+import { CURVE } from "./races/curves.js";
+import { withServer, type Server } from "./server.js";
 import { withService } from "./service.js";
-import { report } from "./timing.js";
-import { WEEKLY } from "./weekly-log.js";
+import { countEvents, inScratchFolder, untilPagesAreStored, withStore } from "./stores.js";
+import { megabytes, report } from "./timing.js";
 
-/** The rollups as a server mirrors them: the histories, and the weeks of the whole log. */
-const MIRRORS = `
-  select (select sum(length(listens)) from histories) as listens, (select sum(length(gaps)) from histories) as gaps,
-         sum(length(totals)) as totals, sum(length(signals)) as signals
-  from user_weeks where surface_key = 0`;
+/** In bytes an event. */
+const TARGETS = { disk: 160, memory: 28 };
 
 const TABLES = `
-  select pg_total_relation_size('events') as events, pg_total_relation_size('histories') as histories,
-         pg_total_relation_size('user_weeks') as user_weeks`;
+  select relname as name, pg_total_relation_size(oid) as bytes from pg_class
+  where relkind = 'r' and relnamespace = current_schema()::regnamespace order by bytes desc`;
 
 /** Bytes for each event, from which a larger deployment can be sized. */
-export async function benchSizes(scale: number): Promise<void> {
-  for (const log of [REPEATS, WEEKLY]) {
-    await withService(log, scale, async (service) => {
-      const store = await openStore({ folder: service.store });
-      const { events } = await store.read((reader) => reader.state());
-      const perEvent = async (sql: string): Promise<string> =>
-        Object.entries(await store.peek<Record<string, number>>(sql))
-          .map(([name, bytes]) => `${name} ${(bytes / events).toFixed(1)}`)
-          .join(", ");
-      report(
-        `the ${log.name} log`,
-        `${events} events, ${(statSync(join(service.files, "events.csv")).size / 2 ** 20).toFixed(0)} MB of CSV`,
-      );
-      report("bytes an event on disk, with indexes", await perEvent(TABLES));
-      report("bytes an event in a server's memory", await perEvent(MIRRORS));
-      await store.close();
-    });
-  }
+export function benchSizes(scale: number): Promise<void> {
+  return withService(LONG_TAIL, scale, async (service) => {
+    await untilPagesAreStored(service.store);
+    for (const { query } of RACES) await service.ask(query);
+    const counted = await service.gauge("reprise_memory_bytes");
+    const resident = await service.gauge("process_resident_memory_bytes");
+    const idle = await inScratchFolder((empty) => withServer(empty, residentWhenEmpty));
+    const [events, tables] = await withStore(service.store, (store) =>
+      Promise.all([countEvents(store), readTables(store)]),
+    );
+
+    const perEvent = (bytes: number): string => (bytes / events).toFixed(1);
+    const reportBytes = (name: string, bytes: number, target: number): void =>
+      report(name, `${perEvent(bytes)} bytes an event, ${megabytes(bytes)}`, {
+        text: String(target),
+        met: bytes <= target * events,
+      });
+    report(
+      "the log",
+      `${events} events, ${megabytes(statSync(join(service.files, "events.csv")).size)} of CSV`,
+    );
+    const disk = tables.reduce((sum, { bytes }) => sum + bytes, 0);
+    reportBytes("on disk, every table with its indexes", disk, TARGETS.disk);
+    report(
+      "the largest tables",
+      tables
+        .slice(0, 4)
+        .map(({ name, bytes }) => `${name} ${perEvent(bytes)}`)
+        .join(", "),
+    );
+    reportBytes("in memory, by the server's count", counted, TARGETS.memory);
+    reportBytes(`resident, over an empty store's ${megabytes(idle)}`, resident - idle, TARGETS.memory);
+  });
+}
+
+function readTables(store: Store): Promise<{ name: string; bytes: number }[]> {
+  return store.read((reader) => reader.rows(TABLES));
+}
+
+/** After a question, so that it has started what any server needs to answer one. */
+async function residentWhenEmpty({ ready, ask, gauge }: Server): Promise<number> {
+  await ready();
+  await ask(CURVE.query);
+  return gauge("process_resident_memory_bytes");
 }

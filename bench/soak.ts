@@ -1,29 +1,24 @@
 import { Random } from "../src/stats/random.js";
-import { keepBusy, post } from "./client.js";
-import { CURVE } from "./curves.js";
-import { REPEATS } from "./logs.js";
+import { keepBusy, post, RECORD } from "./client.js";
+import { LONG_TAIL } from "./logs.js";
+import { CURVE_FIELDS } from "./races/curves.js";
 import { withService, type Service } from "./service.js";
-import { duration, quantile, report } from "./timing.js";
-
-/** In the ids of the users that a run adds and then erases, since an erased id stays out. */
-const RUN = Date.now();
+import { duration, MEGABYTE, quantile, report } from "./timing.js";
 
 const CLIENTS = 50;
 const MINUTES = 5;
 const PLAYS_A_WRITE = 20;
 const STATED_REFUSALS = ["OVERLOADED", "RATE_LIMITED"];
 
-const RECORD = "mutation ($events: [EventInput!]!) { recordEvents(events: $events) { stored } }";
-
-/** Counts the plays of a track that only this run uses, from the mirror and through the answer cache. */
+/** Counts the plays of a track that only this run uses, through the answer cache. */
 const OWN_PLAYS = `{ exposureCurve(tracks: {ids: ["soak"]}, range: {first: 1, last: 1000, minExposures: 1}) { points { trials } } }`;
 
 const READS: ((random: Random) => string)[] = [
-  () => `{ exposureCurve ${CURVE} }`,
+  () => `{ exposureCurve ${CURVE_FIELDS} }`,
   () => "{ overview { events listens lastEventAt } }",
   () => "{ trend(metric: {metric: LISTENS, normalized: true}) { mean } }",
-  (random) => `{ exposureCurve(users: {maxAge: ${18 + random.below(30)}}) ${CURVE} }`,
-  (random) => `{ track(id: "t0${10 + random.below(90)}") { exposureCurve ${CURVE} } }`,
+  (random) => `{ exposureCurve(users: {maxAge: ${18 + random.below(30)}}) ${CURVE_FIELDS} }`,
+  (random) => `{ track(id: "t0000${10 + random.below(90)}") { exposureCurve ${CURVE_FIELDS} } }`,
   (random) =>
     `{ user(id: "u00${1000 + random.below(9000)}") { weeks { counts { listens } } exposureCurve { histories } } }`,
   (random) => `{ users(filter: {minAge: ${18 + random.below(30)}}, first: 50) { nodes { id age } } }`,
@@ -31,12 +26,12 @@ const READS: ((random: Random) => string)[] = [
 
 /** Mixed reads and writes, checking that no answer lacks a write that was acknowledged before it was asked for. */
 export function benchSoak(scale: number): Promise<void> {
-  return withService(REPEATS, scale, (service) => soak(service, 60 * Math.min(1, scale)), []);
+  return withService(LONG_TAIL, scale, (service) => soak(service, 60 * Math.min(1, scale)), { cache: true });
 }
 
 async function soak(service: Service, secondsAMinute: number): Promise<void> {
   const random = new Random(1);
-  const [times, megabytes]: number[][] = [[], []];
+  const [times, resident]: number[][] = [[], []];
   const errors = new Map<string, number>();
   const counts = { sent: 0, acknowledged: 0, checks: 0, stale: 0 };
   const call = async <Data>(query: string, variables?: object): Promise<Data | undefined> => {
@@ -49,7 +44,7 @@ async function soak(service: Service, secondsAMinute: number): Promise<void> {
   };
   const write = async (): Promise<void> => {
     const events = Array.from({ length: PLAYS_A_WRITE }, () => ({
-      userId: `soak-${RUN}-${random.below(1000)}`,
+      userId: `soak-${random.below(1000)}`,
       trackId: "soak",
       timestamp: new Date(Date.UTC(2025, 2, 3) + 1000 * counts.sent++),
       listened: random.chance(0.7),
@@ -64,19 +59,11 @@ async function soak(service: Service, secondsAMinute: number): Promise<void> {
     if (data.exposureCurve.points.reduce((sum, { trials }) => sum + trials, 0) < acknowledged) counts.stale++;
   };
 
-  try {
-    for (let minute = 0; minute < MINUTES; minute++) {
-      await keepBusy(CLIENTS, secondsAMinute, () =>
-        random.pick([write, check, ...READS.map((read) => () => call(read(random)))])(),
-      );
-      const metrics = await (await fetch(`${service.url}/metrics`)).text();
-      megabytes.push(
-        Math.round(Number(/^process_resident_memory_bytes (\d+)/m.exec(metrics)?.[1]) / 2 ** 20),
-      );
-    }
-  } finally {
-    for (let user = 0; user < 1000; user++)
-      await service.ask(`mutation { eraseUser(id: "soak-${RUN}-${user}") }`);
+  for (let minute = 0; minute < MINUTES; minute++) {
+    await keepBusy(CLIENTS, secondsAMinute, () =>
+      random.pick([write, check, ...READS.map((read) => () => call(read(random)))])(),
+    );
+    resident.push(Math.round((await service.gauge("process_resident_memory_bytes")) / MEGABYTE));
   }
   const [middle, slow] = [0.5, 0.99].map((share) => duration(quantile(times, share)));
   report(
@@ -91,8 +78,8 @@ async function soak(service: Service, secondsAMinute: number): Promise<void> {
     text: "none",
     met: counts.stale === 0,
   });
-  report("the server's memory at each fifth", `${megabytes.join(", ")} MB`, {
+  report("the server's memory at each fifth", `${resident.join(", ")} MB`, {
     text: "within a fifth of the second",
-    met: Math.max(...megabytes.slice(2)) <= 1.2 * megabytes[1],
+    met: Math.max(...resident.slice(2)) <= 1.2 * resident[1],
   });
 }
