@@ -1,6 +1,7 @@
 import type { Maybe } from "./filters.js";
 import { requireSurfaceName } from "./known-names.js";
 import { LOCKS } from "./locks.js";
+import { FeatureMismatch, type FeatureNaming, type Named } from "./model-features.js";
 import type { Reader } from "./reader.js";
 import { quote, RepriseError } from "./reprise-error.js";
 import type { Writer } from "./writer.js";
@@ -13,6 +14,8 @@ export class ModelKind<Content extends object> {
   constructor(
     /** As `reprise fit` names it. */
     readonly name: string,
+    /** Left out for a kind that has no list of features. */
+    private readonly features?: FeatureNaming<Content>,
   ) {}
 
   /** Stores the next version. */
@@ -22,7 +25,12 @@ export class ModelKind<Content extends object> {
       `insert into models (kind, surface, version, fitted_at, content)
        select $1, $2, coalesce(max(version), 0) + 1, $3, $4 from models where kind = $1 and surface = $2
        returning version, fitted_at as "fittedAt"`,
-      [this.name, surface ?? "", new Date().toISOString(), JSON.stringify(content)],
+      [
+        this.name,
+        surface ?? "",
+        new Date().toISOString(),
+        JSON.stringify(this.features?.name(content) ?? content),
+      ],
     );
     return { ...content, ...saved };
   }
@@ -46,7 +54,8 @@ export class ModelKind<Content extends object> {
         "select content::text as json from models where kind = $1 and surface = $2 and version = $3",
         identity,
       );
-      return { model: { ...(JSON.parse(json) as Content), ...head }, bytes: json.length };
+      const content = this.align(JSON.parse(json) as Named<Content>, surface, head.version);
+      return { model: { ...content, ...head }, bytes: json.length };
     };
     const kept = await reader.memory.remember(
       JSON.stringify(identity),
@@ -55,6 +64,20 @@ export class ModelKind<Content extends object> {
       ({ bytes }) => bytes,
     );
     return kept.model;
+  }
+
+  /** One field of the newest version, even if this code cannot use that model. */
+  async newestField<Field extends keyof Content>(
+    reader: Reader,
+    surface: Maybe<string>,
+    field: Field,
+  ): Promise<Content[Field] | undefined> {
+    const rows = await reader.rows<{ value: Content[Field] }>(
+      `select content -> $3::text as value from models
+       where kind = $1 and surface = $2 and version = (select max(version) from models where kind = $1 and surface = $2)`,
+      [this.name, surface ?? "", field],
+    );
+    return rows.at(0)?.value;
   }
 
   /** For each surface that has a model. The whole log's surface is empty. */
@@ -71,10 +94,26 @@ export class ModelKind<Content extends object> {
     if (model) return model;
     if (surface) await requireSurfaceName(reader, "surface", surface);
     const which = typeof version === "number" ? `version ${version} of the` : "fitted";
+    const { what, command } = this.wordsFor(surface);
+    throw new RepriseError("MODEL_NOT_FITTED", `There is no ${which} ${what}. Fit one with: ${command}`);
+  }
+
+  private align(stored: Named<Content>, surface: Maybe<string>, version: number): Content {
+    try {
+      return this.features?.align(stored) ?? stored;
+    } catch (error) {
+      if (!(error instanceof FeatureMismatch)) throw error;
+      const { what, command } = this.wordsFor(surface);
+      throw new RepriseError(
+        "MODEL_NOT_FITTED",
+        `Version ${version} of the ${what} ${error.message}. Use the Reprise that fitted it, or fit another with: ${command}`,
+      );
+    }
+  }
+
+  /** How an error names the model of a surface, and the command that fits it. */
+  private wordsFor(surface: Maybe<string>): { what: string; command: string } {
     const [where, option] = surface ? [` for ${quote(surface)}`, ` --surface ${quote(surface)}`] : ["", ""];
-    throw new RepriseError(
-      "MODEL_NOT_FITTED",
-      `There is no ${which} ${this.name} model${where}. Fit one with: reprise fit ${this.name}${option}`,
-    );
+    return { what: `${this.name} model${where}`, command: `reprise fit ${this.name}${option}` };
   }
 }

@@ -65,10 +65,10 @@ describe("an imported model", () => {
   }, 120_000);
 
   test.each([...MODEL_SCHEMAS.keys()])(
-    "of %s passes as it was fitted, and not with any field missing",
+    "of %s passes as it was fitted, and not with any field missing that every version wrote",
     async (kind) => {
       expect(await importModel(kind, fitted[kind])).toMatchObject({ problems: [], parts: [{ stored: 1 }] });
-      for (const field of Object.keys(fitted[kind])) {
+      for (const field of Object.keys(fitted[kind]).filter((field) => field !== "features")) {
         const { problems } = await importModel(kind, { ...fitted[kind], [field]: undefined });
         expect(problems).toEqual([
           expect.stringContaining(`is not a ${kind} model as \`reprise fit\` makes it (${field}`),
@@ -87,11 +87,15 @@ describe("an imported model", () => {
 
   test.each<[string, string, (model: any) => unknown]>([
     ["goals", "a cluster and a count of users for each centre", (model) => model.clusters.pop()],
-    ["goals", "centres.0", (model) => model.centres[0].pop()],
+    ["goals", "a number for each feature", (model) => model.centres[0].pop()],
     ["goals", "clusters.0.goal", (model) => (model.clusters[0].goal = "DANCING")],
     ["goals", "not fitted on the whole log", (model) => (model.surface = "radio")],
     ["satisfaction", "forest.trees.0.branches", (model) => (model.forest.trees = [emptyTree])],
     ["satisfaction", "one of the model's features", (model) => (model.forest.trees = [strayTree])],
+    ["satisfaction", 'uses the feature "max SHARES"', (model) => model.features.push("max SHARES")],
+    ["satisfaction", 'uses the feature "shares"', (model) => (model.goals.features[0] = "shares")],
+    ["goals", 'lacks the feature "downstream"', (model) => model.features.pop()],
+    ["forecast", 'names the feature "intercept" twice', (model) => (model.features[1] = "intercept")],
     ["forecast", "coefficients", (model) => model.coefficients.pop()],
     ["forecast", "trackTerms.t", (model) => (model.trackTerms.t = [1])],
     ["forecast", "holdout.from", (model) => (model.holdout.from = "soon")],

@@ -1,4 +1,5 @@
 import { ModelKind } from "../../store/models.js";
+import { FORECAST_NAMING } from "./feature-names.js";
 import type { Holdout } from "./holdout.js";
 import type { Norms } from "./norms.js";
 import type { TrackTerms } from "./terms.js";
@@ -14,4 +15,4 @@ export interface ForecastModel extends Norms {
   holdout: Holdout & { from: string };
 }
 
-export const FORECASTS = new ModelKind<ForecastModel>("forecast");
+export const FORECASTS = new ModelKind<ForecastModel>("forecast", FORECAST_NAMING);

@@ -16,7 +16,9 @@ export interface Row {
 }
 
 /** The gap's effect is a line through these, in log time: one line after a skip, and one after a listen. */
-const KNOTS = [1 / 360, 1 / 60, 1 / 12, 1, 8, 16, 24, 36, 72, 24 * 14, 24 * 90, 24 * 730].map(Math.log);
+export const KNOTS = [1 / 360, 1 / 60, 1 / 12, 1, 8, 16, 24, 36, 72, 24 * 14, 24 * 90, 24 * 730].map(
+  Math.log,
+);
 
 /** Where each term begins. */
 export const COLUMN = {

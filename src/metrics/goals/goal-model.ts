@@ -1,6 +1,7 @@
 import { squaredDistance } from "../../stats/k-means.js";
 import { ModelKind } from "../../store/models.js";
 import type { UserWeek } from "../weeks/user-week.js";
+import { alignGoalFeatures, nameGoalFeatures } from "./feature-names.js";
 import { DIMENSIONS, goalCounts, goalFeatures, type GoalCounts, type Scaling } from "./goal-features.js";
 
 export type Goal = "BACKGROUND" | "NOW_AND_LATER" | "FIND_FOR_LATER" | "ENGAGE";
@@ -29,7 +30,10 @@ export interface GoalModel extends GoalCentres {
   users: number[];
 }
 
-export const GOAL_MODELS = new ModelKind<GoalModel>("goals");
+export const GOAL_MODELS = new ModelKind<GoalModel>("goals", {
+  name: nameGoalFeatures,
+  align: alignGoalFeatures,
+});
 
 /** The squared distance from a week to each centre. */
 export function squaredDistances(model: GoalCentres, counts: GoalCounts): number[] {

@@ -1,16 +1,27 @@
 import { z } from "zod";
+import { alignGoalFeatures, goalFeaturesOf } from "../goals/feature-names.js";
 import { MOST_CLUSTERS } from "../goals/fit-goals.js";
-import { DIMENSIONS } from "../goals/goal-features.js";
 import type { GoalModel } from "../goals/goal-model.js";
+import { featureNames, hasKnownFeatures } from "./features.js";
 import { coefficient, count, name, positiveCount, share, size } from "./values.js";
 
-const point = z.array(coefficient).length(DIMENSIONS);
+const point = z.array(coefficient);
 
-export const GOAL_CENTRES = z.object({
-  means: point,
-  factors: point,
-  centres: z.array(point).min(1).max(MOST_CLUSTERS),
-});
+export const GOAL_CENTRES = z
+  .object({
+    features: featureNames,
+    means: point,
+    factors: point,
+    centres: z.array(point).min(1).max(MOST_CLUSTERS),
+  })
+  .superRefine(hasKnownFeatures(alignGoalFeatures))
+  .refine(
+    (goals) =>
+      [goals.means, goals.factors, ...goals.centres].every(
+        ({ length }) => length === goalFeaturesOf(goals).length,
+      ),
+    "expected a number for each feature in means, factors and every centre",
+  );
 
 const cluster = z.object({
   index: count,
@@ -20,7 +31,7 @@ const cluster = z.object({
   profile: z.object({ listens: size, skips: size, saves: size, downstream: size }),
 });
 
-export const GOAL_MODEL: z.ZodType<GoalModel> = GOAL_CENTRES.extend({
+export const GOAL_MODEL: z.ZodType<GoalModel> = GOAL_CENTRES.safeExtend({
   surface: name.nullable(),
   userWeeks: positiveCount,
   inertia: size,

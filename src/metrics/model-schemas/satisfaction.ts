@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { BRANCHES } from "../../stats/trees/forest.js";
-import { FEATURE_GROUPS, groupOfColumns } from "../satisfaction/features.js";
+import { SATISFACTION_NAMING, satisfactionFeaturesOf } from "../satisfaction/feature-names.js";
+import { FEATURE_GROUPS } from "../satisfaction/features.js";
 import type { SatisfactionModel } from "../satisfaction/satisfaction-model.js";
+import { featureNames, hasKnownFeatures } from "./features.js";
 import { GOAL_CENTRES } from "./goals.js";
 import { count, name, positiveCount, real, share, size } from "./values.js";
 
@@ -23,6 +25,7 @@ export const SATISFACTION_MODEL: z.ZodType<SatisfactionModel> = z
     surface: name.nullable(),
     question: name.nullable(),
     responses: positiveCount,
+    features: featureNames,
     goals: GOAL_CENTRES,
     forest: z.object({ base: real, trees: z.array(tree) }),
     lowest: real,
@@ -37,7 +40,8 @@ export const SATISFACTION_MODEL: z.ZodType<SatisfactionModel> = z
     importance: z.array(z.object({ group: z.enum(FEATURE_GROUPS), gain: share, weight: share })),
   })
   .refine(({ lowest, highest }) => lowest <= highest, "expected lowest to be at most highest")
-  .refine(({ forest, goals }) => {
-    const { length: features } = groupOfColumns(goals);
-    return forest.trees.every(({ branches }) => branches.every(({ column }) => column < features));
+  .superRefine(hasKnownFeatures(SATISFACTION_NAMING.align))
+  .refine((model) => {
+    const { length: features } = satisfactionFeaturesOf(model);
+    return model.forest.trees.every(({ branches }) => branches.every(({ column }) => column < features));
   }, "expected every branch to be on one of the model's features");

@@ -35,7 +35,7 @@ export async function findSurvey(reader: Reader, surface: Surface, asked: Maybe<
     return { surface, question: asked };
   }
   if (questions.length <= 1 || questions[0] === "") return { surface, question: questions.at(0) ?? "" };
-  const question = (await SATISFACTION_MODELS.find(reader, surface.name))?.question;
+  const question = await SATISFACTION_MODELS.newestField(reader, surface.name, "question");
   if (!question) throw refuse();
   return { surface, question };
 }

@@ -1,6 +1,7 @@
 import type { Forest } from "../../stats/trees/forest.js";
 import { ModelKind } from "../../store/models.js";
 import type { GoalCentres } from "../goals/goal-model.js";
+import { SATISFACTION_NAMING } from "./feature-names.js";
 import type { FeatureGroup } from "./features.js";
 
 export interface CalibrationBin {
@@ -33,7 +34,7 @@ export interface SatisfactionModel extends Trained {
   goals: GoalCentres;
 }
 
-export const SATISFACTION_MODELS = new ModelKind<SatisfactionModel>("satisfaction");
+export const SATISFACTION_MODELS = new ModelKind<SatisfactionModel>("satisfaction", SATISFACTION_NAMING);
 
 export function withinSurveyed(
   { lowest, highest }: Pick<Trained, "lowest" | "highest">,
