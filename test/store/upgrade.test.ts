@@ -1,29 +1,23 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { MIGRATIONS, TABLES } from "../../migrations/index.js";
+import { importPaths } from "../../src/import/import-paths.js";
 import { localExecutor } from "../../src/server/local-executor.js";
 import { eraseUser } from "../../src/store/erase-user.js";
 import { openStore } from "../../src/store/store.js";
 import { reprise } from "../support/command.js";
 import { CITUS_WORKERS, nodeOf, sql } from "../support/database.js";
 import { addNeighbour, tablesIn } from "../support/neighbour.js";
+import { ANSWERS, DUMP, QUESTIONS, RELEASED } from "../support/released.js";
 import { useStores, withEnv } from "../support/stores.js";
 
-/** Version 0.1.0 wrote these from made-up rows: a `pg_dump` with rows in every table, its export, and its answers. */
-const FIXTURE = "test/store/fixtures/0.1.0";
-const read = (name) => readFileSync(join(FIXTURE, name), "utf8");
-const ANSWERS = { data: JSON.parse(read("answers.json")) };
-const OLD_TABLES = [...read("store.sql").matchAll(/^CREATE TABLE public\.(\w+)/gm)].map(([, name]) => name);
+const OLD_TABLES = [...DUMP.matchAll(/^CREATE TABLE public\.(\w+)/gm)].map(([, name]) => name);
 
 const stores = useStores();
 
 async function oldStore(schema = "public", database = undefined) {
   const { url, workers } = database ?? (await stores.bareDatabase());
-  await sql(
-    url,
-    `create schema if not exists ${schema}; ${read("store.sql").replaceAll("public.", `${schema}.`)}`,
-  );
+  await sql(url, `create schema if not exists ${schema}; ${DUMP.replaceAll("public.", `${schema}.`)}`);
   return { url, workers };
 }
 
@@ -37,7 +31,7 @@ async function onStore(url, work) {
 }
 
 function answersOf(url) {
-  return onStore(url, async (store) => (await localExecutor(store))({ query: read("questions.graphql") }));
+  return onStore(url, async (store) => (await localExecutor(store))({ query: QUESTIONS }));
 }
 
 /** For the tables that both versions have, but for the list of recent writes, which an upgrade starts afresh. */
@@ -69,11 +63,35 @@ test("a store of 0.1.0 opens whole, with the same answers, and leaves a migratio
 
 test("an export of 0.1.0 gives the same answers", async () => {
   const { url } = await stores.bareDatabase();
-  expect(await reprise(["import", join(FIXTURE, "export")], { env: { DATABASE_URL: url } })).toMatchObject({
+  expect(await reprise(["import", join(RELEASED, "export")], { env: { DATABASE_URL: url } })).toMatchObject({
     code: 0,
   });
   expect(await answersOf(url)).toEqual(ANSWERS);
 });
+
+/** Imports a folder of the fixture, and gives its problems and the kinds of the files that were not already present. */
+function newsIn(url, folder) {
+  return onStore(url, async (store) => {
+    const news = [];
+    for await (const { problems, parts } of importPaths(store, [join(RELEASED, folder)], {})) {
+      news.push(...problems);
+      for (const { kind, stored, present } of parts) if (stored > 0 || present === 0) news.push(kind);
+    }
+    return news;
+  });
+}
+
+test.each(["store", "export"])(
+  "after the upgrade from a %s, its original files and its export are already present",
+  async (from) => {
+    const { url } = await (from === "store" ? oldStore() : stores.bareDatabase());
+    if (from === "export") expect(await newsIn(url, "export")).toHaveLength(14);
+    for (const folder of ["files", "export", "files"]) {
+      expect(await newsIn(url, folder)).toEqual([]);
+      expect(await answersOf(url)).toEqual(ANSWERS);
+    }
+  },
+);
 
 test("another application keeps its tables, and its rows in a shared table of migrations", async () => {
   const { url } = await oldStore();
@@ -126,7 +144,7 @@ test("two stores in one database stay two", async () => {
   await onStore(url, (store) => store.write((writer) => eraseUser(writer, "ann")));
   await expect(openStore({ url: staging })).rejects.toThrow("This database has two stores");
   expect(await withEnv({ REPRISE_SCHEMA: "reprise_staging" }, () => answersOf(staging))).toEqual(ANSWERS);
-  expect(await sql(url, "select id from users order by id")).toEqual([{ id: "bo" }, { id: "me" }]);
+  expect(await sql(url, "select id from users where id in ('ann', 'bo')")).toEqual([{ id: "bo" }]);
 });
 
 (CITUS_WORKERS.length > 0 ? test : test.skip)("a distributed store moves with its shards", async () => {

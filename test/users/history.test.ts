@@ -184,6 +184,16 @@ test("a since that is no time is refused, and can be kept as an attribute", asyn
   );
 });
 
+test("rows that 0.1.0 stored with since as an attribute become a history once their columns are cleared", async () => {
+  await upsert([{ id: "ann", attributes: { since: "2025-03-01", plan: "paid" } }]);
+  await importer.import("user_id,attributes.since,plan\nann,,");
+  await importer.import("user_id,since,plan\nann,2025-01-01,free\nann,2025-03-01,paid");
+  expect(await periods("ann")).toEqual([
+    [null, { plan: "free" }],
+    ["2025-03-01", { plan: "paid" }],
+  ]);
+});
+
 const erase = (id) => service.data(`mutation { eraseUser(id: "${id}") }`);
 
 test("an erasure takes the history and keeps it out, even a row that a fast clock dated", async () => {
