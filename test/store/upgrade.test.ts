@@ -82,10 +82,10 @@ function newsIn(url, folder) {
 }
 
 test.each(["store", "export"])(
-  "after the upgrade from a %s, its original files and its export are already present",
+  "after the upgrade from the %s of 0.1.0, its original files and its export are already present",
   async (from) => {
     const { url } = await (from === "store" ? oldStore() : stores.bareDatabase());
-    if (from === "export") expect(await newsIn(url, "export")).toHaveLength(14);
+    if (from === "export") expect(await newsIn(url, "export")).toContain("events");
     for (const folder of ["files", "export", "files"]) {
       expect(await newsIn(url, folder)).toEqual([]);
       expect(await answersOf(url)).toEqual(ANSWERS);

@@ -79,15 +79,19 @@ export async function readFieldChanges(reader: Reader, field: UserField): Promis
   );
 }
 
+/** SQL for whether a user's rows have several values of a field, or only some of them have one. */
+const differsInRows = (value: string): string =>
+  `min((${value}) collate "C") < max((${value}) collate "C") or count(${value}) between 1 and count(*) - 1`;
+
 // These cut each row down to the one field. Rows that are silent on it stay, since one of them may be the earliest.
 
 const AGE: HistoryQuery = {
-  having: "count(*) > 1 and bool_or(fields ->> 'age' is not null)",
+  having: differsInRows("fields ->> 'age'"),
   fields: `fields || '{"attributes": {}}'`,
 };
 
 const ATTRIBUTE: HistoryQuery = {
-  having: "count(*) > 1 and bool_or(fields -> 'attributes' ? $1)",
+  having: differsInRows("fields -> 'attributes' ->> $1"),
   fields: `json_build_object('age', null, 'attributes', case when fields -> 'attributes' ? $1
              then json_build_object($1::text, fields -> 'attributes' -> $1) else '{}' end)`,
 };

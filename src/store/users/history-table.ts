@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Transaction } from "../transaction.js";
 import { upsertRows } from "../upsert-rows.js";
-import { type Description, type Fields, NO_HISTORY, type UserHistory } from "./user-history.js";
+import { type Description, type Fields, NO_HISTORY, sameFields, type UserHistory } from "./user-history.js";
 
 /** A row of `user_history`. Its time is in milliseconds since 1970, and null for the undated row. */
 type StoredRow = [since: number | null, fields: Fields];
@@ -57,7 +56,7 @@ export async function saveHistories(writer: Transaction, revisions: readonly Rev
   for (const { key, before, after } of revisions) {
     const [old, rows] = [rowsOf(before), rowsOf(after)];
     for (const [since, fields] of rows) {
-      if (isDeepStrictEqual(old.get(since), fields)) continue;
+      if (sameFields(old.get(since), fields)) continue;
       changed.push([key, since === null ? UNDATED : new Date(since).toISOString(), JSON.stringify(fields)]);
     }
     if (old.has(null) && !rows.has(null)) withoutUndated.push(key);
@@ -88,6 +87,6 @@ function historyFrom(rows: StoredRow[]): UserHistory {
 /** Without dated rows, the `users` table says it all. */
 function rowsOf({ undated, dated }: UserHistory): Map<number | null, Fields> {
   const rows = new Map<number | null, Fields>(dated);
-  if (dated.size > 0 && !isDeepStrictEqual(undated, NO_HISTORY.undated)) rows.set(null, undated);
+  if (dated.size > 0 && !sameFields(undated, NO_HISTORY.undated)) rows.set(null, undated);
   return rows;
 }

@@ -1,11 +1,10 @@
-import { isDeepStrictEqual } from "node:util";
 import type { User } from "../entities/user.js";
 import { groupBy } from "../group-by.js";
 import { inSlices } from "../in-slices.js";
 import type { UserRow, WriteReport } from "../rows.js";
 import type { Writer } from "../writer.js";
 import { readHistories, type Revision, saveHistories } from "./history-table.js";
-import { type Description, latestOf, NO_HISTORY, revise } from "./user-history.js";
+import { type Description, latestOf, NO_HISTORY, revise, sameFields } from "./user-history.js";
 
 const USERS_AT_ONCE = 10_000;
 
@@ -19,10 +18,19 @@ export async function saveUsers(writer: Writer, rows: readonly UserRow[]): Promi
   let [stored, dated] = [0, 0];
   for (const some of inSlices(byUser, USERS_AT_ONCE)) {
     const given = new Map(some);
-    const created = await createMissing(writer, given);
-    for (const { id } of created) given.delete(id);
-    const revised = [...created, ...(await reviseExisting(writer, given))];
-    dated += await saveHistories(writer, revised);
+    const revised: RevisedUser[] = [];
+    // The last step is for the users whom another writer created between the first two.
+    for (const step of [reviseExisting, createMissing, reviseExisting]) {
+      if (given.size === 0) break;
+      for (const user of await step(writer, given)) {
+        given.delete(user.id);
+        revised.push(user);
+      }
+    }
+    dated += await saveHistories(
+      writer,
+      revised.filter((user) => user.stored > 0),
+    );
     for (const user of revised) stored += user.stored;
   }
   writer.changes.catalog ||= stored > 0;
@@ -46,11 +54,9 @@ interface RevisedUser extends Revision {
 
 async function createMissing(writer: Writer, given: Map<string, UserRow[]>): Promise<RevisedUser[]> {
   const drafts = [...given].map(([id, rows]) => ({ id, ...revise(NO_HISTORY, rows) }));
-  // A conflict would use up a key, so it is left to users whom another writer is creating just now.
   const created = await writer.rows<{ id: string; key: number }>(
     `insert into users (id, age, attributes)
      select * from jsonb_to_recordset($1) as given (id text, age integer, attributes jsonb)
-     where (select key from users where id = given.id) is null
      on conflict (id) do nothing returning id, key`,
     [JSON.stringify(drafts.map(({ id, after }) => ({ id, ...latestOf(after) })))],
   );
@@ -64,7 +70,6 @@ async function createMissing(writer: Writer, given: Map<string, UserRow[]>): Pro
 
 /** The lock on a user's row keeps other writers from their history too. It does not hold up their events. */
 async function reviseExisting(writer: Writer, given: Map<string, UserRow[]>): Promise<RevisedUser[]> {
-  if (given.size === 0) return [];
   const users = await writer.rows<User>(
     "select key, id, age, attributes from users where id = any($1) order by id for no key update",
     [[...given.keys()]],
@@ -76,10 +81,9 @@ async function reviseExisting(writer: Writer, given: Map<string, UserRow[]>): Pr
     const { key, id, age, attributes } = user;
     const before = historyOf(user);
     const { after, stored } = revise(before, given.get(id) ?? []);
-    if (stored === 0) continue;
     revised.push({ key, id, before, after, stored });
     const latest = latestOf(after);
-    if (!isDeepStrictEqual(latest, { age, attributes })) changed.push({ key, ...latest });
+    if (!sameFields(latest, { age, attributes })) changed.push({ key, ...latest });
   }
   await setLatest(writer, changed);
   return revised;

@@ -1,7 +1,7 @@
 import { type Maybe, selectUsers, type UserFilter } from "../filters.js";
 import { KeySet } from "../key-set.js";
 import type { Reader } from "../reader.js";
-import { readFieldChanges, type TimeOf, type UserField } from "./field-changes.js";
+import { type FieldChanges, readFieldChanges, type TimeOf, type UserField } from "./field-changes.js";
 
 /** The part of a filter that is about one field. */
 interface Condition {
@@ -11,11 +11,8 @@ interface Condition {
   accepts: (value: string) => boolean;
 }
 
-interface Selection {
-  /** Those who may pass at some time, or null for everyone. */
-  candidates: KeySet | null;
-  /** Whether a candidate passes at a time. Left out, all of them always do. */
-  passes?: (user: number, time: number) => boolean;
+interface ConditionOverTime extends Condition {
+  changes: FieldChanges;
 }
 
 /**
@@ -27,15 +24,23 @@ export async function selectUsersAt(
   filter: Maybe<UserFilter>,
   times: number[],
 ): Promise<(KeySet | null)[]> {
-  const { candidates, passes } = await selectOverTime(reader, filter);
-  if (!candidates || !passes) return times.map(() => candidates);
-  let latest: KeySet | undefined;
-  return times.map((time) => {
-    const keys = candidates.keys.filter((user) => passes(user, time));
-    if (latest?.size !== keys.length || latest.keys.some((key, index) => key !== keys[index]))
-      latest = new KeySet(keys);
-    return latest;
-  });
+  const conditions = await conditionsOverTime(reader, filter);
+  if (!conditions) {
+    const always = await selectUsers(reader, filter);
+    return times.map(() => always);
+  }
+  const load = async (): Promise<KeySet[]> => {
+    const select = await selectorOf(reader, conditions);
+    return sharingEqual(times, (time) => select(() => time));
+  };
+  const described = await reader.memory.remember(
+    JSON.stringify(["users at", conditions.map(({ alone }) => alone), times]),
+    (await reader.state()).catalogVersion,
+    load,
+    (sets) => [...new Set(sets)].reduce((sum, { keys }) => sum + keys.byteLength + (keys.at(-1) ?? 0) / 8, 0),
+  );
+  const others = await selectByOtherConditions(reader, filter);
+  return others ? sharingEqual(described, ({ keys }) => keys.filter((user) => others.has(user))) : described;
 }
 
 /** The users who pass a filter, each at a time of their own. Null for everyone. */
@@ -44,32 +49,21 @@ export async function selectUsersAsOf(
   filter: Maybe<UserFilter>,
   timeOf: TimeOf,
 ): Promise<KeySet | null> {
-  const { candidates, passes } = await selectOverTime(reader, filter);
-  if (!candidates || !passes) return candidates;
-  return new KeySet(candidates.keys.filter((user) => passes(user, timeOf(user))));
+  const conditions = await conditionsOverTime(reader, filter);
+  if (!conditions) return selectUsers(reader, filter);
+  const select = await selectorOf(reader, conditions);
+  return KeySet.common(new KeySet(select(timeOf)), await selectByOtherConditions(reader, filter));
 }
 
-async function selectOverTime(reader: Reader, filter: Maybe<UserFilter>): Promise<Selection> {
-  const conditions = await Promise.all(
-    conditionsOf(filter ?? {}).map(async (condition) => ({
-      ...condition,
-      changes: await readFieldChanges(reader, condition.field),
-    })),
-  );
-  const changing = conditions.filter(({ changes }) => changes.users.length > 0);
-  if (changing.length === 0) return { candidates: await selectUsers(reader, filter) };
-
-  let candidates = await selectUsers(reader, { ...filter, minAge: null, maxAge: null, attributes: null });
-  for (const { alone, changes } of conditions) {
-    const now = await selectUsers(reader, alone);
-    const ever = now && new KeySet([...now.keys.filter((user) => !changes.has(user)), ...changes.users]);
-    candidates = KeySet.common(candidates, ever);
-  }
-  const tests = changing.map(({ changes, accepts }) => {
-    const isAccepted = changes.values.map((value) => value !== null && accepts(value));
-    return (user: number, time: number) => !changes.has(user) || isAccepted[changes.indexAt(user, time)];
-  });
-  return { candidates, passes: (user, time) => tests.every((test) => test(user, time)) };
+/** A filter's conditions on age and attributes, or null if none of their fields ever changes. */
+async function conditionsOverTime(
+  reader: Reader,
+  filter: Maybe<UserFilter>,
+): Promise<ConditionOverTime[] | null> {
+  const conditions: ConditionOverTime[] = [];
+  for (const condition of conditionsOf(filter ?? {}))
+    conditions.push({ ...condition, changes: await readFieldChanges(reader, condition.field) });
+  return conditions.some(({ changes }) => changes.users.length > 0) ? conditions : null;
 }
 
 function conditionsOf({ minAge, maxAge, attributes }: UserFilter): Condition[] {
@@ -85,4 +79,39 @@ function conditionsOf({ minAge, maxAge, attributes }: UserFilter): Condition[] {
   const accepts = (age: string): boolean =>
     Number(age) >= (minAge ?? 0) && Number(age) <= (maxAge ?? Infinity);
   return [...conditions, { field: "age", alone: { minAge, maxAge }, accepts }];
+}
+
+function selectByOtherConditions(reader: Reader, filter: Maybe<UserFilter>): Promise<KeySet | null> {
+  return selectUsers(reader, { ...filter, minAge: null, maxAge: null, attributes: null });
+}
+
+/** A function that gives the ascending keys of the users who meet all the conditions at their time. */
+async function selectorOf(
+  reader: Reader,
+  conditions: ConditionOverTime[],
+): Promise<(timeOf: TimeOf) => Int32Array> {
+  // The database judges the users in whom a field never changes. All others are candidates until a time is given.
+  let candidates: KeySet | null = null;
+  for (const { alone, changes } of conditions) {
+    const now = (await selectUsers(reader, alone))?.keys ?? [];
+    const always = now.filter((user) => !changes.has(user));
+    candidates = KeySet.common(candidates, new KeySet([...always, ...changes.users]));
+  }
+  const tests = conditions.map(({ changes, accepts }) => {
+    const isAccepted = changes.values.map((value) => value !== null && accepts(value));
+    return (user: number, time: number) => !changes.has(user) || isAccepted[changes.indexAt(user, time)];
+  });
+  const keys = candidates?.keys ?? new Int32Array();
+  return (timeOf) => keys.filter((user) => tests.every((test) => test(user, timeOf(user))));
+}
+
+/** A set for each item, which is the one before it again if their ascending keys are equal. */
+function sharingEqual<Item>(items: Item[], keysOf: (item: Item) => Int32Array): KeySet[] {
+  let latest: KeySet | undefined;
+  return items.map((item) => {
+    const keys = keysOf(item);
+    if (latest?.size !== keys.length || latest.keys.some((key, index) => key !== keys[index]))
+      latest = new KeySet(keys);
+    return latest;
+  });
 }

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Attributes, UserRow } from "../rows.js";
 
 /** What one row says of a user. It is silent on a field that is absent, and null clears one. */
@@ -37,7 +36,7 @@ export function periodsOf({ undated, dated }: UserHistory): Period[] {
   const periods = [{ since: -Infinity, ...current }];
   for (const [since, fields] of rows) {
     const next = describe(overlay(current, fields));
-    if (!isDeepStrictEqual(next, current)) periods.push({ since, ...next });
+    if (!sameFields(next, current)) periods.push({ since, ...next });
     current = next;
   }
   return periods;
@@ -68,9 +67,27 @@ export function revise(
   const byDatedAlone = addDated(before, dated);
   const after = undated ? addDated(setForAllTime(before, undated), dated) : byDatedAlone;
   const news = [...dated.keys()].filter(
-    (since) => !isDeepStrictEqual(before.dated.get(since), byDatedAlone.dated.get(since)),
+    (since) => !sameFields(before.dated.get(since), byDatedAlone.dated.get(since)),
   );
-  return { after, stored: news.length + Number(!isDeepStrictEqual(after, byDatedAlone)) };
+  return { after, stored: news.length + Number(!sameHistory(after, byDatedAlone)) };
+}
+
+export function sameFields(a: Fields | undefined, b: Fields | undefined): boolean {
+  if (!a || !b) return a === b;
+  const names = Object.keys(a.attributes);
+  return (
+    a.age === b.age &&
+    names.length === Object.keys(b.attributes).length &&
+    names.every((name) => a.attributes[name] === b.attributes[name])
+  );
+}
+
+/** Of two histories with rows at the same times. */
+function sameHistory(a: UserHistory, b: UserHistory): boolean {
+  return (
+    sameFields(a.undated, b.undated) &&
+    [...a.dated].every(([since, row]) => sameFields(row, b.dated.get(since)))
+  );
 }
 
 function addDated(history: UserHistory, rows: ReadonlyMap<number, Fields>): UserHistory {
@@ -90,21 +107,21 @@ function setForAllTime({ undated, dated }: UserHistory, fields: Fields): UserHis
 /** The fields of both. Where both have one, that of `over`. */
 function overlay(under: Fields | undefined, over: Partial<Fields>): Fields {
   const age = over.age === undefined ? under?.age : over.age;
-  return fieldsOf(age, { ...under?.attributes, ...over.attributes });
+  return { age, attributes: { ...under?.attributes, ...over.attributes } };
 }
 
 /** The fields of `row` on which `other` is silent. */
 function without(row: Fields, other: Fields): Fields {
   const kept = Object.entries(row.attributes).filter(([name]) => !Object.hasOwn(other.attributes, name));
-  return fieldsOf(other.age === undefined ? row.age : undefined, Object.fromEntries(kept));
-}
-
-/** An unsaid age is left out, as in JSON, so that fields compare equal to their stored copy. */
-function fieldsOf(age: number | null | undefined, attributes: Attributes): Fields {
-  return age === undefined ? { attributes } : { age, attributes };
+  return { age: other.age === undefined ? row.age : undefined, attributes: Object.fromEntries(kept) };
 }
 
 function describe({ age = null, attributes }: Fields): Description {
+  if (hasNoNull(attributes)) return { age, attributes };
   const values = Object.entries(attributes).filter((entry): entry is [string, string] => entry[1] !== null);
   return { age, attributes: Object.fromEntries(values) };
+}
+
+function hasNoNull(attributes: Attributes): attributes is Record<string, string> {
+  return !Object.values(attributes).includes(null);
 }
