@@ -112,7 +112,12 @@ test("any rows in any writes give the naive history, and so does their export", 
     { requiredKeys: ["id", "since"] },
   );
   const writes = fc.array(fc.array(row, { minLength: 1, maxLength: 8 }), { minLength: 1, maxLength: 5 });
-  const filters = [on("a"), { minAge: 0 }, { minAge: 30, ...on("a", "b") }];
+  const filters = [
+    on("a"),
+    { minAge: 0 },
+    { minAge: 30, ...on("a", "b") },
+    { ids: ["ann", "bo"], ...on("b") },
+  ];
   const anchor = { id: "anchor", attributes: { plan: "a" } };
   // The naive model reads attributes by name, so it is given them without a prototype.
   const bare = (row) => ({ ...row, attributes: Object.assign(Object.create(null), row.attributes) });

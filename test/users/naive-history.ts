@@ -30,8 +30,9 @@ export class NaiveHistory {
     return { age: this.valueAt(id, "age", time), attributes };
   }
 
-  passes(id, { minAge, attributes = [] }, time) {
+  passes(id, { ids = [id], minAge, attributes = [] }, time) {
     return (
+      ids.includes(id) &&
       (minAge === undefined || (this.valueAt(id, "age", time) ?? -1) >= minAge) &&
       attributes.every(({ name, in: values }) => values.includes(this.valueAt(id, name, time)))
     );
