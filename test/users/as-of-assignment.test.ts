@@ -8,6 +8,7 @@ import { useService } from "../support/service.js";
 const service = useService();
 const { assign, readout } = trialsOf(service);
 
+const IDS = range(40).flatMap((n) => [`control${n}`, `b${n}`]);
 const FREE = `users: { attributes: [{ name: "plan", in: ["free"] }] }`;
 const FIGURES = "users metrics { variants { users mean } }";
 const BY_PLAN = `breakdown(by: { field: USER_ATTRIBUTE, name: "plan" })`;
@@ -19,10 +20,9 @@ beforeAll(async () => {
   const outcomes = (n) => ({ spend: 10 * (n % 2) });
   await assign("untimed", 40, (n) => ({ outcomes: outcomes(n) }));
   await assign("timed", 40, (n) => ({ assignedAt: entry(n), outcomes: outcomes(n) }));
-  const ids = range(40).flatMap((n) => [`control${n}`, `b${n}`]);
   const upgrade = (id, since) => ({ id, since, age: 22, attributes: { plan: "paid" } });
   await service.addUsers([
-    ...ids.map((id) => ({ id, since: MONDAY - DAY, age: 21, attributes: { plan: "free" } })),
+    ...IDS.map((id) => ({ id, since: MONDAY - DAY, age: 21, attributes: { plan: "free" } })),
     ...range(20).map((half) => upgrade(`b${2 * half + 1}`, entry(2 * half + 2))),
     upgrade("control0", entry(0)),
   ]);
@@ -65,8 +65,12 @@ test("the list of users goes by the latest values", async () => {
   expect(users.totalCount).toBe(59);
 });
 
-test("an aggregates key learns nothing of the past, which would single out control0", async () => {
-  const plays = range(40).flatMap((n) => range(6).map((week) => play(`b${n}`, "t", MONDAY + 7 * week * DAY)));
+test("an aggregates key learns nothing of the past, which would single out one user of a block", async () => {
+  await service.addUsers([
+    { id: "control2", since: MONDAY, age: 30, attributes: { plan: "paid" } },
+    { id: "control2", since: MONDAY + 30 * DAY, age: 21, attributes: { plan: "free" } },
+  ]);
+  const plays = IDS.flatMap((id) => range(6).map((week) => play(id, "t", MONDAY + 7 * week * DAY)));
   await service.addEvents(plays);
   const ask = await askerWith(service, "aggregates", ["plan"]);
   const QUESTIONS = `{
