@@ -8,9 +8,10 @@ import type { ImportOptions } from "../import/options.js";
 import { parseTime } from "../import/values/parse-time.js";
 import { DATE_ORDERS, DECIMAL_MARKS, DURATION_UNITS, REPEATED_HOURS } from "../import/values/spelling.js";
 import { advanceEnd } from "../store/declare-end.js";
+import { eventName } from "../store/event-name.js";
 import { printable } from "../store/printable.js";
 import type { Store } from "../store/store.js";
-import { validId, validTime } from "../store/validation.js";
+import { validId, validPropertyName, validTime } from "../store/validation.js";
 import { describeCounts } from "./describe-counts.js";
 import { withProgress } from "./with-progress.js";
 import { withStore } from "./with-store.js";
@@ -19,12 +20,29 @@ const EXAMPLES = `
 Examples:
   reprise import my_spotify_data.zip
   reprise import users.csv tracks.csv events.csv.gz
-  reprise import plays.csv --map played_at=timestamp --timezone Europe/Paris --dry-run`;
+  reprise import plays.csv --map played_at=timestamp --timezone Europe/Paris --dry-run
+  reprise import log.jsonl --event track_played=play --property platform`;
 
-function mapping(text: string, earlier: ImportOptions["map"] = []): ImportOptions["map"] {
+type Pair = [from: string, to: string];
+
+/** What stands on each side of the last equals sign. */
+function pair(text: string, expected: string): Pair {
   const at = text.lastIndexOf("=");
-  if (at < 0) throw new InvalidArgumentError("Expected COLUMN=FIELD, such as played_at=timestamp.");
-  return [...earlier, [text.slice(0, at), text.slice(at + 1).trim()]];
+  if (at < 0) throw new InvalidArgumentError(`Expected ${expected}.`);
+  return [text.slice(0, at), text.slice(at + 1).trim()];
+}
+
+function mapping(text: string, earlier: Pair[] = []): Pair[] {
+  return [...earlier, pair(text, "COLUMN=FIELD, such as played_at=timestamp")];
+}
+
+function renaming(text: string, earlier: Pair[] = []): Pair[] {
+  const [from, to] = pair(text, "NAME=NAME, such as track_played=play");
+  return [...earlier, [validId("--event", from), to && eventName("--event", to)]];
+}
+
+function property(column: string, earlier: string[] = []): string[] {
+  return [...earlier, validPropertyName("--property", column)];
 }
 
 function timezone(name: string): string {
@@ -80,10 +98,16 @@ export const command = new Command("import")
     "say which field a column holds, or with no field ignore it; a column is a name, a position such as 2, or a path such as artists[0].name; may be repeated",
     mapping,
   )
+  .option(
+    "--event <name=name>",
+    "store the events of one name under another, as in track_played=play; the same name twice confirms it, and none leaves them out; may be repeated",
+    renaming,
+  )
+  .option("--property <column>", "keep a column as a property of each event; may be repeated", property)
   .addOption(
-    new Option("--kind <kind>", "the kind of file, if its columns suggest another").choices(
-      FORMATS.map(({ name }) => name),
-    ),
+    new Option("--kind <kind>", "the kind of file, if its columns suggest another").choices([
+      ...new Set(FORMATS.map(({ name }) => name)),
+    ]),
   )
   .option(
     "--user <id>",

@@ -2,6 +2,7 @@ import { quote } from "../store/reprise-error.js";
 import { ENCODING_ADVICE } from "./containers/decode-text.js";
 import { positionOf } from "./containers/numbered-columns.js";
 import type { Format } from "./format.js";
+import { events } from "./formats/events.js";
 import { FORMATS } from "./formats/index.js";
 import { columnKey, fieldsOf, keysOf, mappedName } from "./layout.js";
 import type { ImportOptions } from "./options.js";
@@ -53,6 +54,9 @@ function nearMiss(
     `name it with --map COLUMN=${missing[0]}`,
     otherwise ? `, or pass --kind ${otherwise.name}` : "",
     missing[0] === "user_id" && format.takesUser ? ". If it is one person's, pass --user ID" : "",
+    format === events && missing.join() === "track_id"
+      ? ". Events of your own need no track, but a column named event"
+      : "",
     likely ? `. To read it as a log, the likely options are: ${likely}` : "",
   ].join("");
   const message = `it looks like ${format.name} but has no ${missing.join(" or ")} column among ${listed(columns)}; ${advice}`;

@@ -1,4 +1,7 @@
 import { RepriseError } from "../store/reprise-error.js";
+import { checkNames } from "./checks/check-names.js";
+import { eventIdCheck } from "./checks/event-id-check.js";
+import { propertyCheck } from "./checks/property-check.js";
 import { repeatedIdCheck } from "./checks/repeated-id-check.js";
 import type { RowCheck } from "./checks/row-check.js";
 import { sameDayCheck } from "./checks/same-day-check.js";
@@ -8,6 +11,7 @@ import type { Cleanups } from "./containers/source.js";
 import type { Table } from "./containers/table.js";
 import type { Member } from "./containers/unpacker.js";
 import type { Format, Intake } from "./format.js";
+import { tracklessEvents } from "./formats/events.js";
 import { FORMATS } from "./formats/index.js";
 import { ownerOfFile } from "./formats/service-log.js";
 import { nameOf, openFile } from "./open-file.js";
@@ -74,6 +78,7 @@ export class FileReading {
           await readSiblings(membersOf(name, file, this.cleanups), siblings, this.cleanups);
         else if (siblings) await readFilesBeside(path, siblings, foundIn !== undefined);
         Object.assign(leftOut, intake.end?.());
+        if (intake.tally) this.warn(name, checkNames(intake.tally.names(), this.options));
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -91,14 +96,7 @@ export class FileReading {
     const { options, cleanups, onProgress } = this;
     try {
       const found = await recognize(member, options, { root, cleanups, onProgress });
-      // ListenBrainz sends a user.json whose user_id would make it a table of users.
-      if (
-        mayBeUnrelated &&
-        found.format.required.length === 1 &&
-        found.sample.length === 1 &&
-        /\.json$/i.test(member.name)
-      )
-        throw new Unrelated("it is one record, not a table");
+      if (mayBeUnrelated) passOverStrays(member.name, found, options);
       await this.readRows(member.name, found);
     } catch (error) {
       if (!(error instanceof Unrelated && mayBeUnrelated)) throw error;
@@ -114,15 +112,23 @@ export class FileReading {
     const checks = [
       repeatedIdCheck(format, roles, options),
       secondsCheck(format, options),
-      sameDayCheck(format, sample),
+      propertyCheck(format, table, options),
+      eventIdCheck(sample),
+      sameDayCheck(format, sample, options),
     ].filter((check) => check !== undefined);
     await this.addRows(file, table, part, checks);
     const hasOwnUsers = options.user !== undefined && sample.some((row) => row.has("user_id"));
-    const warnings = [
+    const ignoresEventOptions =
+      part.intake.remove && !part.intake.tally && (options.event ?? options.property);
+    this.warn(file, [
       warning,
       hasOwnUsers ? "--user does not apply, as it has a user_id column" : undefined,
+      ignoresEventOptions ? `--event and --property do not apply to ${format.name}` : undefined,
       ...checks.map((check) => check.end?.()),
-    ];
+    ]);
+  }
+
+  private warn(file: string, warnings: (string | undefined)[]): void {
     for (const text of warnings) if (text !== undefined) this.warnings.push(`${file}: ${text}`);
   }
 
@@ -154,6 +160,16 @@ export class FileReading {
     this.parts.set(format, part);
     return part;
   }
+}
+
+/** Throws `Unrelated` for a file in a zip or a folder that fits its format by chance. */
+function passOverStrays(file: string, { format, sample }: Recognized, { kind }: ImportOptions): void {
+  // ListenBrainz sends a user.json whose user_id would make it a table of users.
+  if (format.required.length === 1 && sample.length === 1 && /\.json$/i.test(file))
+    throw new Unrelated("it is one record, not a table");
+  // Services send technical logs, any of which --user would make a table of events.
+  if (format === tracklessEvents && kind === undefined && !sample.some((row) => row.has("user_id")))
+    throw new Unrelated("its events name no user and no track; to store them, import it by itself");
 }
 
 function leaveOut({ leftOut }: Part, reason: string): void {

@@ -4,7 +4,7 @@ import type { Table } from "./containers/table.js";
 import { assignments } from "./formats/assignments.js";
 import { events } from "./formats/events.js";
 import { surveys } from "./formats/surveys.js";
-import { columnKey, fieldsOf, keysOf, mappedName } from "./layout.js";
+import { askedProperty, columnKey, fieldsOf, keysOf, mappedName } from "./layout.js";
 import type { ImportOptions } from "./options.js";
 
 /** As Hive and Spark write it, and as DuckDB does. */
@@ -39,7 +39,9 @@ export function withFolderColumns(table: Table, file: string, root: string, opti
   folders.pop();
   const keyOf = (name: string): string => columnKey(mappedName(name, options));
   const isWanted = (name: string): boolean =>
-    FIELD_KEYS.includes(keyOf(name)) || mappedName(name, options) !== name;
+    FIELD_KEYS.includes(keyOf(name)) ||
+    mappedName(name, options) !== name ||
+    askedProperty(name, options) !== undefined;
   const own = new Set(table.columns.map(keyOf));
   const values = new Map(
     [

@@ -4,6 +4,7 @@ import type { WriteReport } from "../store/rows.js";
 import type { Writer } from "../store/writer.js";
 import type { ImpliedHeader } from "./containers/find-header.js";
 import type { RawRow } from "./containers/table.js";
+import type { EventTally } from "./event-tally.js";
 import type { ImportOptions } from "./options.js";
 import type { Row } from "./row.js";
 
@@ -31,6 +32,8 @@ export interface Siblings {
 export interface Intake {
   /** Keeps a row, or returns why it is left out. Throws `InvalidField` for an invalid one. */
   add: (row: Row) => string | undefined;
+  /** What it has kept so far, if its table names events. */
+  tally?: EventTally;
   /** Asked once all rows are added. Undefined if they are complete as they are. */
   siblings?: () => Siblings | undefined;
   /** Runs after that. Returns the rows that it then leaves out, by reason, or throws `Refusal`. */
@@ -54,6 +57,8 @@ export interface Format {
   aliases?: Record<string, string[]>;
   /** Whether columns that are not its fields are read, through `Row.others`. */
   keepsOthers?: boolean;
+  /** Whether columns such as `properties.platform`, and those that `--property` names, are read through `Row.properties`. */
+  takesProperties?: boolean;
   /** A service's own layout: its times are UTC, and its unused columns are not worth a mention. */
   isService?: boolean;
   /** Whether `--user` can stand in for its required `user_id`. */

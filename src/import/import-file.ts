@@ -1,11 +1,13 @@
 import { codeOf, explainFailure } from "../store/explain-failure.js";
 import { RepriseError } from "../store/reprise-error.js";
 import type { Store } from "../store/store.js";
+import { checkFirstReading } from "./checks/check-first-reading.js";
 import { FileReading, type PassedOver } from "./file-reading.js";
 import { nameOf } from "./open-file.js";
 import type { ImportOptions } from "./options.js";
 import { RejectsFile } from "./rejects-file.js";
 import { type PartReport, saveParts } from "./save-parts.js";
+import { typedOptions } from "./typed-options.js";
 
 /** About how much of an import's time goes to reading, before saving. */
 const READING_SHARE = 0.3;
@@ -44,6 +46,11 @@ export async function importFile(
   try {
     const parts = await reading.read(path, foundIn);
     if (parts.length === 0) return report;
+    for (const { format, intake, read } of parts) {
+      const listing = { file, kind: format.name, options: typedOptions(options), read };
+      const warning = intake.tally && (await checkFirstReading(store, listing, intake.tally, options));
+      if (warning) reading.warnings.push(`${file}: ${warning}`);
+    }
     report.parts = await saveParts(store, file, parts, options, (share) =>
       onProgress?.(READING_SHARE + share * (1 - READING_SHARE)),
     );

@@ -1,4 +1,7 @@
 import { quote } from "../store/reprise-error.js";
+import { shellWord } from "../store/shell-word.js";
+import { spellingKey } from "../store/spelling-key.js";
+import { validPropertyName } from "../store/validation.js";
 import { positionOf } from "./containers/numbered-columns.js";
 import type { Format } from "./format.js";
 import type { ImportOptions } from "./options.js";
@@ -9,15 +12,11 @@ export const REJECTED_COLUMN = "_rejected";
 /** A row number as pandas and R save it. */
 const INDEX_COLUMN = /^(?:|Unnamed: \d+|__index_level_\d+__|\.\.\.\d+)$/;
 const EXACT_ATTRIBUTE = /^attributes\./;
+const PROPERTY_PREFIX = "properties.";
 const DURATION_FIELDS = ["ms_played", "msPlayed", "Play Duration Milliseconds"];
 
-/** Equal for names that differ only in case, spaces, hyphens and underscores. */
-export function columnKey(name: string): string {
-  return name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_-]+/g, "");
-}
+/** Equal for two names of one column. */
+export const columnKey = spellingKey;
 
 /** In lower case, with only letters and digits: what a column's part is guessed from. */
 export function bareName(name: string): string {
@@ -55,12 +54,37 @@ function otherName(name: string): string {
     .replace(/[\s-]+/g, "_");
 }
 
+/** The `--property` that names a column, if one does. */
+export function askedProperty(column: string, { property }: ImportOptions): string | undefined {
+  return property?.find((asked) => columnKey(asked) === columnKey(column));
+}
+
+/**
+ * The property that a column holds, if any. `properties.Plan` is spelled as it stands, as a mutation would send it.
+ * In `PROPERTIES.PLAN` the whole header has lost its case, so that is `plan`.
+ */
+function propertyName(column: string, options: ImportOptions): string | undefined {
+  const name = [column, otherName(column)].find((spelled) => spelled.startsWith(PROPERTY_PREFIX));
+  return name?.slice(PROPERTY_PREFIX.length) ?? askedProperty(column, options);
+}
+
+function fieldAsProperty(column: string): Refusal {
+  const instead = shellWord(`${column}=${PROPERTY_PREFIX}${column}`);
+  return new Refusal(
+    `--property names ${quote(column)}, which is read as a field; to keep it as a property instead, pass --map ${instead}`,
+  );
+}
+
 /** Where a format's fields are among a file's columns. */
 export class Layout {
   readonly fields = new Map<string, number>();
   /** The columns that are not fields, by their names in lower case with underscores. */
   readonly others = new Map<string, number>();
   readonly otherNames: readonly string[];
+  /** The columns of an event's properties. They are not among the others. */
+  readonly properties: { name: string; at: number }[] = [];
+  /** The keys of those columns' names. */
+  private readonly propertyKeys = new Set<string>();
 
   constructor(
     readonly columns: readonly string[],
@@ -77,7 +101,15 @@ export class Layout {
     }
     const used = new Set(this.fields.values());
     names.forEach((name, at) => {
-      if (name === "" || used.has(at)) return;
+      if (name === "") return;
+      const property = format.takesProperties ? propertyName(name, options) : undefined;
+      if (property !== undefined && used.has(at)) throw fieldAsProperty(columns[at].trim());
+      if (used.has(at)) return;
+      if (property !== undefined) {
+        this.addProperty(validPropertyName("a property's name", property), at);
+        this.propertyKeys.add(keys[at]).add(columnKey(property));
+        return;
+      }
       const other = otherName(name);
       if (format.keepsOthers) this.refuseTwins(other, this.others.get(other) ?? at, at);
       this.others.set(other, at);
@@ -88,7 +120,19 @@ export class Layout {
   /** The column of a field, however that is spelled: `msPlayed` finds `ms_played`. */
   find(name: string): number | undefined {
     const field = [...this.fields.keys()].find((candidate) => columnKey(candidate) === columnKey(name));
-    return this.fields.get(field ?? name) ?? this.others.get(name);
+    const property = this.properties.find((candidate) => PROPERTY_PREFIX + candidate.name === name);
+    return this.fields.get(field ?? name) ?? property?.at ?? this.others.get(name);
+  }
+
+  /** Whether a property goes by this name, or its column does. */
+  hasProperty(name: string): boolean {
+    return this.propertyKeys.has(columnKey(name));
+  }
+
+  private addProperty(name: string, at: number): void {
+    const twin = this.properties.find((property) => property.name === name);
+    this.refuseTwins(`the property ${name}`, twin?.at ?? at, at);
+    this.properties.push({ name, at });
   }
 
   private refuseTwins(field: string, first: number, second: number): void {

@@ -7,6 +7,10 @@ export interface ImportOptions extends Spelling {
   kind?: string;
   /** Pairs of a column (its name, its position or a path into its list) and the field that it holds. An empty field ignores the column. */
   map?: [column: string, field: string][];
+  /** Pairs of an event's name in the file and the name to store it under. An empty one leaves its rows out. */
+  event?: [name: string, storedAs: string][];
+  /** The columns to keep as events' properties, each under its name as it is given here. */
+  property?: string[];
   encoding?: string;
   /** Settles whether delimited text has a header. */
   firstRow?: (typeof FIRST_ROWS)[number];

@@ -1,5 +1,5 @@
 import type { RepriseError } from "../store/reprise-error.js";
-import type { Attributes } from "../store/rows.js";
+import type { Attributes, Properties } from "../store/rows.js";
 import { InvalidField, validId, validTime } from "../store/validation.js";
 import type { Layout } from "./layout.js";
 import { parseBoolean } from "./values/parse-boolean.js";
@@ -54,6 +54,18 @@ export class Row {
     return Object.fromEntries([...this.layout.others].map(([name, at]) => [name, this.cells[at]]));
   }
 
+  hasProperty(name: string): boolean {
+    return this.layout.hasProperty(name);
+  }
+
+  /** The cells of its columns of properties, empty or not. Undefined if it has no such column. */
+  properties(): Properties | undefined {
+    if (this.layout.properties.length === 0) return undefined;
+    const properties: Properties = {};
+    for (const { name, at } of this.layout.properties) properties[name] = this.cells[at];
+    return properties;
+  }
+
   text(field: string): string | null {
     const at = this.layout.fields.get(field) ?? this.layout.others.get(field);
     return at === undefined ? null : this.cells[at].trim() || null;
@@ -64,6 +76,12 @@ export class Row {
     if ((id[1] === "." || id[1] === ",") && this.context.separator && ROUNDED_ID.test(id))
       throw new InvalidField(field, id, "the whole id, which a spreadsheet has rounded");
     return id;
+  }
+
+  /** An id that a row may lack. Delimited text has no null, so there NA and its like are none. */
+  optionalId(field: string): string | null {
+    const text = this.context.separator ? this.value(field) : this.text(field);
+    return text === null ? null : this.id(field);
   }
 
   /** The text of a value that is not meant as text: null for NA, NaN and their like too. */

@@ -5,6 +5,7 @@ import type { Writer } from "../store/writer.js";
 import type { Part } from "./file-reading.js";
 import type { Intake } from "./format.js";
 import type { ImportOptions } from "./options.js";
+import { readingNotes } from "./reading-notes.js";
 import { typedOptions } from "./typed-options.js";
 
 export interface PartReport extends ImportCounts {
@@ -21,15 +22,6 @@ class DryRun extends Error {
   constructor(readonly reports: PartReport[]) {
     super("dry run");
   }
-}
-
-function readingNotes({ format, otherColumns }: Part, { timezone }: ImportOptions): string[] {
-  if (format.isService)
-    return timezone ? ["--timezone does not apply: this service gives its times in UTC"] : [];
-  if (otherColumns.size === 0) return [];
-  return [
-    `${format.keepsOthers ? "other columns, kept as" : "columns not read"}: ${[...otherColumns].join(", ")}`,
-  ];
 }
 
 async function savePart(

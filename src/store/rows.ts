@@ -4,12 +4,16 @@ export const KNOWN_NAMES: readonly string[] = ["play", "save", "playlist_add", "
 export const AUDIO_FEATURES = ["acousticness", "danceability", "energy", "valence"] as const;
 export type AudioFeature = (typeof AUDIO_FEATURES)[number];
 
+/** Text by name, such as a platform. They are no part of an event's identity. */
+export type Properties = Record<string, string>;
+
 export interface EventRow {
   userId: string;
   /** Never null for one of `KNOWN_NAMES`. */
   trackId: string | null;
   /** When it began, in whole milliseconds since 1970. */
   timestamp: number;
+  /** As `eventName` spells it. */
   name: string;
   msPlayed: number | null;
   listened: boolean | null;
@@ -18,7 +22,7 @@ export interface EventRow {
   value?: number | null;
   /** The sender's own id for it. A later event of the same user with this id replaces it. */
   id?: string | null;
-  properties?: Record<string, string>;
+  properties?: Properties;
 }
 
 /** In an update, null removes the attribute. */

@@ -1,12 +1,23 @@
 import { DAY } from "./calendar.js";
 import { quote, RepriseError } from "./reprise-error.js";
-import { type Attributes, AUDIO_FEATURES, type EventRow, type TrackRow, type UserRow } from "./rows.js";
+import {
+  type Attributes,
+  AUDIO_FEATURES,
+  type EventRow,
+  KNOWN_NAMES,
+  type Properties,
+  type TrackRow,
+  type UserRow,
+} from "./rows.js";
 
 /** In UTF-16 units, each three bytes at most: a PostgreSQL index entry ends near 2,700 bytes. */
 export const LONGEST_ID = 800;
 export const LONGEST_LABEL = 200;
 export const LONGEST_TEXT = 10_000;
 export const MOST_ATTRIBUTES = 500;
+export const LONGEST_PROPERTY = 500;
+/** On one event. Later writes may add to them, so fewer than a store can name would refuse its own export. */
+export const MOST_PROPERTIES = 100;
 const OLDEST_AGE = 130;
 const LONGEST_PLAY_MS = 2 ** 31 - 1;
 /** An earlier time needs no look at the clock, which costs as much as parsing it. */
@@ -53,7 +64,7 @@ export function validTime(field: string, time: number): number {
   throw new InvalidField(field, new Date(time).toJSON(), "a time from 1970 to a day from now");
 }
 
-/** A score or an outcome. Sums of their squares must stay finite. */
+/** A score, an outcome or an event's value. Sums of their squares must stay finite. */
 export function validNumber(field: string, value: number): number {
   if (Math.abs(value) <= 1e100) return value;
   throw new InvalidField(field, value, "a number within ±1e100");
@@ -64,20 +75,48 @@ function validCount(field: string, value: number | null, most: number, unit: str
   throw new InvalidField(field, value, `a whole number of ${unit} from 0 to ${most}`);
 }
 
+export function validPropertyName(field: string, text: string): string {
+  const name = validId(field, text, LONGEST_LABEL);
+  // Assigning to this key of an object stores nothing.
+  if (name === "__proto__") throw new InvalidField(field, name, "another name, as this one is reserved");
+  return name;
+}
+
+/** Those that have a value; undefined if none has. */
+function validProperties(given: Properties): Properties | undefined {
+  const properties: Properties = {};
+  let count = 0;
+  for (const name in given) {
+    const text = validText(`properties.${name}`, given[name], LONGEST_PROPERTY);
+    if (text === null) continue;
+    properties[validPropertyName("properties (a name)", name)] = text;
+    count++;
+  }
+  if (count > MOST_PROPERTIES)
+    throw new InvalidField("properties", count, `at most ${MOST_PROPERTIES} of them`);
+  return count === 0 ? undefined : properties;
+}
+
 /** Only a play has a duration or a flag: on other events, where tables often hold a 0, they are dropped. */
 export function validEvent(event: EventRow): EventRow {
-  const isPlay = event.name === "play";
+  const { name, trackId, value = null, id = null, properties } = event;
+  const isPlay = name === "play";
   const msPlayed = validCount("msPlayed", event.msPlayed, LONGEST_PLAY_MS, "milliseconds");
   if (isPlay && msPlayed === null && event.listened === null)
     throw new InvalidField("msPlayed", null, "a play to have it, or listened");
+  const needsTrack = isPlay || KNOWN_NAMES.includes(name);
   return {
     userId: validId("userId", event.userId),
-    trackId: validId("trackId", event.trackId),
+    trackId: needsTrack ? validId("trackId", trackId) : validText("trackId", trackId, LONGEST_ID),
     timestamp: validTime("timestamp", event.timestamp),
-    name: event.name,
+    name,
     msPlayed: isPlay ? msPlayed : null,
     listened: isPlay ? event.listened : null,
     context: validText("context", event.context, LONGEST_LABEL),
+    // Adding 0 turns -0 into 0, which would otherwise be another event.
+    value: value === null ? null : validNumber("value", value) + 0,
+    id: validText("id", id, LONGEST_ID),
+    properties: properties && validProperties(properties),
   };
 }
 

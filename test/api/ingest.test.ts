@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { toEvent } from "../../src/api/ingest/to-rows.js";
 import { userTables } from "../../src/store/user-tables.js";
 import { useService } from "../support/service.js";
 
@@ -51,6 +52,26 @@ test.each([
     { trackId: "x".repeat(801) },
     expect.stringMatching(/^events\[1\].trackId is .*; expected at most 800 characters/),
   ],
+  [{ trackId: null }, "events[1].trackId is empty; expected some text"],
+  [{ trackId: null, name: "Album View" }, "events[1].trackId is empty; expected some text"],
+  [{ name: " " }, "events[1].name is empty; expected some text"],
+  [{ name: "x".repeat(201) }, expect.stringMatching(/^events\[1\].name is .*at most 200 characters/)],
+  [{ id: "x".repeat(801) }, expect.stringMatching(/^events\[1\].id is .*at most 800 characters/)],
+  [{ value: 1e101 }, "events[1].value is 1e+101; expected a number within ±1e100"],
+  [{ properties: "ios" }, 'events[1].properties is "ios"; expected an object of names and values'],
+  [
+    { properties: { os: {} } },
+    'events[1].properties.os is "an object"; expected text, a number, a boolean or null',
+  ],
+  [{ properties: { " ": "ios" } }, "events[1].properties (a name) is empty; expected some text"],
+  [
+    { properties: { url: "x".repeat(501) } },
+    expect.stringMatching(/^events\[1\].properties.url is .*at most 500 characters/),
+  ],
+  [
+    { properties: Object.fromEntries(Array.from({ length: 101 }, (_, at) => [`p${at}`, at])) },
+    "events[1].properties is 101; expected at most 100 of them",
+  ],
   [{ context: "a\0" }, expect.stringMatching(/^events\[1\].context is .*NUL/)],
   [{ userId: "\ud800" }, expect.stringMatching(/^events\[1\].userId is .*lone surrogate/)],
 ])("an invalid event refuses its whole batch, and creates nobody (%#)", async (fault, message) => {
@@ -59,6 +80,39 @@ test.each([
     message,
   });
   expect(await service.data('{ user(id: "new") { id } }')).toEqual({ user: null });
+});
+
+test("a name takes the place of the kind, and a known one is that kind in any spelling", async () => {
+  expect(
+    await record([event("n", { kind: "PLAYLIST_ADD" }), event("n", { kind: "SAVE", name: "Playlist Add" })]),
+  ).toEqual({
+    stored: 1,
+    duplicates: 1,
+  });
+});
+
+test("an event of a team's own name needs no track, and keeps its id, its value and its properties as text", () => {
+  const properties = { Plan: " family ", seats: 6, trial: false, coupon: null, note: "" };
+  const input = {
+    id: "e1",
+    userId: "u",
+    timestamp: new Date(5),
+    name: " Order Paid ",
+    value: -0,
+    properties,
+  };
+  expect(toEvent({ ...input, kind: "PLAY", msPlayed: 0 })).toEqual({
+    id: "e1",
+    userId: "u",
+    trackId: null,
+    timestamp: 5,
+    name: "Order Paid",
+    msPlayed: null,
+    listened: null,
+    context: null,
+    value: 0,
+    properties: { Plan: "family", seats: "6", trial: "false" },
+  });
 });
 
 test("a batch holds 10,000 events and no more", async () => {

@@ -23,7 +23,8 @@ test("import prints each file's counts, goes on past a refused one, and imports 
   ).toEqual({
     code: 1,
     stdout: `plays.csv (events): 1 read, 1 stored, 0 already present, 0 left out
-  columns not read: device
+  events: 1 play
+  columns not read: device; to keep one, pass --property COLUMN
 standard-input (spotify-extended): 2 read, 1 stored, 0 already present, 1 left out
   1 left out: no track or artist
 standard-input/\\u001b[2J.pdf passed over: not a CSV, TSV, JSON, Parquet or zip file
@@ -41,11 +42,26 @@ standard-input --map when=timestamp (spotify-extended): 2 read, 1 stored, 0 alre
   );
 });
 
+test("imports lists --event and --property as they were typed", async () => {
+  importer.write(
+    "log.csv",
+    "user_id,track_id,timestamp,event,ms_played,os\nu,t,2025-01-01 09:00,Song Played,5,\n",
+  );
+  const options = ["--event", "Song Played=PLAY", "--event", "ping=", "--property", "os"];
+  expect(await run(["import", "log.csv", ...options])).toMatchObject({ code: 0, stderr: "" });
+  expect((await run(["imports"])).stdout).toContain(
+    "log.csv --event 'Song Played=play' --event ping= --property os (events): 1 read, 1 stored",
+  );
+});
+
 test.each([
   ["--timezone", "Paris"],
   ["--encoding", "ansi"],
   ["--map", "when"],
   ["--user", " "],
+  ["--event", "played"],
+  ["--event", "=play"],
+  ["--property", " "],
 ])("a bad %s is refused by name", async (option, value) => {
   expect(await run(["import", "plays.csv", option, value])).toEqual({
     code: 1,

@@ -14,6 +14,17 @@ const HISTORY = JSON.stringify(days.map((day) => extendedRow(`2022-01-0${day}T10
 
 const SAMPLES = {
   events: () => EVENTS,
+  "events of any name": () =>
+    days
+      .map((day) => ({
+        user_id: "u",
+        timestamp: `2025-01-0${day}`,
+        event: "paid",
+        value: day,
+        properties: { os: "ios" },
+      }))
+      .map((record) => JSON.stringify(record))
+      .join("\n"),
   tracks: () =>
     `track_id;release_date;energy;label\n${days.map((day) => `t${day};2${day}.01.2020;0,${day};Indie\n`).join("")}`,
   "an extended history": () => HISTORY,

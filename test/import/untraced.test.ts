@@ -154,3 +154,26 @@ describe("Spotify's histories that 0.1.0 stored", () => {
     expect(await upgraded.durations()).toEqual([3]);
   });
 });
+
+describe("a file whose value and event_id 0.1.0 did not read", () => {
+  const upgraded = useUpgradedStore(`
+    insert into events select 1, 1, date '2023-12-31' + n, 0, 1000 * n, 0, -1 from generate_series(1, 2) as n;
+    ${LIST} ('log.csv', 'events', false, '', 2, 2, 0, '{}')`);
+  const LOG = fileOf(1, 2).replace("ms_played", "ms_played,Value,Event ID").replace(/000$/gm, "000,0.5,e");
+  const map = [
+    ["value", ""],
+    ["event_id", ""],
+  ];
+
+  test("is refused, as its events would be stored twice", async () => {
+    expect(await upgraded.import("log.csv", LOG)).toContain(
+      "To read it as it was read then, pass --map value= --map event_id=.",
+    );
+  });
+
+  test("changes nothing with the options that the refusal names, and can be removed with them", async () => {
+    expect(await upgraded.import("log.csv", LOG, { map })).toMatchObject({ stored: 0, present: 2 });
+    expect(await upgraded.remove("log.csv", LOG, { map })).toMatchObject({ stored: 2 });
+    expect(await upgraded.durations()).toEqual([]);
+  });
+});

@@ -1,39 +1,48 @@
-import type { Attributes, EventRow, TrackRow, UserRow } from "../../store/rows.js";
+import { eventName } from "../../store/event-name.js";
+import type { Attributes, EventRow, Properties, TrackRow, UserRow } from "../../store/rows.js";
 import { InvalidField, validEvent, validTrack, validUser } from "../../store/validation.js";
 import type { EventInput, TrackInput, UserInput } from "./types.js";
 
-function attributeText(name: string, value: unknown): string | null {
+function valueText(field: string, value: unknown): string | null {
   if (value === null || typeof value === "string") return value;
   if (typeof value === "number" || typeof value === "boolean") return String(value);
   throw new InvalidField(
-    `attributes.${name}`,
+    field,
     Array.isArray(value) ? "a list" : "an object",
     "text, a number, a boolean or null",
   );
 }
 
-function toAttributes(given: unknown): Attributes | undefined {
-  if (given === undefined || given === null) return undefined;
-  if (typeof given !== "object" || Array.isArray(given))
-    throw new InvalidField(
-      "attributes",
-      Array.isArray(given) ? "a list" : given,
-      "an object of names and values",
-    );
-  return Object.fromEntries(Object.entries(given).map(([name, value]) => [name, attributeText(name, value)]));
+/** The names in a JSON object, each with its value as text. */
+function namedTexts(field: string, given: unknown): [name: string, text: string | null][] {
+  if (typeof given !== "object" || given === null || Array.isArray(given))
+    throw new InvalidField(field, Array.isArray(given) ? "a list" : given, "an object of names and values");
+  return Object.entries(given).map(([name, value]) => [name, valueText(`${field}.${name}`, value)]);
 }
 
-export function toEvent({
-  userId,
-  trackId,
-  timestamp,
-  kind,
-  msPlayed = null,
-  listened = null,
-  context = null,
-}: EventInput): EventRow {
-  const name = kind.toLowerCase();
-  return validEvent({ userId, trackId, timestamp: timestamp.getTime(), name, msPlayed, listened, context });
+function toAttributes(given: unknown): Attributes | undefined {
+  return given == null ? undefined : Object.fromEntries(namedTexts("attributes", given));
+}
+
+function toProperties(given: unknown): Properties | undefined {
+  if (given == null) return undefined;
+  return Object.fromEntries(namedTexts("properties", given).map(([name, text]) => [name, text ?? ""]));
+}
+
+export function toEvent(input: EventInput): EventRow {
+  const { id, userId, trackId = null, msPlayed = null, listened = null, context = null, value } = input;
+  return validEvent({
+    userId,
+    trackId,
+    timestamp: input.timestamp.getTime(),
+    name: eventName("name", input.name ?? input.kind),
+    msPlayed,
+    listened,
+    context,
+    value,
+    id,
+    properties: toProperties(input.properties),
+  });
 }
 
 export function toUser({ id, since, age, attributes }: UserInput): UserRow {

@@ -1,4 +1,5 @@
 import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
+import { LONGEST_LABEL, LONGEST_PROPERTY, MOST_PROPERTIES } from "../../store/validation.js";
 import { enumOf, Optional, Required } from "../fields.js";
 import { DateTime, Day, Json } from "../scalars.js";
 
@@ -18,15 +19,34 @@ const EventKindType = enumOf<EventKind>("EventKind", "What a user did with a tra
 });
 
 @InputType({
-  description: "One thing that a user did. Two events that are equal in every field are one event.",
+  description:
+    "One thing that a user did. Without an `id`, two events that are equal in all but their properties are one event.",
 })
 export class EventInput {
+  @Optional(
+    () => ID,
+    "Your own id for it. A later event of the same user with this id replaces it, which is how to correct one.",
+  )
+  id?: string | null;
   @Required(() => ID, "The user's id. An unknown user is created.") userId!: string;
-  @Required(() => ID, "The track's id. An unknown track is created.") trackId!: string;
+  @Optional(
+    () => ID,
+    "The track's id. An unknown track is created. Only an event with a `name` of your own may have none.",
+  )
+  trackId?: string | null;
   @Required(() => DateTime, "When it began, kept to the millisecond: from 1970 to a day from now.")
   timestamp!: Date;
-  @Required(() => EventKindType, "What the user did.", "PLAY") kind!: EventKind;
-  @Optional(() => Int, "Milliseconds played; 30,000 or more is a listen. A play needs this or `listened`.")
+  @Required(() => EventKindType, "What the user did, unless `name` is given.", "PLAY") kind!: EventKind;
+  @Optional(
+    () => String,
+    `What the user did, in place of \`kind\`: any name of up to ${LONGEST_LABEL} characters, such as purchase. A kind may be ` +
+      'spelled in any way, so "Playlist Add" is playlist_add. Any other name is kept as it is written, and is in no signal.',
+  )
+  name?: string | null;
+  @Optional(
+    () => Int,
+    "Milliseconds played; 30,000 or more is a listen. A play needs this or `listened`. No other event keeps either.",
+  )
   msPlayed?: number | null;
   @Optional(
     () => Boolean,
@@ -35,6 +55,13 @@ export class EventInput {
   listened?: boolean | null;
   @Optional(() => String, "Where it happened, such as discover_weekly. Left out, it is on no surface.")
   context?: string | null;
+  @Optional(() => Float, "A number that goes with it, such as a price, within ±1e100.") value?: number | null;
+  @Optional(
+    () => Json,
+    `An object of up to ${MOST_PROPERTIES} names and values, such as {"platform": "ios"}. Values are stored as text, of up to ` +
+      `${LONGEST_PROPERTY} characters; an empty or null one is left out. Sending the event again sets those that it then has.`,
+  )
+  properties?: unknown;
 }
 
 @InputType({ description: "A user to create or update." })

@@ -1,7 +1,9 @@
 import { DAY } from "../../store/calendar.js";
 import { InvalidField } from "../../store/validation.js";
 import type { Format } from "../format.js";
+import { nameReader } from "../formats/name-reader.js";
 import { fieldsOf } from "../layout.js";
+import type { ImportOptions } from "../options.js";
 import type { Row } from "../row.js";
 import { isBoolean } from "../values/parse-boolean.js";
 import { unixTime } from "../values/parse-time.js";
@@ -10,8 +12,8 @@ import type { RowCheck } from "./row-check.js";
 
 /** The fields that date an event, in the formats that hold events. */
 const TIME_FIELDS = ["timestamp", "ts", "endTime", "uts", "scrobbled_at", "listened_at", "addedDate"];
-/** Fields that describe a song, and so do not tell two events apart. */
-const SONG_FIELDS = ["album", "uri"];
+/** Fields that describe a song or an event, and so do not tell two events apart. */
+const DESCRIPTIONS = ["album", "uri", "properties", "event_id"];
 
 const COMPACT_OR_UNIX = /\dT\d|^\d{9}|^\d[.,]\d+e/i;
 const MIDNIGHT = /[T\s](?:0?0:00(?::00(?:\.0+)?)?(?![:.\d])|12:00(?::00)?\s*a\.?m)/i;
@@ -25,8 +27,9 @@ function isMidnight(text: string): boolean {
 }
 
 /** One spelling of a value that has several, as a file that was joined from two exports may mix them. */
-function plainValue(row: Row, field: string): string {
-  if (field === "event") return row.text(field)?.toLowerCase() ?? "play";
+function plainValue(row: Row, field: string, nameOf: (row: Row) => string | null): string {
+  if (field === "event") return readable(() => nameOf(row)) ?? "";
+  if (field === "value") return String(readable(() => row.number(field)));
   if (field !== "listened" && field !== "ms_played") return row.text(field) ?? "";
   const text = row.value(field) ?? "";
   if (field === "listened") return isBoolean(text) ? String(row.boolean(field)) : text;
@@ -36,21 +39,24 @@ function plainValue(row: Row, field: string): string {
 /**
  * Events that are equal in every field are one event, but two equal rows with only a date are two plays on one
  * day. Each repeat is moved a millisecond on, which gives the same events in any order of rows and on every import.
+ * A row with an id is known by that, and stays as it is.
  */
-export function sameDayCheck(format: Format, sample: Row[]): RowCheck | undefined {
+export function sameDayCheck(format: Format, sample: Row[], options: ImportOptions): RowCheck | undefined {
   const field = format.required.find((name) => TIME_FIELDS.includes(name));
   if (field === undefined) return undefined;
   // Databases and data frames write a date as its midnight.
   const hasOnlyMidnights = sample.every((row) => isMidnight(row.text(field) ?? ""));
-  const identity = fieldsOf(format).filter((name) => !SONG_FIELDS.includes(name));
+  const identity = fieldsOf(format).filter((name) => !DESCRIPTIONS.includes(name));
+  const nameOf = nameReader(options);
   const seen = new RepeatCounter();
   let repeats = 0;
   return {
     see(row) {
       const text = row.text(field);
       if (text === null || (hasOnlyMidnights ? !isMidnight(text) : hasClock(text))) return row;
-      const earlier = seen.add(identity.map((name) => plainValue(row, name)));
-      const time = earlier === 0 ? null : readableTime(row, field);
+      if (row.has("event_id") && readable(() => row.optionalId("event_id")) !== null) return row;
+      const earlier = seen.add(identity.map((name) => plainValue(row, name, nameOf)));
+      const time = earlier === 0 ? null : readable(() => row.time(field));
       if (time === null) return row;
       repeats++;
       return row.with(field, new Date(time + earlier).toISOString());
@@ -62,10 +68,10 @@ export function sameDayCheck(format: Format, sample: Row[]): RowCheck | undefine
   };
 }
 
-/** Null for an invalid one, which the intake reports. */
-function readableTime(row: Row, field: string): number | null {
+/** Null for an invalid value, which the intake reports. */
+function readable<Value>(read: () => Value): Value | null {
   try {
-    return row.time(field);
+    return read();
   } catch (error) {
     if (error instanceof InvalidField) return null;
     throw error;

@@ -1,7 +1,7 @@
 import { EventBatch } from "../../store/events/event-batch.js";
 import { type EventRow, KNOWN_NAMES } from "../../store/rows.js";
 import { type Origin, restoreEntries } from "../../store/sources/restore-entries.js";
-import { InvalidField } from "../../store/validation.js";
+import { InvalidField, validEvent } from "../../store/validation.js";
 import { reportAddition } from "../batch-intake.js";
 import type { Format } from "../format.js";
 import { Refusal } from "../refusal.js";
@@ -19,7 +19,7 @@ const CANNOT_BE_UNDONE =
 function readExportedEvent(row: Row): EventRow {
   const name = row.text("event") ?? "play";
   if (!KNOWN_NAMES.includes(name)) throw new InvalidField("event", name, `one of ${KNOWN_NAMES.join(", ")}`);
-  return readEvent(row, row.id("user_id"));
+  return validEvent(readEvent(row, row.id("user_id"), name));
 }
 
 /** Events with the sources that hold each, as `reprise export` writes them. */

@@ -7,7 +7,7 @@ import { concertChoices, concertRatings } from "./concert-answers.js";
 import { concertPredictions } from "./concert-predictions.js";
 import { concerts } from "./concerts.js";
 import { erasures } from "./erasures.js";
-import { events } from "./events.js";
+import { events, tracklessEvents } from "./events.js";
 import { experiments } from "./experiments.js";
 import { lastfm, lastfm1k } from "./lastfm.js";
 import { listenBrainz } from "./listenbrainz.js";
@@ -44,6 +44,7 @@ export const FORMATS: Format[] = [
   appleMusic,
   plays,
   scrobbleTable,
+  tracklessEvents,
   audioFeatures,
   trackAliases,
   ...OVERLAP_FORMATS,

@@ -1,6 +1,8 @@
+import { EventTally } from "../event-tally.js";
 import type { Format, Intake } from "../format.js";
 import type { Row } from "../row.js";
-import { eventName } from "./event-name.js";
+import { EVENT_FIELDS, eventFields } from "./event-fields.js";
+import { IGNORED_NAME, nameReader } from "./name-reader.js";
 import { scrobbles } from "./scrobbles.js";
 import { IMPOSSIBLE_DURATION, isPossibleDuration, ownerOf, ServiceLog } from "./service-log.js";
 import { NO_SONG, readSong } from "./songs.js";
@@ -38,26 +40,25 @@ export const plays: Format = {
   ...SONG_LOG,
   name: "plays",
   telltale: PLAY_FIELDS,
-  optional: ["album", "event", "context", "user_id", "track_id"],
+  optional: ["album", ...EVENT_FIELDS, "user_id", "track_id"],
+  takesProperties: true,
   recognizes: (sample) =>
     namesSongs(sample) && sample.some((row) => [...PLAY_FIELDS, "event"].some((field) => row.has(field))),
   begin(options, sample) {
-    const log = new ServiceLog();
+    const [log, tally, nameOf] = [new ServiceLog(), new EventTally(), nameReader(options)];
     const intake = log.intake((row) => {
+      const name = nameOf(row);
+      if (name === null) return IGNORED_NAME;
       const song = readSong(row);
       if (!song) return NO_SONG;
       const msPlayed = row.count("ms_played");
       if (msPlayed !== null && !isPossibleDuration(msPlayed)) return IMPOSSIBLE_DURATION;
-      log.add(ownerOf(row, options), song, {
-        timestamp: row.time("timestamp") ?? row.missing("timestamp", "a time"),
-        name: eventName(row.text("event")),
-        msPlayed,
-        listened: row.boolean("listened"),
-        context: row.text("context"),
-      });
+      const event = eventFields(row, ownerOf(row, options), name, song.id);
+      log.add(event.userId, song, event);
+      tally.count(event);
       return undefined;
     });
-    return requiringUsers(sample, intake);
+    return requiringUsers(sample, { ...intake, tally });
   },
 };
 

@@ -10,6 +10,9 @@ import type { SampledColumn } from "./sample-columns.js";
 export const EVENT_TIME =
   /^(?:(?:played|listened|streamed|scrobbled)(?:at|on|time)?|(?:play|listen|stream|event)(?:ts|date|datetime|timestamp)|eventtime)(?:utc)?$/;
 
+/** A name that says so whatever the column's values are, which may all be a team's own. */
+export const EVENT_NAME = /^event(?:name|type)?$/;
+
 /** What each role's column is usually called, the surest names first. */
 const NAMES = {
   user: [/^userid$/, USER_COLUMN],
@@ -79,7 +82,9 @@ export function guessRoles(columns: SampledColumn[]): Roles {
     artist: take(NAMES.artist),
     time: take(NAMES.time, (column) => column.values.length === 0 || holdsTimes(column)),
     duration: take(NAMES.duration, (column) => !holdsTimes(column)),
-    event: take(NAMES.event, ({ values }) => values.some((value) => EVENT_KEYS.includes(columnKey(value)))),
+    event:
+      take(NAMES.event, ({ values }) => values.some((value) => EVENT_KEYS.includes(columnKey(value)))) ??
+      take([EVENT_NAME]),
     skip: take(NAMES.skip),
     variant: take(NAMES.variant, ({ values }) => new Set(values).size <= MOST_VARIANTS),
     score: take(NAMES.score),

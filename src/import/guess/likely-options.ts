@@ -23,10 +23,10 @@ function holdsSeconds({ name, values }: SampledColumn): boolean {
   return tally.looksLikeSeconds;
 }
 
-/** The options that would read a table as a log, ready to paste. Undefined if it names no track or no time. */
+/** The options that would read a table as a log, ready to paste. Undefined if it has no time, or neither a track nor an event. */
 export function logOptions(roles: Roles, options: ImportOptions): string | undefined {
   const { user, trackId, title, artist, time, duration, event, hasOthers } = roles;
-  if (!time || !(trackId ?? title)) return undefined;
+  if (!time || !(trackId ?? title ?? event)) return undefined;
   // Only a log of songs by name can do without durations.
   const byName = title !== undefined && artist !== undefined && !(trackId && duration);
   const songs: Parameters<typeof maps>[0] = byName

@@ -1,6 +1,6 @@
 import { cellText, isRecord } from "../containers/flattener.js";
 import type { RawRow } from "../containers/table.js";
-import { bareName, mappedName } from "../layout.js";
+import { askedProperty, bareName, mappedName } from "../layout.js";
 import { itemsOf } from "../list-items.js";
 import type { ImportOptions } from "../options.js";
 
@@ -22,7 +22,7 @@ function namedValues(name: string, cell: string): [name: string, value: string][
   return Object.entries(item).map(([key, value]) => [`${name}[0].${key}`, cellText(value)]);
 }
 
-/** The columns that say something of a table's kind: not those that are ignored, or declared to be attributes. */
+/** The columns that say something of a table's kind: not those that are ignored, or declared to be attributes or properties. */
 export function sampleColumns(
   header: readonly string[],
   rows: RawRow[],
@@ -37,7 +37,8 @@ export function sampleColumns(
   const lists = new Set([...columns.keys()].flatMap((name) => /^(.+?)\[0\]/.exec(name)?.[1] ?? []));
   return [...columns].flatMap(([name, values]) => {
     const mapped = mappedName(name, options).toLowerCase();
-    if (mapped === "" || lists.has(name) || mapped.startsWith("attributes.")) return [];
+    const isDeclared = mapped.startsWith("attributes.") || askedProperty(mapped, options) !== undefined;
+    if (mapped === "" || lists.has(name) || isDeclared) return [];
     return { name: name.trim(), key: bareName(mapped), values };
   });
 }

@@ -1,14 +1,16 @@
 import { quote } from "../../store/reprise-error.js";
 import type { Format } from "../format.js";
-import { events } from "../formats/events.js";
+import { assignments } from "../formats/assignments.js";
+import { events, tracklessEvents } from "../formats/events.js";
 import { plays, scrobbleTable } from "../formats/plays.js";
+import { surveys } from "../formats/surveys.js";
 import { tracks } from "../formats/tracks.js";
 import { users } from "../formats/users.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
 import { isBoolean } from "../values/parse-boolean.js";
 import { isNumber } from "../values/parse-number.js";
-import { EVENT_TIME, type Roles } from "./guess-roles.js";
+import { EVENT_NAME, EVENT_TIME, type Roles } from "./guess-roles.js";
 import { assignmentOptions, logOptions } from "./likely-options.js";
 import type { SampledColumn } from "./sample-columns.js";
 
@@ -18,6 +20,9 @@ export const LOG_COLUMNS =
 /** Columns of charts, totals and ratings, whose rows have a song and a date and are not plays. */
 const TALLY =
   /^(?:total|num|n)?(?:plays|listens|streams|scrobbles|(?:play|listen|stream|scrobble)?count)$|^(?:rank|position|rating)$/;
+
+/** The names under which a column is read as the event. */
+const EVENT_FIELD = /^(?:event|kind|eventtype)$/;
 
 /** Any table may stamp its rows so, but beside a duration it is the time of a play. */
 const ROW_TIME = /^(?:ts|timestamp)$/;
@@ -33,11 +38,12 @@ function isOtherLog(format: Format, columns: SampledColumn[], roles: Roles, opti
     (options.user === undefined || new Set(user.values).size > 1);
   const hasAges = columns.some(({ key }) => key === "age");
   const isTimed = time !== undefined && duration !== undefined && ROW_TIME.test(time.key);
-  if (format === users)
-    return hasEventTime || isTimed || (!hasAges && Boolean((trackId ?? title) && (time ?? duration)));
+  const namesEvents = time !== undefined && event !== undefined && EVENT_NAME.test(event.key);
+  const namesPlays = Boolean((trackId ?? title) && (time ?? duration));
+  if (format === users) return hasEventTime || isTimed || (!hasAges && (namesPlays || namesEvents));
   if (format === tracks) return hasEventTime || (isTimed && !roles.artist) || Boolean(user && time);
   if (format === scrobbleTable) return hasOtherUsers || Boolean(duration ?? event);
-  return (format === plays || format === events) && hasOtherUsers;
+  return [plays, events, tracklessEvents].includes(format) && hasOtherUsers;
 }
 
 /** A control group, and nothing else that describes a user. */
@@ -49,6 +55,29 @@ function isAssignments(columns: SampledColumn[], { user, variant, time }: Roles)
       ({ key, values }) => key !== "age" && values.every((value) => isNumber(value) || isBoolean(value)),
     )
   );
+}
+
+/** Refuses a table that fits events with no track, but has a column that may be one, or that speaks for another kind. */
+function questionTrackless(columns: SampledColumn[], roles: Roles, options: ImportOptions): void {
+  const orElse = "To store it as events with no track, pass --kind events";
+  const track = roles.trackId ?? roles.title;
+  if (track)
+    throw new Refusal(
+      `it has no track_id, but ${quote(track.name)} may name tracks. ${orElse}. To read it as a log, ${logAdvice(roles, options)}`,
+    );
+  for (const { key, name } of columns) {
+    const isOfAssignments = key === "variant" && options.experiment !== undefined;
+    const rival = isOfAssignments ? assignments : ["age", "since"].includes(key) && users;
+    if (rival)
+      throw new Refusal(
+        `it names events, but has ${quote(name)} as ${rival.name} do. ${orElse}, or else --kind ${rival.name}`,
+      );
+  }
+}
+
+function logAdvice(roles: Roles, options: ImportOptions): string {
+  const likely = logOptions(roles, options);
+  return likely ? `the likely options are: ${likely}` : LOG_COLUMNS;
 }
 
 /**
@@ -67,13 +96,11 @@ export function weighEvidence(
     throw new Refusal(
       `it has ${quote(tally.name)}, so its rows do not look like plays, and Reprise needs a row for each play. ${orElse}`,
     );
-  if (isOtherLog(format, columns, roles, options)) {
-    const likely = logOptions(roles, options);
-    const advice = likely ? `the likely options are: ${likely}` : LOG_COLUMNS;
+  if (isOtherLog(format, columns, roles, options))
     throw new Refusal(
-      `it looks like a log whose columns have other names. ${orElse}. To read it as a log, ${advice}`,
+      `it looks like a log whose columns have other names. ${orElse}. To read it as a log, ${logAdvice(roles, options)}`,
     );
-  }
+  if (format === tracklessEvents) questionTrackless(columns, roles, options);
   if (format === scrobbleTable && roles.skip)
     throw new Refusal(
       `scrobbles are all listens, but it has ${quote(roles.skip.name)}; give it an ms_played or a listened column. ${orElse}`,
@@ -84,11 +111,10 @@ export function weighEvidence(
       throw new Refusal(`it looks like an experiment's assignments. ${orElse}. ${advice}`);
     return `it was read as users, but ${quote(roles.variant.name)} may hold an experiment's variants. ${advice}`;
   }
-  if (
-    (format === events || format === plays) &&
-    roles.event &&
-    !/^(?:event|kind|eventtype)$/.test(roles.event.key)
-  )
+  const has = (name: RegExp): boolean => columns.some(({ key }) => name.test(key));
+  if ((format === surveys || format === assignments) && has(EVENT_FIELD) && has(/^timestamp$/))
+    return `it was read as ${format.name}, but has an event and a timestamp as events do; to store those, pass --kind events`;
+  if ((format === events || format === plays) && roles.event && !has(EVENT_FIELD))
     return `every row was read as a play, but ${quote(roles.event.name)} names events; if it should count, map it to event`;
   return undefined;
 }

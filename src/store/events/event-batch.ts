@@ -3,6 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { explainFailure } from "../explain-failure.js";
+import { RepriseError } from "../reprise-error.js";
 import { type EventRow, KNOWN_NAMES } from "../rows.js";
 import { type Entry, NO_CONTEXT, NOT_GIVEN, type StoredEvent } from "./event.js";
 
@@ -60,6 +61,8 @@ export class EventBatch {
   private readonly eventsOfUser: number[] = [];
   private words = new Int32Array(WORDS * 256);
   private times = new Float64Array(this.words.buffer);
+  /** Whether an event has something that the `events` table has no place for. */
+  private isOpen = false;
   private spilledRuns = 0;
   private file: number | undefined;
 
@@ -71,6 +74,7 @@ export class EventBatch {
 
   /** `sources` is a position in `BatchKeys.sources`, for a batch whose events do not all have the same. */
   add(row: EventRow, sources = 0): void {
+    this.isOpen ||= !KNOWN_NAMES.includes(row.name) || (row.value ?? row.id ?? row.properties) != null;
     if (this.wordsHeld === this.words.length) this.makeRoom();
     const at = this.wordsHeld;
     const user = this.users.numberOf(row.userId);
@@ -136,6 +140,11 @@ export class EventBatch {
 
   /** The entries of the selected events, in chunks of about `size` that hold whole users, in the order of the users' keys. */
   *chunks(keys: BatchKeys, size: number, { after }: EventSelection): Generator<Entry[]> {
+    if (this.isOpen)
+      throw new RepriseError(
+        "BAD_USER_INPUT",
+        "the store cannot hold other names, values, ids or properties",
+      );
     const { chunkOfUser, count } = this.divideUsers(keys.users, size);
     const run = new Int32Array(this.spilledRuns > 0 ? WORDS * EVENTS_A_RUN : 0);
     const startsInRun = Array.from({ length: this.spilledRuns }, (_, index) => {

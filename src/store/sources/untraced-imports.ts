@@ -5,6 +5,8 @@ import type { Transaction } from "../transaction.js";
 
 /** The options that an untraced import is listed with, if it was given them. */
 const LISTED_OPTION = /^--(?:kind|encoding|timezone|repeated-hour|date-order|decimal|map) /;
+/** These read a file as it was read then, when such columns were no fields. */
+const CHANGES_NOTHING = /^--map (?:value|event[ _-]?id)=$/i;
 
 /** What the list says of a file that was imported before sources were noted. */
 export interface UntracedImport {
@@ -53,13 +55,22 @@ export async function readUntracedImport(
   };
 }
 
+/** When the last table of events was imported before sources were noted. Null if none was. */
+export async function lastUntracedImport(transaction: Transaction): Promise<Date | null> {
+  const [{ at }] = await transaction.rows<{ at: Date | null }>(
+    "select max(imported_at) as at from imports where is_untraced and kind = 'events'",
+  );
+  return at;
+}
+
 /** A file may have been moved since, so its folder counts only where several listed files share its name. */
 async function sameFileTest(
   transaction: Transaction,
   { file, kind, options, read }: FileListing,
   list: PastImport[],
 ): Promise<(entry: PastImport) => boolean> {
-  const inAnyOrder = (some: string[]): string => JSON.stringify([...some].sort());
+  const inAnyOrder = (some: string[]): string =>
+    JSON.stringify(some.filter((option) => !CHANGES_NOTHING.test(option)).sort());
   const path = await hideErasedIds(transaction, file);
   const listed = options.filter((option) => LISTED_OPTION.test(option));
   const typed = inAnyOrder(await hideErasedInOptions(transaction, listed));

@@ -1,0 +1,39 @@
+import { eventName } from "../../store/event-name.js";
+import { quote } from "../../store/reprise-error.js";
+import { shellWord } from "../../store/shell-word.js";
+import { spellingKey } from "../../store/spelling-key.js";
+import type { NameTally } from "../event-tally.js";
+import type { ImportOptions } from "../options.js";
+import { Refusal } from "../refusal.js";
+
+const NAMES_QUOTED = 10;
+
+const rename = (from: string, to: string): string => `--event ${shellWord(`${from}=${to}`)}`;
+
+/** Under a name of their own, plays would lose their durations and be in no figure of listening. */
+function refuseLikelyPlays(tallies: NameTally[], { event: renames = [] }: ImportOptions): void {
+  const confirmed = renames.flatMap(([, to]) => (to === "" ? [] : eventName("--event", to)));
+  const names = tallies
+    .filter(({ name, isKnown, hasDurations }) => hasDurations && !isKnown && !confirmed.includes(name))
+    .map(({ name }) => name)
+    .slice(0, NAMES_QUOTED);
+  if (names.length === 0) return;
+  throw new Refusal(
+    `its events named ${names.map(quote).join(", ")} have durations, so they may be plays. ` +
+      `To store them as plays, pass ${names.map((name) => rename(name, "play")).join(" ")}. ` +
+      `To keep the name and drop the durations, pass ${names.map((name) => rename(name, name)).join(" ")}`,
+  );
+}
+
+/** Refuses a name that is probably a play's, and returns warnings of names that are spelled in several ways. */
+export function checkNames(tallies: NameTally[], options: ImportOptions): string[] {
+  refuseLikelyPlays(tallies, options);
+  const commonest = new Map<string, string>();
+  return tallies.flatMap(({ name }) => {
+    const usual = commonest.get(spellingKey(name));
+    if (usual !== undefined)
+      return `${quote(name)} and ${quote(usual)} are two names; if they are one, undo this with --remove and pass ${rename(name, usual)}`;
+    commonest.set(spellingKey(name), name);
+    return [];
+  });
+}

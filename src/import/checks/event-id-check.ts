@@ -1,0 +1,34 @@
+import { quote } from "../../store/reprise-error.js";
+import type { Row } from "../row.js";
+import { RepeatCounter } from "./repeat-counter.js";
+import type { RowCheck } from "./row-check.js";
+
+/** Bounds the time and the memory. */
+const ROWS_WATCHED = 50_000;
+/** Corrections are a small part of a log, and few of them move an event in time. */
+const MOST_MOVED_SHARE = 0.25;
+const FEWEST_MOVED = 10;
+
+/** Questions an `event_id` that stands for a type of event or for a concert, which would leave a user one event of each. */
+export function eventIdCheck(sample: Row[]): RowCheck | undefined {
+  const column = sample.find((row) => row.has("event_id"))?.columnOf("event_id");
+  if (column === undefined) return undefined;
+  const [ids, timedIds] = [new RepeatCounter(), new RepeatCounter()];
+  let [watched, moved] = [0, 0];
+  return {
+    see(row) {
+      const id = watched < ROWS_WATCHED ? row.value("event_id") : null;
+      if (id === null) return row;
+      watched++;
+      const key = [row.text("user_id") ?? "", id];
+      const isRepeat = ids.add(key) > 0;
+      if (timedIds.add([...key, row.text("timestamp") ?? ""]) === 0 && isRepeat) moved++;
+      return row;
+    },
+    end: () =>
+      moved >= FEWEST_MOVED && moved > MOST_MOVED_SHARE * watched
+        ? `many rows have the ${quote(column)} of their user's event at another time, and so replace it; ` +
+          `if that column is not an id of each event, undo this with --remove and pass --map event_id=`
+        : undefined,
+  };
+}

@@ -1,0 +1,19 @@
+import { KNOWN_NAMES } from "./rows.js";
+import { spellingKey } from "./spelling-key.js";
+import { LONGEST_LABEL, validId } from "./validation.js";
+
+const KNOWN_BY_KEY = new Map(KNOWN_NAMES.map((name) => [spellingKey(name), name]));
+
+/** Whether the text is a known name, in any spelling. */
+export function isKnownName(text: string): boolean {
+  return KNOWN_BY_KEY.has(spellingKey(text));
+}
+
+/**
+ * An event's name as it is stored. A known one may be spelled in any way: "Playlist Add" is `playlist_add`.
+ * A team's own is text like any other, so that a query finds it under the name that was sent.
+ */
+export function eventName(field: string, text: string): string {
+  const name = validId(field, text, LONGEST_LABEL);
+  return KNOWN_BY_KEY.get(spellingKey(name)) ?? name;
+}
