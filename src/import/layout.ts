@@ -81,6 +81,8 @@ export class Layout {
   /** The columns that are not fields, by their names in lower case with underscores. */
   readonly others = new Map<string, number>();
   readonly otherNames: readonly string[];
+  /** The fields and the others together, so that reading a cell takes one look-up. */
+  readonly positions: ReadonlyMap<string, number>;
   /** The columns of an event's properties. They are not among the others. */
   readonly properties: { name: string; at: number }[] = [];
   /** The keys of those columns' names. */
@@ -115,6 +117,7 @@ export class Layout {
       this.others.set(other, at);
     });
     this.otherNames = [...this.others.keys()];
+    this.positions = new Map([...this.others, ...this.fields]);
   }
 
   /** The column of a field, however that is spelled: `msPlayed` finds `ms_played`. */

@@ -67,13 +67,18 @@ export class Row {
   }
 
   text(field: string): string | null {
-    const at = this.layout.fields.get(field) ?? this.layout.others.get(field);
+    const at = this.layout.positions.get(field);
     return at === undefined ? null : this.cells[at].trim() || null;
   }
 
   id(field: string): string {
-    const id = validId(field, this.text(field));
-    if ((id[1] === "." || id[1] === ",") && this.context.separator && ROUNDED_ID.test(id))
+    return validId(field, this.idText(field));
+  }
+
+  /** For an id that the row's own validation checks: it is only refused here if a spreadsheet has rounded it. */
+  idText(field: string): string | null {
+    const id = this.text(field);
+    if (id !== null && (id[1] === "." || id[1] === ",") && this.context.separator && ROUNDED_ID.test(id))
       throw new InvalidField(field, id, "the whole id, which a spreadsheet has rounded");
     return id;
   }

@@ -14,7 +14,7 @@ import { tableUser } from "./table-user.js";
 
 /** A row's event, before `validEvent`. */
 export function readEvent(row: Row, userId: string, name: string): EventRow {
-  const trackId = KNOWN_NAMES.includes(name) ? row.id("track_id") : row.optionalId("track_id");
+  const trackId = KNOWN_NAMES.includes(name) ? row.idText("track_id") : row.optionalId("track_id");
   return eventFields(row, userId, name, trackId);
 }
 

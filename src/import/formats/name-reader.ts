@@ -5,6 +5,7 @@ import type { Row } from "../row.js";
 
 export const IGNORED_NAME = "a name that --event ignores";
 
+const PLAY = "play";
 /** Bounds the memory, should the column hold something other than names. */
 const NAMES_KEPT = 10_000;
 
@@ -20,8 +21,11 @@ function storedName(text: string, { event: renames = [] }: ImportOptions): strin
 /** A function that gives the name of each row's event: `play` if it has none, and null if `--event` ignores it. */
 export function nameReader(options: ImportOptions): (row: Row) => string | null {
   const names = new Map<string, string | null>();
+  const nameOfPlays = storedName(PLAY, options);
   return (row) => {
-    const text = row.text("event") ?? "play";
+    const text = row.text("event") ?? PLAY;
+    // Most rows are plays, and comparing is quicker than a look-up.
+    if (text === PLAY) return nameOfPlays;
     let name = names.get(text);
     if (name === undefined) {
       // A substring keeps the whole chunk of the file alive, so what is kept is a copy.
