@@ -85,7 +85,7 @@ export class Layout {
   readonly positions: ReadonlyMap<string, number>;
   /** The columns of an event's properties. They are not among the others. */
   readonly properties: { name: string; at: number }[] = [];
-  /** The keys of those columns' names. */
+  /** The keys of the properties' names, and of their columns'. */
   private readonly propertyKeys = new Set<string>();
 
   constructor(
@@ -103,18 +103,16 @@ export class Layout {
     }
     const used = new Set(this.fields.values());
     names.forEach((name, at) => {
-      if (name === "") return;
       const property = format.takesProperties ? propertyName(name, options) : undefined;
-      if (property !== undefined && used.has(at)) throw fieldAsProperty(columns[at].trim());
-      if (used.has(at)) return;
       if (property !== undefined) {
+        if (used.has(at)) throw fieldAsProperty(columns[at].trim());
         this.addProperty(validPropertyName("a property's name", property), at);
         this.propertyKeys.add(keys[at]).add(columnKey(property));
-        return;
+      } else if (name !== "" && !used.has(at)) {
+        const other = otherName(name);
+        if (format.keepsOthers) this.refuseTwins(other, this.others.get(other) ?? at, at);
+        this.others.set(other, at);
       }
-      const other = otherName(name);
-      if (format.keepsOthers) this.refuseTwins(other, this.others.get(other) ?? at, at);
-      this.others.set(other, at);
     });
     this.otherNames = [...this.others.keys()];
     this.positions = new Map([...this.others, ...this.fields]);

@@ -2,12 +2,15 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { MIGRATIONS } from "../../migrations/index.js";
+import { checkFirstReading } from "../../src/import/checks/check-first-reading.js";
+import { EventTally } from "../../src/import/event-tally.js";
 import { importFile } from "../../src/import/import-file.js";
 import { pastImports } from "../../src/store/past-imports.js";
 import { rebuild } from "../../src/store/rollups/rebuild.js";
 import { openStore } from "../../src/store/store.js";
 import { useFolders } from "../support/command.js";
 import { createDatabase, sql } from "../support/database.js";
+import { DAY, play } from "../support/rows.js";
 import { accountRow, extendedRow } from "./importer.js";
 
 const newFolder = useFolders();
@@ -169,6 +172,22 @@ describe("a file whose value and event_id 0.1.0 did not read", () => {
     expect(await upgraded.import("log.csv", LOG)).toContain(
       "To read it as it was read then, pass --map value= --map event_id=.",
     );
+  });
+
+  test("gets a warning under another name, unless its values are on events that 0.1.0 cannot have stored", async () => {
+    const warningOf = (event) => {
+      const tally = new EventTally();
+      tally.count({ ...event, value: 1 });
+      return checkFirstReading(
+        upgraded.store,
+        { file: "grown.csv", kind: "events", options: [], read: 1 },
+        tally,
+        {},
+      );
+    };
+    expect(await warningOf(play("me", "t", 0))).toContain("undo this with --remove and pass --map value=");
+    expect(await warningOf(play("me", "t", Date.now() + 2 * DAY))).toBeUndefined();
+    expect(await warningOf(play("me", "t", 0, { name: "purchase" }))).toBeUndefined();
   });
 
   test("changes nothing with the options that the refusal names, and can be removed with them", async () => {
