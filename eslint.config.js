@@ -4,12 +4,13 @@ import typescript from "typescript-eslint";
 
 /** What each folder of `src` may import besides itself. Imports point one way. */
 const LAYERS = {
-  cli: ["server", "api", "privacy", "import", "metrics", "store", "stats", "table"],
-  server: ["api", "metrics", "store", "stats"],
-  api: ["privacy", "metrics", "store", "stats"],
-  privacy: ["metrics", "store"],
-  import: ["metrics", "store"],
-  metrics: ["store", "stats"],
+  cli: ["server", "api", "privacy", "import", "metrics", "engine", "store", "stats", "table"],
+  server: ["api", "metrics", "engine", "store", "stats"],
+  api: ["privacy", "metrics", "engine", "store", "stats"],
+  privacy: ["metrics", "engine", "store"],
+  import: ["metrics", "engine", "store"],
+  metrics: ["engine", "store", "stats"],
+  engine: ["store", "stats"],
   store: [],
   stats: [],
   table: [],
@@ -56,6 +57,7 @@ export default defineConfig(
   forbid("privacy", foldersAbove("privacy"), ["graphql"]),
   forbid("import", foldersAbove("import")),
   forbid("metrics", foldersAbove("metrics"), ["graphql"]),
+  forbid("engine", foldersAbove("engine"), ["graphql"]),
   forbid("store", foldersAbove("store"), ["graphql"]),
   forbid("stats", foldersAbove("stats"), ["graphql", "^node:", "^pg", "^typeorm"]),
   forbid("table", foldersAbove("table"), ["^node:"]),

@@ -6,6 +6,7 @@ import {
   type TrialOptions,
   type TrialUser,
 } from "../seeds/skewed-trials.js";
+import { WeekTotals } from "../src/engine/layout/week-totals.js";
 import { WeekSet } from "../src/metrics/coverage/week-set.js";
 import type { Design } from "../src/metrics/experiments/design.js";
 import type { Observations } from "../src/metrics/experiments/estimate.js";
@@ -17,9 +18,8 @@ import {
   type Contrast,
 } from "../src/metrics/experiments/judge.js";
 import { parseMetric } from "../src/metrics/trend/metric.js";
-import { Timeline } from "../src/metrics/weeks/timeline.js";
+import { WeeklyRecord } from "../src/metrics/weeks/weekly-record.js";
 import { Random } from "../src/stats/random.js";
-import { TOTALS } from "../src/store/rollups/user-weeks.js";
 import { reportDecisionRates } from "./decision-rates.js";
 import { reportLiftCoverage } from "./lift-coverage.js";
 import { benchShapeRates } from "./shape-rates.js";
@@ -81,7 +81,7 @@ function dailyLooks(users: TrialUser[], share: number): Record<Kind, Contrast[]>
     giveVerdicts(design, contrasts, false);
     return contrasts[0];
   };
-  const timelines = users.map(timelineOf);
+  const records = users.map(recordOf);
   const x = Float64Array.from(users, ({ before }) => sum(before.slice(-4)));
   const [y, zScores] = [new Float64Array(users.length), new Float64Array(users.length)];
   const looks: Record<Kind, Contrast[]> = { raw: [], CUPED: [], normalised: [] };
@@ -90,21 +90,35 @@ function dailyLooks(users: TrialUser[], share: number): Record<Kind, Contrast[]>
     looks.raw.push(look({ kind: "mean", y }));
     looks.CUPED.push(look({ kind: "cuped", y, x }));
     if (day % 7 !== 0) continue;
-    timelines.forEach(
-      (timeline, user) =>
-        (zScores[user] += timeline.zScore(WEEKS_BEFORE + day / 7 - 1, 0, timeline.baseline(WEEKS_BEFORE, 0))),
+    records.forEach(
+      (record, user) =>
+        (zScores[user] += record.zScore(WEEKS_BEFORE + day / 7 - 1, 0, record.baseline(WEEKS_BEFORE, 0))),
     );
     looks.normalised.push(look({ kind: "mean", y: zScores.map((total) => total / (day / 7)) }));
   }
   return looks;
 }
 
-function timelineOf({ before, after }: TrialUser): Timeline {
+function recordOf({ before, after }: TrialUser): WeeklyRecord {
   const counts = [...before];
   for (let day = 0; day < DAYS_AFTER; day += 7) counts.push(sum(after.slice(day, day + 7)));
-  const words = new Int32Array(TOTALS.size * counts.length);
-  counts.forEach((count, week) => words.set([week, count], TOTALS.size * week));
-  return new Timeline(new WeekSet([...counts.keys()]), words, 0, words.length);
+  return new WeeklyRecord(new WeekSet([...counts.keys()]), new GivenWeeks(counts));
+}
+
+/** The same count of every measure, in each week from week 0 on. */
+class GivenWeeks extends WeekTotals {
+  constructor(private readonly counts: number[]) {
+    super();
+    this.length = counts.length;
+  }
+
+  override week(place: number): number {
+    return place;
+  }
+
+  override total(place: number): number {
+    return this.counts[place];
+  }
 }
 
 function sum(values: number[]): number {

@@ -2,11 +2,13 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SURFACE } from "../seeds/weekly.js";
-import { goalCounts, goalFeatures } from "../src/metrics/goals/goal-features.js";
+import { reduce } from "../src/engine/reduce.js";
+import { DIMENSIONS, goalFeatures, type GoalCounts } from "../src/metrics/goals/goal-features.js";
+import { LIST_GOAL_WEEKS } from "../src/metrics/goals/goal-weeks.js";
 import { weekFeatures } from "../src/metrics/satisfaction/features.js";
 import { SATISFACTION_MODELS } from "../src/metrics/satisfaction/satisfaction-model.js";
 import { readResponses } from "../src/metrics/weeks/responses.js";
-import { findSurface, scanTimelines } from "../src/metrics/weeks/surface.js";
+import { findSurface } from "../src/metrics/weeks/surface.js";
 import { boost } from "../src/stats/trees/boost.js";
 import { DEPTH, type Table } from "../src/stats/trees/forest.js";
 import { PACKAGE_ROOT } from "../src/store/package-root.js";
@@ -64,14 +66,12 @@ async function readInputs(reader: Reader): Promise<Inputs> {
   const { goals, forest } = await SATISFACTION_MODELS.require(reader, SURFACE);
   const surface = await findSurface(reader, SURFACE);
   const points: number[] = [];
-  await scanTimelines(reader, surface, null, (_, timeline) => {
-    for (const week of timeline.weeks()) {
-      const counts = goalCounts(timeline.words, timeline.find(week));
-      if (counts) points.push(...goalFeatures(counts, goals));
-    }
-  });
+  for (const weeks of await reduce(reader, LIST_GOAL_WEEKS, surface.key)) {
+    for (let at = 0; at < weeks.length; at += 1 + DIMENSIONS)
+      points.push(...goalFeatures([...weeks.subarray(at + 1, at + 1 + DIMENSIONS)] as GoalCounts, goals));
+  }
   const responses = await readResponses(reader, { surface, question: "this_week" });
-  const features = responses.flatMap(({ timeline, week }) => weekFeatures(goals, timeline, week));
+  const features = responses.flatMap(({ record, week }) => weekFeatures(goals, record, week));
   return {
     points: new Float64Array(points),
     features: new Float64Array(features),

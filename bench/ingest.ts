@@ -1,3 +1,4 @@
+import { readEnds } from "../src/metrics/catalog/usage.js";
 import { HOUR, WEEK } from "../src/store/calendar.js";
 import { eraseUser } from "../src/store/erase-user.js";
 import { EventBatch } from "../src/store/events/event-batch.js";
@@ -74,7 +75,7 @@ function nextPlays(store: Store, count: number, seed: string): Promise<(EventRow
        order by md5(concat(u.id, t.id, $1::text)) limit $2`,
       [`${seed} ${count}`, count * BATCHES],
     );
-    const end = (await reader.state()).lastEventAt?.getTime() ?? 0;
+    const end = (await readEnds(reader))?.last.getTime() ?? 0;
     return Array.from({ length: BATCHES }, (_, batch) =>
       Array.from({ length: BATCH }, (_, at) => {
         const history = histories[(batch * count + (at % count)) % histories.length];

@@ -4,13 +4,14 @@ import { countStates } from "../src/metrics/exposure/count-states.js";
 import { countedCurve, type CountedCurve } from "../src/metrics/exposure/counted-curve.js";
 import { DropoutCurves } from "../src/metrics/exposure/dropout-curves.js";
 import { FullSample, type CurveOutline } from "../src/metrics/exposure/full-sample.js";
-import { groupClusters } from "../src/metrics/exposure/jackknife-groups.js";
-import { parseRange, type Range } from "../src/metrics/exposure/range.js";
+import type { Outcomes } from "../src/metrics/exposure/history-list.js";
+import { MOST_GROUPS } from "../src/metrics/exposure/jackknife-groups.js";
+import { isCounted, parseRange, type Range } from "../src/metrics/exposure/range.js";
 import { Sample } from "../src/metrics/exposure/sample.js";
 import { shapeOf, type Shape } from "../src/metrics/exposure/shape.js";
 import { verdictOf } from "../src/metrics/exposure/verdict.js";
+import { wordsOfBits } from "../src/stats/bit-strings.js";
 import { Random } from "../src/stats/random.js";
-import { HISTORY, wordsOfBits } from "../src/store/rollups/histories.js";
 import { report } from "./timing.js";
 
 const RUNS = 200;
@@ -24,19 +25,22 @@ export async function judgeHistories(
   histories: SimulatedHistory[],
   range: Range,
 ): Promise<CountedCurve & { countedShape: Shape; shape: Shape }> {
-  const packed = histories.map(([user, outcomes]) => ({ user, words: pack(outcomes) }));
+  const packed = histories.map(([user, outcomes]) => ({ user, history: pack(outcomes) }));
   const sample = new Sample(range);
-  for (const { user, words } of packed) if (words[HISTORY.plays] >= range.first) sample.add(user, words, 0);
+  for (const { user, history } of packed) {
+    sample.addEndings(history.plays, 1);
+    if (isCounted(range, history.plays)) sample.addCounted(user, history);
+  }
   const curve = countedCurve(sample);
   if (!curve.fit) return { ...curve, countedShape: "INCONCLUSIVE", shape: "INCONCLUSIVE" };
 
   const read = (outline: CurveOutline): Promise<DropoutCurves> => {
-    const full = new FullSample(outline);
-    for (const { user, words } of packed) full.add(user, words, 0);
-    // Simulated clusters come in a random order, so their numbers serve as hashes.
-    const groups = groupClusters(full.users.length, (cluster) => cluster);
-    const curves = new DropoutCurves(groups.count, outline.last);
-    for (const counts of countStates(full, groups)) curves.extend(counts);
+    // Simulated users come in a random order, so their numbers serve as hashes.
+    const full = new FullSample(outline, MOST_GROUPS);
+    for (const { user, history } of packed)
+      full.add(history, (user - 1) % MOST_GROUPS, history.plays >= outline.minExposures, 1);
+    const curves = new DropoutCurves(MOST_GROUPS, outline.last);
+    for (const counts of countStates(full)) curves.extend(counts);
     return Promise.resolve(curves);
   };
   const outline = { clusteredBy: curve.clusteredBy, minExposures: range.minExposures, last: sample.longest };
@@ -44,12 +48,10 @@ export async function judgeHistories(
   return { ...curve, countedShape: shapeOf(curve.fit.evidence), shape };
 }
 
-function pack(outcomes: boolean[]): Int32Array {
-  const words = new Int32Array(HISTORY.bits + wordsOfBits(outcomes.length));
-  words[HISTORY.plays] = outcomes.length;
-  for (let play = 0; play < outcomes.length; play++)
-    words[HISTORY.bits + (play >> 5)] |= +outcomes[play] << (play & 31);
-  return words;
+function pack(outcomes: boolean[]): Outcomes {
+  const words = new Int32Array(wordsOfBits(outcomes.length));
+  for (let play = 0; play < outcomes.length; play++) words[play >> 5] |= +outcomes[play] << play;
+  return { plays: outcomes.length, listenBits: (word) => words[word] };
 }
 
 type Truth = keyof typeof TRUTHS;

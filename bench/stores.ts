@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
+import { readTotals } from "../src/engine/read-totals.js";
 import { openStore, type Store } from "../src/store/store.js";
 import { runCommand } from "./command.js";
 import { BENCH_FOLDER, csvFiles } from "./log-files.js";
@@ -41,7 +42,7 @@ export async function withStore<Result>(
 }
 
 export async function countEvents(store: Store): Promise<number> {
-  return (await store.read((reader) => reader.state())).events;
+  return (await store.read(readTotals)).events;
 }
 
 /** Waits for a running server to store its pages of the whole log, which it does some time after it is ready. */

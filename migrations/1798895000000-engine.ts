@@ -21,6 +21,7 @@ export class Engine1798895000000 extends SqlMigration {
       last_user_key integer not null,
       stamp text not null,
       version bigint not null,
+      users integer not null,
       events integer not null,
       content bytea not null
     );

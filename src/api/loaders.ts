@@ -8,20 +8,20 @@ import { selectHistories, type CurveQuestion } from "../metrics/exposure/selecti
 import { comingPlaysOfEach } from "../metrics/forecast/coming-plays.js";
 import { readRotations } from "../metrics/forecast/rotation.js";
 import { wearOut } from "../metrics/forecast/wear-out.js";
+import { GOAL_MODELS } from "../metrics/goals/goal-model.js";
 import { recommendations } from "../metrics/recommend/recommendations.js";
+import { satisfactionByGoal } from "../metrics/satisfaction/by-goal.js";
+import { newestPredictor } from "../metrics/satisfaction/read-predictor.js";
+import { surveyedScores } from "../metrics/satisfaction/surveyed-scores.js";
 import { personalRankings } from "../metrics/taste/personal-rankings.js";
 import { profilesOf, type Profile } from "../metrics/taste/profiles.js";
-import type { Concert } from "../store/concerts/concert.js";
-import { visitorsInOrder } from "../store/concerts/visitors-in-order.js";
-import { GOAL_MODELS } from "../metrics/goals/goal-model.js";
-import { satisfactionByGoal } from "../metrics/satisfaction/by-goal.js";
-import { Predictor } from "../metrics/satisfaction/predictor.js";
-import { surveyedScores } from "../metrics/satisfaction/surveyed-scores.js";
 import { weeksOfUsers } from "../metrics/weeks/list-weeks.js";
 import { findSurface } from "../metrics/weeks/surface.js";
 import type { UserWeek } from "../metrics/weeks/user-week.js";
 import { tracksOfWeeks } from "../metrics/weeks/week-tracks.js";
 import { publicCurveOfEach } from "../privacy/curves.js";
+import type { Concert } from "../store/concerts/concert.js";
+import { visitorsInOrder } from "../store/concerts/visitors-in-order.js";
 import { Track } from "../store/entities/track.js";
 import { User } from "../store/entities/user.js";
 import type { Reader } from "../store/reader.js";
@@ -49,7 +49,7 @@ export function createLoaders(reader: Reader) {
     goalScores: shared(async ([surface, version, question]: [string | null, number, string | null]) =>
       satisfactionByGoal(reader, await GOAL_MODELS.require(reader, surface, version), question),
     ),
-    predictor: shared((surface: string | null) => Predictor.newest(reader, surface)),
+    predictor: shared((surface: string | null) => newestPredictor(reader, surface)),
     surveyScore: batchedBy(
       (weeks: readonly UserWeek[], [, question]: [surface: string | null, question: string | null]) =>
         surveyedScores(reader, weeks, question),

@@ -42,7 +42,12 @@ export const command = new Command("query")
     // Loaded only here, since the schema and the store are most of the command's start-up time.
     const { localExecutor } = await import("../server/local-executor.js");
     const { withStore } = await import("./with-store.js");
-    return withStore(async (store) => run(await localExecutor(store)));
+    const { engineOf } = await import("../engine/engine.js");
+    return withStore(async (store) => {
+      await run(await localExecutor(store));
+      // Stores the pages that it made, so that the next command starts sooner.
+      await engineOf(store).keepUp();
+    });
   });
 
 async function read(file: string): Promise<string> {

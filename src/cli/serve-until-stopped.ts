@@ -28,6 +28,9 @@ export async function serveUntilStopped(store: Store, options: ServerOptions): P
   console.log(
     `Serving ${options.simulated ? "simulated data " : ""}at ${server.url} (the API is at /graphql)`,
   );
+  void server.readiness.loaded.then(() => {
+    if (server.readiness.isReady) console.log(`Ready, ${process.uptime().toFixed(1)} s after the start`);
+  });
   await stopped;
   // A model that is being fitted, or a database that does not answer, would keep the process alive.
   setTimeout(() => process.exit(1), 1000 * (server.limits.shutdownSeconds + CLOSING_SECONDS)).unref();

@@ -22,8 +22,8 @@ export async function publicOverview(
     fewestUsers: FEWEST_USERS,
     users: () => Promise.resolve(users),
     // Each is the time of one user's event.
-    firstEventAt: startOfDay(all.firstEventAt),
-    lastEventAt: startOfDay(all.lastEventAt),
+    firstEventAt: async () => startOfDay(await all.firstEventAt()),
+    lastEventAt: async () => startOfDay(await all.lastEventAt()),
     surfaces,
     userAttributes: () => publicAttributes(view),
     async models() {

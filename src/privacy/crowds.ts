@@ -1,3 +1,5 @@
+import { inTurns } from "../store/in-turns.js";
+import type { Members } from "./crowd-reducers.js";
 import { FEWEST_USERS } from "./rule.js";
 
 /** The distinct users of each of some numbered things, kept only until they are enough. */
@@ -10,6 +12,12 @@ export class Crowds {
     this.users = new Int32Array(things * FEWEST_USERS);
   }
 
+  static async of(things: number, members: Members[]): Promise<Crowds> {
+    const crowds = new Crowds(things);
+    await inTurns(members, (some) => some.things.forEach((thing, index) => crowds.add(thing, some.users[index])));
+    return crowds;
+  }
+
   get bytes(): number {
     return this.sizes.byteLength + this.users.byteLength;
   }
@@ -19,12 +27,14 @@ export class Crowds {
     return this.sizes[thing];
   }
 
-  add(thing: number, user: number): void {
+  /** Returns whether the user is new to a crowd that needed more. */
+  add(thing: number, user: number): boolean {
     const size = this.sizes[thing];
-    if (size === FEWEST_USERS) return;
+    if (size === FEWEST_USERS) return false;
     const start = thing * FEWEST_USERS;
-    for (let at = start; at < start + size; at++) if (this.users[at] === user) return;
+    for (let at = start; at < start + size; at++) if (this.users[at] === user) return false;
     this.users[start + this.sizes[thing]++] = user;
+    return true;
   }
 
   /** The distinct users of all these things together, up to `FEWEST_USERS`. */

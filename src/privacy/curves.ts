@@ -1,26 +1,13 @@
 import type { PageRequest } from "../metrics/catalog/paging.js";
 import { exposureCurve, type Curve } from "../metrics/exposure/curve.js";
-import {
-  curveOfEach,
-  groupedCurves,
-  type CurveOrder,
-  type GroupedCurve,
-} from "../metrics/exposure/grouped-curves.js";
+import { curveOfEach, groupedCurves, type CurveOrder, type GroupedCurve } from "../metrics/exposure/grouped-curves.js";
 import type { Grouping } from "../metrics/exposure/grouping.js";
 import { parseRange } from "../metrics/exposure/range.js";
-import { nextRecord, RECORD, type Sample } from "../metrics/exposure/sample.js";
+import type { Sample } from "../metrics/exposure/sample.js";
 import { selectHistories, type CurveQuestion, type Selection } from "../metrics/exposure/selection.js";
 import type { Maybe } from "../store/filters.js";
 import { publicCohort } from "./histories.js";
-import {
-  FEWEST_USERS,
-  forbidden,
-  hiddenAnswer,
-  requireCohort,
-  WHY_HIDDEN,
-  type PublicView,
-  type Screened,
-} from "./rule.js";
+import { FEWEST_USERS, forbidden, hiddenAnswer, requireCohort, WHY_HIDDEN, type PublicView, type Screened } from "./rule.js";
 import { requirePublicContext } from "./surfaces.js";
 
 const HIDDEN_CURVE: Screened<Curve> = {
@@ -73,13 +60,12 @@ function screen(curve: Curve): Screened<Curve> {
 }
 
 /** The last exposure that enough users reach. */
-function endOf({ records, range, users, longest }: Sample): number {
+function endOf({ columns, range, users, longest }: Sample): number {
   if (users < FEWEST_USERS) return 0;
   if (range.minExposures >= range.last) return longest;
   const reached = new Map<number, number>();
-  for (let at = 0; at < records.length; at = nextRecord(records, at)) {
-    const user = records[at + RECORD.user];
-    reached.set(user, Math.max(reached.get(user) ?? 0, records[at + RECORD.plays]));
-  }
+  columns.users.forEach((user, history) =>
+    reached.set(user, Math.max(reached.get(user) ?? 0, columns.plays[history])),
+  );
   return Int32Array.from(reached.values()).sort()[users - FEWEST_USERS];
 }

@@ -1,10 +1,10 @@
 import type { Grouping } from "../metrics/exposure/grouping.js";
 import type { Range } from "../metrics/exposure/range.js";
-import { visitCounted } from "../metrics/exposure/sample.js";
 import type { Cohort } from "../metrics/reliability/reliability.js";
 import type { Maybe } from "../store/filters.js";
 import { traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
 import { forbidden, type PublicView } from "./rule.js";
+import { listCounted } from "./track-crowds.js";
 import { DETAIL, detailOf, tracksShowing } from "./track-pools.js";
 import { Turnout } from "./turnout.js";
 import { readUserBlocks } from "./user-blocks.js";
@@ -28,10 +28,7 @@ export async function publicCohort(
 
   const blocks = await readUserBlocks(reader);
   const turnout = new Turnout(blocks);
-  let lastUser = 0;
-  await visitCounted(reader, range, (user) => {
-    if (user !== lastUser) turnout.add(user, true);
-    lastUser = user;
-  });
+  for (const counted of await listCounted(reader, range, false))
+    for (const user of counted.users) turnout.add(user, true);
   return { users: { ...users, keys: blocks.usersShowing(traits, turnout) } };
 }

@@ -1,11 +1,7 @@
-import { Grid, type GridShape } from "../metrics/reliability/grid.js";
-import {
-  checkedShape,
-  fillGrid,
-  tabulate,
-  type Cohort,
-  type Reliability,
-} from "../metrics/reliability/reliability.js";
+import { reduce } from "../engine/reduce.js";
+import type { GridShape } from "../metrics/reliability/grid.js";
+import { checkedShape, fillGrid, gridQuestion, tabulate, type Cohort, type Reliability } from "../metrics/reliability/reliability.js";
+import { USERS_OF_CELLS } from "./crowd-reducers.js";
 import { Crowds } from "./crowds.js";
 import { publicCohort } from "./histories.js";
 import { isTooFew, requireCohort, type PublicView, type Screened } from "./rule.js";
@@ -16,11 +12,11 @@ export async function publicReliability(
   view: PublicView,
   question: Cohort & GridShape,
 ): Promise<Screened<Reliability>> {
-  const grid = new Grid(checkedShape(question));
-  const crowds = new Crowds(grid.cells);
-  await fillGrid(view.reader, await publicCohort(view, question, ANY_PLAY), grid, (user, words, at) =>
-    grid.visit(words, at, (cell) => crowds.add(cell, user)),
-  );
+  checkedShape(question);
+  const { reader } = view;
+  const { users, question: asked } = await gridQuestion(reader, await publicCohort(view, question, ANY_PLAY), question);
+  const grid = await fillGrid(reader, asked, users);
+  const crowds = await Crowds.of(grid.cells, await reduce(reader, USERS_OF_CELLS, asked, users));
   // Every history begins in cell 0.
   requireCohort(crowds.size(0));
   const isHidden = (cell: number): boolean => isTooFew(crowds.size(cell));

@@ -1,8 +1,10 @@
 import type { GoalModel } from "../metrics/goals/goal-model.js";
 import { goalShares, type GoalWeek } from "../metrics/goals/goal-shares.js";
 import { trend, type TrendPoint, type TrendQuestion } from "../metrics/trend/trend.js";
+import type { WeekTurnout } from "../metrics/weeks/roll.js";
 import { mondayOf } from "../metrics/weeks/surface.js";
 import type { SeriesQuestion, SeriesWeek } from "../metrics/weeks/week-range.js";
+import { KeySet } from "../store/key-set.js";
 import { traitsOfFilter } from "./asked-traits.js";
 import { isTooFew, type PublicView, type Screened } from "./rule.js";
 import { requirePublicSurface } from "./surfaces.js";
@@ -45,7 +47,7 @@ export function publicGoalShares(
 async function publicSeries<Week extends SeriesWeek>(
   view: PublicView,
   { users }: SeriesQuestion,
-  run: (some: Pick<SeriesQuestion, "users" | "admits">) => Promise<Week[]>,
+  run: (some: Pick<SeriesQuestion, "users" | "onlyIn" | "onTurnout">) => Promise<Week[]>,
   headcountsOf: (week: Week) => number[],
   emptied: object = {},
 ): Promise<Screened<Week>[]> {
@@ -60,17 +62,17 @@ async function publicSeries<Week extends SeriesWeek>(
 
   const blocks = await readUserBlocks(view.reader);
   const turnouts = new Map<number, Turnout>();
-  // The first run is only to see who comes, so it admits nobody.
-  const callRoll = (user: number, week: number, contributes: boolean): boolean => {
-    let turnout = turnouts.get(week);
-    if (!turnout) turnouts.set(week, (turnout = new Turnout(blocks)));
-    turnout.add(user, contributes);
-    return false;
+  const onTurnout = (week: number, { contributors, others }: WeekTurnout): void => {
+    if (contributors.length + others.length === 0) return;
+    const turnout = turnouts.get(week) ?? new Turnout(blocks);
+    for (const user of contributors) turnout.add(user, true);
+    for (const user of others) turnout.add(user, false);
+    turnouts.set(week, turnout);
   };
-  await run({ users: null, admits: callRoll });
-
-  const shown = new Map([...turnouts].map(([week, turnout]) => [week, blocks.showing(traits, turnout)]));
+  await run({ users: null, onTurnout });
   const attended = new Set([...turnouts.keys()].map(mondayOf));
-  const points = await run({ admits: (user, week) => shown.get(week)?.(user) ?? false });
+  const onlyIn = (week: number): KeySet =>
+    turnouts.has(week) ? blocks.usersShowing(traits, turnouts.get(week)) : new KeySet([]);
+  const points = await run({ onlyIn });
   return points.map((point) => screen(point, attended.has(point.week)));
 }

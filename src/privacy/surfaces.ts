@@ -1,28 +1,12 @@
+import { surfacesInUse } from "../metrics/catalog/usage.js";
 import type { Maybe } from "../store/filters.js";
 import type { Reader } from "../store/reader.js";
 import { unknownName } from "../store/unknown-name.js";
 import { FEWEST_USERS } from "./rule.js";
 
-/** So many user-weeks settle most surfaces, which spares reading all of them. */
-const FIRST_WEEKS = 20_000;
-
 /** The contexts that the events of enough users have, in code point order. With `only`, that one or none. */
-export async function publicSurfaces(reader: Reader, only: string | null = null): Promise<string[]> {
-  const candidates = await reader.rows<{ key: number; id: string }>(
-    "select key, id from contexts where events >= $1 and id = coalesce($2, id) order by id",
-    [FEWEST_USERS, only],
-  );
-  const unsettled = new Set(candidates.map(({ key }) => key));
-  for (const limit of [FIRST_WEEKS, null]) {
-    if (unsettled.size === 0) break;
-    const found = await reader.rows<{ key: number }>(
-      `select surface_key as key from (select surface_key, user_key from user_weeks where surface_key = any($1) limit $2) as weeks
-       group by surface_key having count(distinct user_key) >= $3`,
-      [[...unsettled], limit, FEWEST_USERS],
-    );
-    for (const { key } of found) unsettled.delete(key);
-  }
-  return candidates.filter(({ key }) => !unsettled.has(key)).map(({ id }) => id);
+export function publicSurfaces(reader: Reader, only: string | null = null): Promise<string[]> {
+  return surfacesInUse(reader, FEWEST_USERS, only);
 }
 
 export async function isPublicContext(reader: Reader, name: string): Promise<boolean> {

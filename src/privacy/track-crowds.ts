@@ -1,7 +1,9 @@
+import { reduce } from "../engine/reduce.js";
+import { ONE_GROUP } from "../metrics/exposure/history-choice.js";
 import { parseRange, type Range } from "../metrics/exposure/range.js";
-import { visitCounted } from "../metrics/exposure/sample.js";
+import { choiceOf } from "../metrics/exposure/selection.js";
 import type { Reader } from "../store/reader.js";
-import { HISTORY } from "../store/rollups/histories.js";
+import { COUNTED_USERS, type Members } from "./crowd-reducers.js";
 import { Crowds } from "./crowds.js";
 
 /** The range that counts every history. */
@@ -10,9 +12,13 @@ export const ANY_PLAY = parseRange({ first: 1, last: 1 });
 /** By track key, the users who have a counted history with it. */
 export async function readCounted(reader: Reader, range: Range): Promise<Crowds> {
   const { last } = await reader.row<{ last: number }>("select coalesce(max(key), 0) as last from tracks");
-  const crowds = new Crowds(last + 1);
-  await visitCounted(reader, range, (user, words, at) => crowds.add(words[at + HISTORY.track], user));
-  return crowds;
+  return Crowds.of(last + 1, await listCounted(reader, range, true));
+}
+
+/** Those who have a counted history: once with each such track, or else just once. */
+export async function listCounted(reader: Reader, range: Range, byTrack: boolean): Promise<Members[]> {
+  const choice = await choiceOf(reader, { tracks: null, range }, ONE_GROUP);
+  return reduce(reader, COUNTED_USERS, { choice, range, byTrack });
 }
 
 /** By track key, the users who have played it. */

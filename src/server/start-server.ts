@@ -12,6 +12,7 @@ import { createLog } from "./log.js";
 import { isLoopback } from "./loopback.js";
 import { Monitoring } from "./monitoring.js";
 import { pages } from "./pages.js";
+import { Readiness } from "./readiness.js";
 import { refusalOf, sendRefusal } from "./refusal.js";
 
 export interface ServerOptions {
@@ -28,6 +29,7 @@ export interface ServerOptions {
 export interface Server {
   url: string;
   limits: Limits;
+  readiness: Readiness;
   /** Takes no new requests, waits up to `limits.shutdownSeconds` for those under way, and hangs up on the rest. */
   close: () => Promise<void>;
 }
@@ -45,6 +47,13 @@ export async function startServer(store: Store, options: ServerOptions): Promise
   // On a terminal, a line for each request would bury the address.
   const log = createLog(process.stderr.isTTY ? "warn" : "info");
   const monitoring = new Monitoring(log);
+  const { memory } = store;
+  monitoring.gauge(
+    "reprise_memory_bytes",
+    "What is kept within REPRISE_MEMORY_MB.",
+    () => memory.bytes - memory.freeBytes,
+  );
+  const readiness = new Readiness(store, log);
   const rates = new RateLimiter(limits.rate);
   const endpoint = await graphqlEndpoint(store, { cache, simulated, limits, log, monitoring });
 
@@ -98,6 +107,10 @@ export async function startServer(store: Store, options: ServerOptions): Promise
       }),
   });
   app.get("/health", () => gate.head().then(() => ({ status: "ok" })));
+  app.get("/ready", async (_, reply) => {
+    await gate.head();
+    return readiness.isReady ? { status: "ready" } : reply.code(503).send({ status: "loading" });
+  });
   app.get("/metrics", { onRequest: identify }, (request, reply) => {
     if (request.getDecorator<Caller>("caller").role === "admin") return monitoring.report(reply);
     throw new RepriseError("FORBIDDEN", "The metrics need an admin key.");
@@ -106,6 +119,7 @@ export async function startServer(store: Store, options: ServerOptions): Promise
   return {
     url: await app.listen({ port, host }),
     limits,
+    readiness,
     async close() {
       await drain(limits.shutdownSeconds);
       await app.close();

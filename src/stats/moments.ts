@@ -16,17 +16,23 @@ export interface Estimate {
   };
 }
 
+/** The number of pairs, the first pair, and the sums of the others' differences from it and of their products. */
+export type MomentSums = Record<"n" | "y0" | "x0" | "y" | "x" | "yy" | "xx" | "xy", number>;
+
 /**
  * The running means, variances and covariance of pairs (y, x). Sums are taken about the first pair, which
  * keeps them accurate, and makes the variance of a constant exactly 0 (Chan, Golub and LeVeque, 1983).
  */
 export class Moments {
-  n = 0;
-  private readonly sums = { y0: NaN, x0: NaN, y: 0, x: 0, yy: 0, xx: 0, xy: 0 };
+  readonly sums: MomentSums = { n: 0, y0: NaN, x0: NaN, y: 0, x: 0, yy: 0, xx: 0, xy: 0 };
+
+  get n(): number {
+    return this.sums.n;
+  }
 
   add(y: number, x = 0): void {
     const { sums } = this;
-    if (this.n++ === 0) [sums.y0, sums.x0] = [y, x];
+    if (sums.n++ === 0) [sums.y0, sums.x0] = [y, x];
     const dy = y - sums.y0;
     const dx = x - sums.x0;
     sums.y += dy;
@@ -34,6 +40,25 @@ export class Moments {
     sums.yy += dy * dy;
     sums.xx += dx * dx;
     sums.xy += dx * dy;
+  }
+
+  /** Adds the pairs behind other sums, which are first moved to this one's origin. */
+  merge({ n, y0, x0, y, x, yy, xx, xy }: MomentSums): void {
+    const { sums } = this;
+    if (n === 0) return;
+    if (sums.n === 0) [sums.y0, sums.x0] = [y0, x0];
+    const dy = y0 - sums.y0;
+    const dx = x0 - sums.x0;
+    sums.n += n;
+    sums.y += y + n * dy;
+    sums.x += x + n * dx;
+    sums.yy += yy + 2 * dy * y + n * dy * dy;
+    sums.xx += xx + 2 * dx * x + n * dx * dx;
+    sums.xy += xy + dx * y + dy * x + n * dx * dy;
+  }
+
+  addZeros(n: number): void {
+    this.merge({ n, y0: 0, x0: 0, y: 0, x: 0, yy: 0, xx: 0, xy: 0 });
   }
 
   get meanY(): number {

@@ -1,3 +1,4 @@
+import { notWhole } from "./edition.js";
 import { RepriseError } from "./reprise-error.js";
 
 /** SQLSTATE classes and Node's codes for a server that is down, unreachable, full or refusing us, or a replica that gave up a read. */
@@ -59,6 +60,7 @@ export function explainFailure(cause: unknown): unknown {
       { cause },
     );
   }
+  if (code === "42P01") return notWhole(cause);
   if (code === "42501") {
     return new RepriseError(
       "STORE_DENIED",

@@ -1,8 +1,15 @@
+/** A set of keys as plain data, which a thread can be sent. */
+export type KeyBits = Int32Array;
+
+export function hasKey(bits: KeyBits, key: number): boolean {
+  return key >>> 5 < bits.length && (bits[key >>> 5] & (1 << key)) !== 0;
+}
+
 /** A set of user or track keys, for tight loops. */
 export class KeySet {
   /** Ascending. */
   readonly keys: Int32Array;
-  private readonly bits: Int32Array;
+  readonly bits: KeyBits;
 
   /** `keys` must be distinct. */
   constructor(keys: Iterable<number>) {
@@ -21,6 +28,6 @@ export class KeySet {
   }
 
   has(key: number): boolean {
-    return key >>> 5 < this.bits.length && (this.bits[key >>> 5] & (1 << key)) !== 0;
+    return hasKey(this.bits, key);
   }
 }

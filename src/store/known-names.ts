@@ -4,19 +4,13 @@ import { unknownName } from "./unknown-name.js";
 
 type CatalogTable = "users" | "tracks";
 
-/** The contexts that events have, in code point order. */
-export async function surfaceNames(reader: Reader): Promise<string[]> {
-  return (await reader.rows<{ id: string }>("select id from contexts where events > 0 order by id")).map(
-    ({ id }) => id,
-  );
-}
-
 /** Refuses a surface that no event, survey response or model has ever named. */
 export async function requireSurfaceName(reader: Reader, argument: string, name: string): Promise<void> {
   for (const named of ["contexts where id", "surveys where surface", "models where surface"]) {
     if (await reader.run(`select 1 from ${named} = $1 limit 1`, [name])) return;
   }
-  throw unknownName(argument, name, "a context that events have", await surfaceNames(reader));
+  const contexts = await reader.rows<{ id: string }>("select id from contexts order by id");
+  throw unknownName(argument, name, "a context that events have", contexts.map(({ id }) => id));
 }
 
 /** In code point order. */

@@ -5,4 +5,5 @@ export const LOCKS = {
   userBucket: 0x52657002,
   models: 0x52657003,
   erasure: 0x52657004,
+  pages: 0x52657010,
 } as const;

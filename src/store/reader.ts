@@ -1,5 +1,8 @@
 import { weekOf } from "./calendar.js";
+import { EDITION, notWhole } from "./edition.js";
 import type { Memory } from "./memory.js";
+import { cancelled } from "./reprise-error.js";
+import type { Store } from "./store.js";
 import { transactionSettings } from "./transaction-settings.js";
 import { Transaction, type Connection } from "./transaction.js";
 
@@ -8,11 +11,8 @@ export interface StoreState {
   version: number;
   /** The version at which users' or tracks' descriptions last changed. */
   catalogVersion: number;
-  events: number;
-  listens: number;
-  skips: number;
-  firstEventAt: Date | null;
-  lastEventAt: Date | null;
+  /** Differs after a restore, when an old version comes back. */
+  edition: string;
   /** The time up to which a pipeline says that the log is whole. */
   declaredEnd: Date | null;
 }
@@ -34,11 +34,13 @@ export class Reader extends Transaction {
   usedClock = false;
   readonly latestAttributesOnly: boolean;
   private readonly openedAt = Date.now();
+  private readonly signal: AbortSignal | undefined;
+  private cancellation: Promise<never> | undefined;
   private cachedState: Promise<StoreState> | undefined;
 
   constructor(
     connect: () => Promise<Connection>,
-    readonly memory: Memory,
+    readonly store: Store,
     { statementSeconds = 0, signal, latestAttributesOnly = false }: ReadOptions,
   ) {
     // PostgreSQL notices that a client has gone only if it is told to check, which on Windows it cannot.
@@ -49,8 +51,24 @@ export class Reader extends Transaction {
        select set_config('client_connection_check_interval', '250', true) where version() !~* 'visual c|msvc|mingw'`,
     );
     this.latestAttributesOnly = latestAttributesOnly;
+    this.signal = signal;
     if (signal?.aborted) this.cancel();
     signal?.addEventListener("abort", () => this.cancel());
+  }
+
+  get memory(): Memory {
+    return this.store.memory;
+  }
+
+  /** Stops waiting for some work if the reading is cancelled. The work itself goes on. */
+  unlessCancelled<Result>(work: Promise<Result>): Promise<Result> {
+    if (!this.signal) return work;
+    const { signal } = this;
+    this.cancellation ??= new Promise((_, reject) => {
+      if (signal.aborted) reject(cancelled());
+      signal.addEventListener("abort", () => reject(cancelled()));
+    });
+    return Promise.race([work, this.cancellation]);
   }
 
   /** The clock, as of one moment so that the parts of an answer agree. */
@@ -69,10 +87,14 @@ export class Reader extends Transaction {
   }
 
   state(): Promise<StoreState> {
-    return (this.cachedState ??= this.row(
-      `select version, catalog_version as "catalogVersion", events, listens, skips,
-              first_event_at as "firstEventAt", last_event_at as "lastEventAt", declared_end as "declaredEnd"
-       from store`,
-    ));
+    return (this.cachedState ??= this.readState());
+  }
+
+  private async readState(): Promise<StoreState> {
+    const { edition, ...state } = await this.row<Omit<StoreState, "edition"> & { edition: string | null }>(
+      `select version, catalog_version as "catalogVersion", declared_end as "declaredEnd", ${EDITION} as edition from store`,
+    );
+    if (edition === null) throw notWhole();
+    return { ...state, edition };
   }
 }

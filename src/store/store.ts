@@ -27,6 +27,8 @@ export interface StoreOptions {
   patient?: boolean;
   /** Is told what a wait without a limit is for. */
   onWait?: (message: string) => void;
+  /** In place of REPRISE_MEMORY_MB. */
+  memoryBytes?: number;
 }
 
 const DEADLOCK = "40P01";
@@ -63,14 +65,16 @@ export class Store {
   private readonly lease: Lease | undefined;
   private readonly pool: Pool;
   private readonly replica: Replica | undefined;
-  private readonly memory = new Memory(numberSetting("REPRISE_MEMORY_MB", 1024) * 2 ** 20);
+  readonly memory: Memory;
   private readonly waitSeconds = Math.max(1, numberSetting("REPRISE_MAX_WAIT_SECONDS", 10));
+  private readonly endings: (() => Promise<void>)[] = [];
   private closing: Promise<void> | undefined;
 
   constructor(
     location: StoreLocation,
     private readonly options: StoreOptions = {},
   ) {
+    this.memory = new Memory(options.memoryBytes ?? numberSetting("REPRISE_MEMORY_MB", 1024) * 2 ** 20);
     const waitMs = 1000 * this.waitSeconds;
     if ("url" in location) {
       this.url = location.url;
@@ -101,7 +105,7 @@ export class Store {
     const { replicaFrom } = options;
     const connect = async (): Promise<Connection> =>
       (replicaFrom === undefined ? null : await this.replica?.connectAt(replicaFrom)) ?? this.connect();
-    return new Reader(connect, this.memory, options);
+    return new Reader(connect, this, options);
   }
 
   /** The first row of one quick read on the primary, in one round trip. */
@@ -147,10 +151,32 @@ export class Store {
     }
   }
 
+  /** Changes what is only a cache. The version stays, it gives way to any lock, and a crash may undo it. */
+  async cache<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    this.lease?.reserve.require();
+    const begin = `${beginWriting(1)}; set local synchronous_commit = off`;
+    const transaction = new Transaction(() => this.connect(), begin);
+    try {
+      const result = await work(transaction);
+      await transaction.commit();
+      return result;
+    } finally {
+      await transaction.close();
+    }
+  }
+
+  get isClosing(): boolean {
+    return this.closing !== undefined;
+  }
+
+  onClose(ending: () => Promise<void>): void {
+    this.endings.push(ending);
+  }
+
   /** Rolls back any write that is under way. */
   close(): Promise<void> {
     return (this.closing ??= (async () => {
-      await Promise.all([this.pool.close(), this.replica?.close()]);
+      await Promise.all([this.pool.close(), this.replica?.close(), ...this.endings.map((end) => end())]);
       await this.lease?.release();
     })());
   }

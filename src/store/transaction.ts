@@ -1,8 +1,9 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type pg from "pg";
-import { from as copyFrom } from "pg-copy-streams";
+import { from as copyFrom, to as copyTo } from "pg-copy-streams";
 import type { EntityManager, QueryRunner } from "typeorm";
+import { splitCopyOutput } from "./copy-out.js";
 import { explainFailure } from "./explain-failure.js";
 import { cancelled } from "./reprise-error.js";
 
@@ -61,6 +62,14 @@ export class Transaction {
     return this.enqueue(({ client }) =>
       pipeline(Readable.from([rows]), client.query(copyFrom(`copy ${table} from stdin (format binary)`))),
     );
+  }
+
+  /** The fields of a query's rows in binary, which for large values is several times as fast. It takes no parameters. */
+  async copyOut(query: string): Promise<Buffer[][]> {
+    const chunks = await this.enqueue(({ client }) =>
+      client.query(copyTo(`copy (${query}) to stdout (format binary)`)).toArray(),
+    );
+    return splitCopyOutput(Buffer.concat(chunks as Buffer[]));
   }
 
   async commit(): Promise<void> {

@@ -1,14 +1,23 @@
 /** A growing array of 32-bit integers. */
 export class WordList {
-  words = new Int32Array(16);
+  words: Int32Array;
   length = 0;
+
+  constructor(capacity = 16) {
+    this.words = new Int32Array(capacity);
+  }
 
   push(word: number): void {
     const at = this.extend(1);
     this.words[at] = word;
   }
 
-  /** Adds `count` words for the caller to fill, and returns where they start. It may replace `words`. */
+  append(words: ArrayLike<number>): void {
+    const at = this.extend(words.length);
+    this.words.set(words, at);
+  }
+
+  /** Adds `count` zeros for the caller to fill, and returns where they start. It may replace `words`. */
   extend(count: number): number {
     this.length += count;
     if (this.length > this.words.length) this.grow();

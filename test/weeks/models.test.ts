@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, jest, test } from "@jest/globals";
 import { simulateWeekly, SURFACE } from "../../seeds/weekly.js";
+import { WeekTotals } from "../../src/engine/layout/week-totals.js";
 import { nameClusters } from "../../src/metrics/goals/name-clusters.js";
 import { WeekSet } from "../../src/metrics/coverage/week-set.js";
 import { weekFeatures } from "../../src/metrics/satisfaction/features.js";
@@ -7,7 +8,7 @@ import { PredictionTable } from "../../src/metrics/satisfaction/prediction-table
 import { SATISFACTION_MODELS } from "../../src/metrics/satisfaction/satisfaction-model.js";
 import { splitUsers } from "../../src/metrics/satisfaction/split-users.js";
 import { train } from "../../src/metrics/satisfaction/train.js";
-import { Timeline } from "../../src/metrics/weeks/timeline.js";
+import { WeeklyRecord } from "../../src/metrics/weeks/weekly-record.js";
 import { Random } from "../../src/stats/random.js";
 import { saveSurveys } from "../../src/store/surveys.js";
 import { reprise } from "../support/command.js";
@@ -244,10 +245,13 @@ test("no user is on both sides of a split: a score that only a user's identity e
 });
 
 test("an idle week has missing cluster features, zero counts and a zScore against its baseline", () => {
-  const week = (number, listens) => [number, listens, ...Array(15).fill(0)];
-  const words = Int32Array.from([...week(0, 4), ...week(1, 4)]);
+  const totals = Object.assign(new WeekTotals(), {
+    length: 2,
+    week: (place) => place,
+    total: (_, measure) => (measure === 0 ? 4 : 0),
+  });
   const goals = { centres: [[0, 0, 0, 0]], means: [0, 0, 0, 0], factors: [1, 1, 1, 1] };
-  expect(weekFeatures(goals, new Timeline(new WeekSet([0, 1, 2]), words, 0, words.length), 2)).toEqual([
+  expect(weekFeatures(goals, new WeeklyRecord(new WeekSet([0, 1, 2]), totals), 2)).toEqual([
     NaN,
     -4,
     ...Array(22).fill(0),

@@ -4,7 +4,7 @@ import { DEFAULT_FORECAST, fitForecast, LARGEST_SAMPLE } from "../../metrics/for
 import { LONGEST_REST_DAYS, type Forecast } from "../../metrics/forecast/forecast.js";
 import { FORECASTS } from "../../metrics/forecast/model.js";
 import { FEWEST_LISTENS, LONGEST_LIST, SPACING_HOURS } from "../../metrics/forecast/rotation.js";
-import { SAMPLE_SIZES } from "../../metrics/play-log/timed-log.js";
+import { SAMPLE_SIZES } from "../../metrics/play-log/read-timed-log.js";
 import { Track, User } from "../catalog/types.js";
 import type { Context } from "../context.js";
 import { firstArg } from "../first-arg.js";

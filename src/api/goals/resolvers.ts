@@ -1,11 +1,6 @@
 import { Arg, Args, Ctx, FieldResolver, Int, Mutation, Query, Resolver, Root } from "type-graphql";
 import { DEFAULT_CLUSTERS, fitGoals, MOST_CLUSTERS } from "../../metrics/goals/fit-goals.js";
-import {
-  clusterOfWeek,
-  GOAL_MODELS,
-  type Cluster,
-  type GoalModel as Model,
-} from "../../metrics/goals/goal-model.js";
+import { clusterOfWeek, GOAL_MODELS, type Cluster, type GoalModel as Model } from "../../metrics/goals/goal-model.js";
 import { goalShares } from "../../metrics/goals/goal-shares.js";
 import type { UserWeek as Week } from "../../metrics/weeks/user-week.js";
 import type { Fitted } from "../../store/models.js";
@@ -83,7 +78,7 @@ export class WeekGoalResolver {
   })
   async goalCluster(@Root() week: Week, @Ctx() { loaders }: Context): Promise<ModelCluster | null> {
     const model = await loaders.goalModel(week.surface.name);
-    const index = model && clusterOfWeek(model, week);
+    const index = model && clusterOfWeek(model, week.record.totals, week.week);
     return model && index !== null ? { ...model.clusters[index], model } : null;
   }
 }

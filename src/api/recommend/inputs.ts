@@ -1,5 +1,5 @@
 import { ArgsType, Float, Int } from "type-graphql";
-import { SAMPLE_SIZES } from "../../metrics/play-log/timed-log.js";
+import { SAMPLE_SIZES } from "../../metrics/play-log/read-timed-log.js";
 import { DEFAULT_EVALUATION, MOST_CANDIDATES } from "../../metrics/recommend/evaluate.js";
 import { DEFAULT_RECOMMENDER } from "../../metrics/recommend/fit-recommender.js";
 import { ALS_LIMITS, DEFAULT_ALS } from "../../metrics/recommend/settings.js";

@@ -70,10 +70,10 @@ export class WeekSatisfactionResolver {
       "By the newest model, on the survey's scale. Null without a model, or for an incomplete week.",
   })
   async predictedSatisfaction(
-    @Root() { surface, timeline, week }: Week,
+    @Root() { surface, record, week }: Week,
     @Ctx() { loaders }: Context,
   ): Promise<number | null> {
-    return orNull((await loaders.predictor(surface.name))?.predict(timeline, week) ?? NaN);
+    return orNull((await loaders.predictor(surface.name))?.predictor.predict(record, week) ?? NaN);
   }
 
   @FieldResolver(() => SatisfactionExplanation, {

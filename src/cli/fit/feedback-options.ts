@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
+import { SAMPLE_SIZES } from "../../metrics/play-log/read-timed-log.js";
 import { ALS_LIMITS, DEFAULT_ALS } from "../../metrics/recommend/settings.js";
-import { SAMPLE_SIZES } from "../../metrics/play-log/timed-log.js";
 import { wholeNumber } from "../whole-number.js";
 
 export function factorsOption(): Option {

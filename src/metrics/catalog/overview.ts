@@ -1,10 +1,18 @@
+import { readTotals } from "../../engine/read-totals.js";
 import { DAY, isoDay } from "../../store/calendar.js";
-import { attributeNames, surfaceNames } from "../../store/known-names.js";
-import type { Reader, StoreState } from "../../store/reader.js";
+import { attributeNames } from "../../store/known-names.js";
+import type { Reader } from "../../store/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
+import { readEnds, surfacesInUse } from "./usage.js";
 
 /** The functions run only for the fields that are asked for. */
-export interface Overview extends StoreState {
+export interface Overview {
+  events: () => Promise<number>;
+  listens: () => Promise<number>;
+  skips: () => Promise<number>;
+  firstEventAt: () => Promise<Date | null>;
+  lastEventAt: () => Promise<Date | null>;
+  declaredEnd: Date | null;
   users: () => Promise<number>;
   tracks: () => Promise<number>;
   logEnd: () => Promise<Date | null>;
@@ -18,9 +26,14 @@ export interface Overview extends StoreState {
 export async function overview(reader: Reader): Promise<Overview> {
   const count = async (table: string): Promise<number> =>
     (await reader.row<{ count: number }>(`select count(*) from ${table}`)).count;
-  const state = await reader.state();
+  const { declaredEnd } = await reader.state();
   return {
-    ...state,
+    events: async () => (await readTotals(reader)).events,
+    listens: async () => (await readTotals(reader)).listens,
+    skips: async () => (await readTotals(reader)).skips,
+    firstEventAt: async () => (await readEnds(reader))?.first ?? null,
+    lastEventAt: async () => (await readEnds(reader))?.last ?? null,
+    declaredEnd,
     users: () => count("users"),
     tracks: () => count("tracks"),
     async logEnd() {
@@ -37,7 +50,7 @@ export async function overview(reader: Reader): Promise<Overview> {
         to: isoDay(DAY * last),
         days: last - first + 1,
       })),
-    surfaces: () => surfaceNames(reader),
+    surfaces: () => surfacesInUse(reader),
     userAttributes: () => attributeNames(reader, "users"),
     models: () =>
       reader.rows(

@@ -1,3 +1,4 @@
+import { sharedIntegers } from "../../stats/shared-arrays.js";
 import { requireAttribute } from "../../store/known-names.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
@@ -12,10 +13,10 @@ export interface Group {
 
 /** A division of the users, or of the tracks, into groups. Those who lack the field are in none. */
 export class Partition {
-  /** By key: the group's number plus one, or 0. */
   constructor(
     readonly groups: Group[],
-    private readonly numbers: Int32Array,
+    /** By key: the group's number plus one, or 0. */
+    readonly numbers: Int32Array,
   ) {}
 
   /** The number of the group that has this key, or -1. */
@@ -99,7 +100,7 @@ async function partition(
     from ${table} where ${label} is not null group by 1, 2`;
   const load = async (): Promise<Partition> => {
     const rows = await reader.rows<Group & { last: number; keys: Buffer }>(sql, parameters);
-    const numbers = new Int32Array(rows.reduce((most, { last }) => Math.max(most, last), 0) + 1);
+    const numbers = sharedIntegers(rows.reduce((most, { last }) => Math.max(most, last), 0) + 1);
     rows.forEach(({ keys }, group) => unpackWords([keys]).forEach((key) => (numbers[key] = group + 1)));
     return new Partition(
       rows.map(({ label, artist }) => ({ label, artist })),

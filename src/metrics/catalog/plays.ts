@@ -1,9 +1,11 @@
-import { isListen, NOT_GIVEN, type StoredEvent } from "../../store/events/event.js";
-import { readFirstPlays, readPlaysAt } from "../../store/events/read-plays.js";
+import { reduce } from "../../engine/reduce.js";
+import { NOT_GIVEN } from "../../store/events/event.js";
 import type { Maybe } from "../../store/filters.js";
+import { KeySet } from "../../store/key-set.js";
 import { findKeys } from "../../store/keys.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput, quote, RepriseError } from "../../store/reprise-error.js";
+import { LIST_PLAYS, type ListedPlay } from "./list-plays.js";
 import { encodeCursor, LARGEST_PAGE, openPage } from "./paging.js";
 
 /** Of all the users in a batch together, when whole histories are asked for. */
@@ -33,7 +35,7 @@ type Position = [exposure: number, at: number, tie: number];
 
 const START: Position = [0, -1, 0];
 
-/** A page of each user's history with one track, from the events themselves and not from a rollup. */
+/** A page of each user's history with one track. */
 export async function playsOfUsers(
   reader: Reader,
   users: readonly number[],
@@ -57,7 +59,7 @@ export async function playsOfUsers(
         exposure: exposure + 1,
         timestamp: new Date(play.at),
         msPlayed: play.msPlayed === NOT_GIVEN ? null : play.msPlayed,
-        listened: isListen(play),
+        listened: play.listened,
         context: names.get(play.context) ?? null,
         cursor: () => encodeCursor(listName(user, question), position),
       };
@@ -82,21 +84,18 @@ async function readPages(
   users: readonly number[],
   { track: trackId, first }: PlaysQuestion,
   [, at, tie]: Position,
-): Promise<Map<number, StoredEvent[]>> {
+): Promise<Map<number, ListedPlay[]>> {
   const [track] = await findKeys(reader, "tracks", [trackId]);
   const size = first ?? LARGEST_PAGE + 1;
-  const restOfTie = tie === 0 ? [] : (await readPlaysAt(reader, { user: users[0], track }, at)).slice(tie);
-  const pages = new Map<number, StoredEvent[]>();
-  let total = 0;
-  for await (const [user, later] of readFirstPlays(reader, users, track, at, size)) {
-    const page = [...restOfTie, ...later].slice(0, size);
-    pages.set(user, page);
-    total += page.length;
-    if (typeof first === "number") continue;
-    if (page.length > LARGEST_PAGE) throw needsPaging(`A history with ${quote(trackId)} has`, LARGEST_PAGE);
-    if (total > MOST_UNPAGED_PLAYS)
-      throw needsPaging(`The histories with ${quote(trackId)} have`, MOST_UNPAGED_PLAYS);
-  }
+  const isPaged = typeof first === "number";
+  const wanted = { track, from: at, passed: tie, size, most: isPaged ? Infinity : MOST_UNPAGED_PLAYS };
+  const pages = new Map((await reduce(reader, LIST_PLAYS, wanted, new KeySet(new Set(users)))).flat());
+  if (isPaged) return pages;
+  const sizes = [...pages.values()].map(({ length }) => length);
+  if (sizes.some((length) => length > LARGEST_PAGE))
+    throw needsPaging(`A history with ${quote(trackId)} has`, LARGEST_PAGE);
+  if (sizes.reduce((sum, length) => sum + length, 0) > MOST_UNPAGED_PLAYS)
+    throw needsPaging(`The histories with ${quote(trackId)} have`, MOST_UNPAGED_PLAYS);
   return pages;
 }
 

@@ -1,5 +1,6 @@
+import { activeDays } from "../../engine/log-totals.js";
+import { readTotals } from "../../engine/read-totals.js";
 import { DAY, dayOf, startOfWeek, weekOf } from "../../store/calendar.js";
-import { readActiveDays } from "../../store/events/active-days.js";
 import type { Reader } from "../../store/reader.js";
 import { coveredDays, type DaySpan } from "./covered-days.js";
 import { WeekSet } from "./week-set.js";
@@ -16,7 +17,7 @@ export async function readCoverage(reader: Reader): Promise<Coverage> {
   const spans = await reader.memory.remember(
     "covered days",
     version,
-    async () => coveredDays(await readActiveDays(reader), declared),
+    async () => coveredDays(activeDays(await readTotals(reader)), declared),
     ({ length }) => 50 * length,
   );
   return new Coverage(spans, declared, reader);

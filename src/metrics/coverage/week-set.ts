@@ -7,7 +7,7 @@ export class WeekSet {
   private readonly before: Int32Array;
 
   /** `weeks` are ascending. */
-  constructor(weeks: number[]) {
+  constructor(readonly weeks: number[]) {
     this.first = weeks.at(0) ?? 0;
     this.last = weeks.at(-1) ?? -1;
     this.before = new Int32Array(this.last - this.first + 2);

@@ -1,4 +1,5 @@
 import { KeySet } from "../../store/key-set.js";
+import type { CohortPart } from "./cohort-part.js";
 
 /** Users whose behaviour is measured from their own assignment up to a common end. The lists run in step. */
 export class Cohort {
@@ -20,6 +21,11 @@ export class Cohort {
 
   get size(): number {
     return this.users.size;
+  }
+
+  /** All of it, as a reducer takes it. */
+  get part(): CohortPart {
+    return { users: this.users.keys, assignedAt: this.assignedAt, endsAt: this.endsAt };
   }
 
   /** Infinity if no user has a time. */

@@ -1,47 +1,44 @@
+import { WeekTotals } from "../../engine/layout/week-totals.js";
+import { weekTotals } from "../../engine/projections.js";
+import { defineReducer } from "../../engine/reducer.js";
 import { weekOf } from "../../store/calendar.js";
-import { inSlices } from "../../store/in-slices.js";
-import { inTurns } from "../../store/in-turns.js";
-import type { Reader } from "../../store/reader.js";
-import type { WeeklyValue } from "../trend/weekly-value.js";
-import { scanTimelines, type Surface } from "../weeks/surface.js";
-import { Timeline } from "../weeks/timeline.js";
-import type { Cohort } from "./cohort.js";
+import { WeekSet } from "../coverage/week-set.js";
+import { needsDetail, weeklyValue, type WeeklyRule } from "../trend/weekly-value.js";
+import type { SurfaceQuestion } from "../weeks/surface-question.js";
+import { WeeklyRecord } from "../weeks/weekly-record.js";
+import { measureEach, narrowCohort, type CohortPart } from "./cohort-part.js";
+
+export interface WeeksQuestion extends SurfaceQuestion {
+  cohort: CohortPart;
+  rules: WeeklyRule[];
+  nth: number | null;
+}
 
 /**
- * For each metric, each user's mean over the complete weeks that lie wholly between their assignment and the
+ * For each rule, each user's mean over the complete weeks that lie wholly between their assignment and the
  * end, or just the `nth` of those weeks (from 1). NaN for a user with no value. The baseline stays that of the
  * week of assignment: a rolling one would absorb the effect.
  */
-export async function meanOfWeeks(
-  reader: Reader,
-  surface: Surface,
-  cohort: Cohort,
-  metrics: WeeklyValue[],
-  nth: number | null,
-): Promise<Float64Array[]> {
-  if (metrics.length === 0) return [];
-  const means = metrics.map(() => new Float64Array(cohort.size).fill(NaN));
-  const lastWeek = Math.min(surface.complete.last, weekOf(cohort.endsAt) - 1) | 0;
-  const measure = (user: number, timeline: Timeline): void => {
-    const position = cohort.positionOf(user);
-    const assignedAt = cohort.assignedAt[position];
-    if (Number.isNaN(assignedAt)) return;
-    const baselineWeek = weekOf(assignedAt) | 0;
-    const first = (weekOf(assignedAt - 1) | 0) + (nth ?? 1);
-    const last = nth === null ? lastWeek : Math.min(first, lastWeek);
-    if (surface.complete.count(first, last) === 0) return;
-    for (let metric = 0; metric < metrics.length; metric++) {
-      means[metric][position] = metrics[metric](user, timeline, first, last, baselineWeek);
-    }
-  };
-
-  const hasWeeks = new Uint8Array(cohort.size);
-  await scanTimelines(reader, surface, cohort.users, (user, timeline) => {
-    hasWeeks[cohort.positionOf(user)] = 1;
-    measure(user, timeline);
-  });
-  const idle = cohort.users.keys.filter((_, position) => !hasWeeks[position]);
-  const noWeeks = new Timeline(surface.complete);
-  await inTurns(inSlices([...idle], 1000), (users) => users.forEach((user) => measure(user, noWeeks)));
-  return means;
-}
+export const MEAN_OF_WEEKS = defineReducer(import.meta, {
+  name: "mean of weeks",
+  reads: ({ surface, rules }: WeeksQuestion) => weekTotals(surface, rules.some(needsDetail)),
+  narrow: narrowCohort,
+  begin({ cohort, rules, nth, complete: completeWeeks }) {
+    const complete = new WeekSet(completeWeeks);
+    const record = new WeeklyRecord(complete);
+    const values = rules.map((rule) => weeklyValue(rule, complete));
+    const means = rules.map(() => new Float64Array(cohort.users.length).fill(NaN));
+    const lastWeek = Math.min(complete.last, weekOf(cohort.endsAt) - 1) | 0;
+    return measureEach<"weeks">(cohort, means, new WeekTotals(), (position, totals) => {
+      const assignedAt = cohort.assignedAt[position];
+      if (Number.isNaN(assignedAt)) return;
+      const baselineWeek = weekOf(assignedAt) | 0;
+      const first = (weekOf(assignedAt - 1) | 0) + (nth ?? 1);
+      const last = nth === null ? lastWeek : Math.min(first, lastWeek);
+      if (complete.count(first, last) === 0) return;
+      record.totals = totals;
+      for (let rule = 0; rule < values.length; rule++)
+        means[rule][position] = values[rule](cohort.users[position], record, first, last, baselineWeek);
+    });
+  },
+});

@@ -1,49 +1,56 @@
+import { reduce } from "../../engine/reduce.js";
+import { LISTENS, SKIPS } from "../../engine/signals.js";
 import { DAY, WEEK } from "../../store/calendar.js";
 import type { Reader } from "../../store/reader.js";
-import { LISTENS, SKIPS } from "../../store/rollups/signals.js";
 import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import type { Metric } from "../trend/metric.js";
+import { joinColumns } from "./cohort-part.js";
 import type { Cohort } from "./cohort.js";
-import { countActiveDays } from "./count-active-days.js";
-import { countSignals } from "./count-signals.js";
+import { COUNT_IN_WINDOWS, DAYS_PLAYED, type Window } from "./count-in-windows.js";
 import type { Observations } from "./estimate.js";
 import type { Measurement } from "./observe.js";
-import type { Window } from "./scan-window.js";
 
-type CountedMetric = Extract<Metric, { kind: "count" | "ACTIVE_DAYS" | "SKIP_RATE" }>;
+export type CountedMetric = Extract<Metric, { kind: "count" | "ACTIVE_DAYS" | "SKIP_RATE" }>;
+
+export function isCountedMetric(metric: Metric): metric is CountedMetric {
+  return ["count", "ACTIVE_DAYS", "SKIP_RATE"].includes(metric.kind);
+}
 
 /** A day that the log lacks is lacking in every variant, so it weakens CUPED but cannot bias it. */
 const BEFORE = { from: -28 * DAY, to: 0 };
 
-/** Observes the metrics that count events, from assignment on or in its `nth` seven days. Signals share their scans. */
-export function countsObserver(
+/** Observes the metrics that count events, from assignment on or in its `nth` seven days, in one pass. */
+export async function observeCounts(
   reader: Reader,
   { surface, cohort, cuped }: Measurement,
+  metrics: CountedMetric[],
   nth: number | null,
-): (metric: CountedMetric) => Promise<Observations> {
+): Promise<Observations[]> {
+  if (metrics.length === 0) return [];
   const after = nth === null ? { from: 0, to: Infinity } : { from: (nth - 1) * WEEK, to: nth * WEEK };
-  const scans = new Map<Window, (signal: number) => Float64Array>();
-  const countSignal = async (signal: number, window: Window): Promise<Float64Array> => {
-    const countOf = scans.get(window) ?? (await countSignals(reader, surface, cohort, window));
-    scans.set(window, countOf);
-    return countOf(signal);
-  };
-  const count = (metric: CountedMetric, window: Window): Promise<Float64Array> =>
-    metric.kind === "ACTIVE_DAYS"
-      ? countActiveDays(reader, surface, cohort, window)
-      : countSignal(metric.kind === "count" ? metric.signal : SKIPS, window);
+  const windows = cuped ? [after, BEFORE] : [after];
+  const counts = [...new Set(metrics.flatMap(countsOf))];
+  const question = { surface: surface.key, cohort: cohort.part, windows, counts };
+  const parts = await reduce(reader, COUNT_IN_WINDOWS, question, cohort.users);
+  const columns = joinColumns(parts, windows.length * counts.length, cohort.size);
+  const column = (count: number, window: Window): Float64Array =>
+    columns[windows.indexOf(window) * counts.length + counts.indexOf(count)];
 
-  let leftOut: number[] | undefined;
-  return async (metric) => {
-    const y = await count(metric, after);
-    leftOut ??= usersLeftOut(await readCoverage(reader), cohort, after);
-    for (const user of leftOut) y[user] = NaN;
-    if (metric.kind === "SKIP_RATE") {
-      const listens = await countSignal(LISTENS, after);
-      return { kind: "ratio", y, x: listens.map((count, user) => count + y[user]) };
-    }
-    return cuped ? { kind: "cuped", y, x: await count(metric, BEFORE) } : { kind: "mean", y };
-  };
+  for (const user of usersLeftOut(await readCoverage(reader), cohort, after))
+    for (const count of counts) column(count, after)[user] = NaN;
+  return metrics.map((metric) => {
+    const [count] = countsOf(metric);
+    const y = column(count, after);
+    if (metric.kind === "SKIP_RATE")
+      return { kind: "ratio", y, x: column(LISTENS, after).map((listens, user) => listens + y[user]) };
+    return cuped ? { kind: "cuped", y, x: column(count, BEFORE) } : { kind: "mean", y };
+  });
+}
+
+/** The first is the metric's own, or its numerator. */
+function countsOf(metric: CountedMetric): number[] {
+  if (metric.kind === "count") return [metric.signal];
+  return metric.kind === "ACTIVE_DAYS" ? [DAYS_PLAYED] : [SKIPS, LISTENS];
 }
 
 /** The positions of those with no time of assignment, or whose window should be over and is not: they would look quiet. */

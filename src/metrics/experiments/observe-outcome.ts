@@ -1,5 +1,5 @@
 import { listOf } from "../../store/experiments/find-experiment.js";
-import { listOutcomes, scanOutcome } from "../../store/experiments/outcomes.js";
+import { listOutcomes, readOutcome } from "../../store/experiments/outcomes.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
 import type { Observations } from "./estimate.js";
@@ -13,8 +13,9 @@ export async function observeOutcome(
   const { cohort } = measurement;
   const { experiment, outcome } = await requireOutcome(reader, measurement, name);
   const y = new Float64Array(cohort.size).fill(NaN);
-  await scanOutcome(reader, experiment, outcome, cohort.users, (user, value) => {
-    y[cohort.positionOf(user)] = value;
+  const { users, values } = await readOutcome(reader, experiment, outcome);
+  users.forEach((user, row) => {
+    if (cohort.users.has(user)) y[cohort.positionOf(user)] = values[row];
   });
   return { kind: "mean", y };
 }

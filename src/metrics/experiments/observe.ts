@@ -1,15 +1,17 @@
+import { reduce } from "../../engine/reduce.js";
 import { pinnedVersion, type Definition } from "../../store/experiments/definition.js";
 import type { Reader } from "../../store/reader.js";
 import type { Metric } from "../trend/metric.js";
-import { weeklyValue, type WeeklyMetric } from "../trend/weekly-value.js";
-import { definedSurface, type Surface } from "../weeks/surface.js";
+import { weeklyRule, type WeeklyMetric } from "../trend/weekly-rule.js";
+import { definedSurface, surfaceQuestion, type Surface } from "../weeks/surface.js";
 import { capOutliers } from "./cap-outliers.js";
+import { joinColumns } from "./cohort-part.js";
 import type { Cohort } from "./cohort.js";
 import type { Observations } from "./estimate.js";
-import { meanOfWeeks } from "./mean-of-weeks.js";
-import { obstacleTo, whySurfaceIsEmpty } from "./obstacles.js";
-import { countsObserver } from "./observe-counts.js";
+import { MEAN_OF_WEEKS } from "./mean-of-weeks.js";
+import { isCountedMetric, observeCounts, type CountedMetric } from "./observe-counts.js";
 import { observeOutcome } from "./observe-outcome.js";
+import { obstacleTo, whySurfaceIsEmpty } from "./obstacles.js";
 
 /** Who is measured, where and how. */
 export interface Measurement {
@@ -60,25 +62,36 @@ async function observeOnSurface(
   metrics: Metric[],
   nth: number | null,
 ): Promise<Observations[]> {
-  const { surface, cohort, experiment } = measurement;
-  const modelVersion = experiment?.definition && pinnedVersion(experiment.definition, surface.name);
+  const counted = metrics.filter(isCountedMetric);
   const weekly = metrics.filter(isWeekly);
-  const values = await Promise.all(
-    weekly.map((metric) => weeklyValue(reader, surface, metric, modelVersion)),
-  );
-  const means = await meanOfWeeks(reader, surface, cohort, values, nth);
-  const observeCounts = countsObserver(reader, measurement, nth);
-  const missing = await whySurfaceIsEmpty(reader, surface);
+  const [counts, means] = await Promise.all([
+    observeCounts(reader, measurement, counted, nth),
+    observeWeeks(reader, measurement, weekly, nth),
+  ]);
+  const missing = await whySurfaceIsEmpty(reader, measurement.surface);
 
   const observed: Observations[] = [];
   for (const metric of metrics) {
     if (metric.kind === "outcome") observed.push(await observeOutcome(reader, measurement, metric.outcome));
-    else if (isWeekly(metric)) observed.push({ kind: "mean", y: means[weekly.indexOf(metric)], missing });
-    else observed.push({ ...(await observeCounts(metric)), missing });
+    else if (isCountedMetric(metric)) observed.push({ ...counts[counted.indexOf(metric)], missing });
+    else observed.push({ kind: "mean", y: means[weekly.indexOf(metric)], missing });
   }
   return observed;
 }
 
-function isWeekly(metric: Metric): metric is Exclude<WeeklyMetric, { kind: "count" }> {
-  return !["count", "ACTIVE_DAYS", "SKIP_RATE", "outcome"].includes(metric.kind);
+async function observeWeeks(
+  reader: Reader,
+  { surface, cohort, experiment }: Measurement,
+  metrics: WeeklyMetric[],
+  nth: number | null,
+): Promise<Float64Array[]> {
+  if (metrics.length === 0) return [];
+  const modelVersion = experiment?.definition && pinnedVersion(experiment.definition, surface.name);
+  const rules = await Promise.all(metrics.map((metric) => weeklyRule(reader, surface, metric, modelVersion)));
+  const question = { ...surfaceQuestion(surface), cohort: cohort.part, rules, nth };
+  return joinColumns(await reduce(reader, MEAN_OF_WEEKS, question, cohort.users), rules.length, cohort.size);
+}
+
+function isWeekly(metric: Metric): metric is Exclude<WeeklyMetric, CountedMetric> {
+  return !isCountedMetric(metric) && metric.kind !== "outcome";
 }

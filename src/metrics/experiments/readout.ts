@@ -1,3 +1,4 @@
+import { readTotals } from "../../engine/read-totals.js";
 import { hasEvents } from "../../store/experiments/has-data.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
 import type { Maybe } from "../../store/filters.js";
@@ -40,7 +41,7 @@ export async function readout(
 /** The objectives, the outcomes and then the default signals, unless there are no events for those to count. */
 async function defaultMetrics(reader: Reader, { experiment, timed }: Trial): Promise<Metric[]> {
   const outcomes = (await listOutcomes(reader, experiment.key)).slice(0, MOST_METRICS);
-  const hasLog = timed && (await reader.state()).events > 0;
+  const hasLog = timed && (await readTotals(reader)).events > 0;
   // With no outcomes, the signals are what the experiment is waiting for, even before its first event.
   const hasSignals = hasLog && (outcomes.length === 0 || (await hasEvents(reader, experiment.key)));
   return withObjectives(experiment.definition, [

@@ -1,10 +1,11 @@
+import { reduce } from "../../engine/reduce.js";
 import { startOfWeek } from "../../store/calendar.js";
 import { selectUsers, type Maybe, type UserFilter } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { RepriseError, within } from "../../store/reprise-error.js";
 import type { Metric } from "../trend/metric.js";
-import { findSurface, scanTimelines } from "../weeks/surface.js";
-import { AUDIENCE_WEEKS } from "../weeks/timeline.js";
+import { AUDIENCE_BEFORE } from "../weeks/audience.js";
+import { findSurface } from "../weeks/surface.js";
 import { Cohort } from "./cohort.js";
 import type { Observations } from "./estimate.js";
 import { observe } from "./observe.js";
@@ -41,10 +42,8 @@ export async function rehearse(
     const message = `weeks is ${weeks}, and the log does not have that many complete weeks in a row. Ask for fewer.`;
     throw new RepriseError("NOT_ENOUGH_DATA", message);
   }
-  const found: number[] = [];
-  await scanTimelines(reader, surface, await selectUsers(reader, options.users), (user, timeline) => {
-    if (timeline.isActiveWithin(first - AUDIENCE_WEEKS, first - 1)) found.push(user);
-  });
+  const selected = await selectUsers(reader, options.users);
+  const found = (await reduce(reader, AUDIENCE_BEFORE, { surface: surface.key, week: first }, selected)).flat();
   if (found.length < 2) {
     const message = `weeks is ${weeks}, and under two users were active in the 28 days before the log's last ${weeks} complete ones. Ask for fewer weeks or more users.`;
     throw new RepriseError("NOT_ENOUGH_DATA", message);

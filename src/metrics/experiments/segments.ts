@@ -1,4 +1,5 @@
-import { WEEK, weekOf } from "../../store/calendar.js";
+import { reduce } from "../../engine/reduce.js";
+import { WEEK } from "../../store/calendar.js";
 import type { Maybe } from "../../store/filters.js";
 import type { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
@@ -6,10 +7,11 @@ import { badInput, RepriseError } from "../../store/reprise-error.js";
 import { compareText } from "../catalog/compare-text.js";
 import { usersByAgeBand, usersByAttribute, type Partition } from "../catalog/partitions.js";
 import { readCoverage } from "../coverage/coverage.js";
-import { clusterOfWeek, GOAL_MODELS } from "../goals/goal-model.js";
-import { scanTimelines } from "../weeks/surface.js";
+import { GOAL_MODELS } from "../goals/goal-model.js";
 import type { Analysis } from "./analysis.js";
 import type { Assessment } from "./assess.js";
+import { joinColumns } from "./cohort-part.js";
+import { EARLIER_GOAL } from "./earlier-goal.js";
 import { compareVariants, contrastsOf, giveVerdicts } from "./judge.js";
 import { observe } from "./observe.js";
 import { resultsOf, type Results } from "./results.js";
@@ -17,9 +19,6 @@ import { checkValidity, isValid, withInherited } from "./validity.js";
 
 export const MOST_WEEKS = 52;
 export const MOST_SEGMENTS = 100;
-
-/** How far back a user's goal is looked for: as far as a baseline goes. */
-const GOAL_WEEKS = 8;
 
 export type BreakdownField = "USER_ATTRIBUTE" | "AGE_BAND" | "GOAL";
 
@@ -116,22 +115,14 @@ async function divide(
   return byPartition(await usersByAttribute(reader, name, analysis.describedAt));
 }
 
-/** A user's commonest cluster before the week of assignment; of several, the latest. A later goal may be an effect. */
 async function byEarlierGoal(
   reader: Reader,
   { measurement: { surface, cohort } }: Analysis,
 ): Promise<Division> {
   const model = await GOAL_MODELS.require(reader, surface.name);
   const labels = [...model.clusters.map(({ goal, index }) => goal ?? `cluster ${index}`), "no earlier week"];
-  const segmentOf = new Int32Array(cohort.size).fill(labels.length - 1);
-  await scanTimelines(reader, surface, cohort.users, (user, timeline) => {
-    const position = cohort.positionOf(user);
-    const assigned = weekOf(cohort.assignedAt[position]);
-    const votes = labels.map(() => 0);
-    for (let week = assigned - GOAL_WEEKS; week < assigned; week++) {
-      const cluster = clusterOfWeek(model, { timeline, week });
-      if (cluster !== null && ++votes[cluster] >= votes[segmentOf[position]]) segmentOf[position] = cluster;
-    }
-  });
-  return { labels, segmentOf };
+  const { centres, means, factors } = model;
+  const question = { surface: surface.key, cohort: cohort.part, model: { centres, means, factors } };
+  const [clusters] = joinColumns(await reduce(reader, EARLIER_GOAL, question, cohort.users), 1, cohort.size);
+  return { labels, segmentOf: new Int32Array(clusters) };
 }

@@ -1,7 +1,7 @@
+import { wordsOfBits } from "../../stats/bit-strings.js";
 import { criticalT } from "../../stats/student.js";
-import { wordsOfBits } from "../../store/rollups/histories.js";
 import { LAST_EXPOSURE } from "./range.js";
-import { RECORD, type Sample } from "./sample.js";
+import type { Sample } from "./sample.js";
 
 export type Clustering = "USER" | "HISTORY";
 
@@ -45,7 +45,7 @@ export class Clusters {
   covariance(sums: Three<Influence[]>): number[][] | null {
     if (this.count < 2) return null;
     sums.forEach((influences, sum) => tabulate(influences, this.sample.longest, TABLES[sum]));
-    const [aa, ab, ac, bb, bc, cc] = outerProducts(this.sample.records, TABLES, this.by === "USER");
+    const [aa, ab, ac, bb, bc, cc] = outerProducts(this.sample, TABLES, this.by === "USER");
     return [
       [aa, ab, ac],
       [ab, bb, bc],
@@ -74,21 +74,21 @@ function tabulate(influences: Influence[], longest: number, table: Float64Array)
   }
 }
 
-function outerProducts(records: Int32Array, [ofA, ofB, ofC]: Float64Array[], byUser: boolean): Float64Array {
+function outerProducts(sample: Sample, [ofA, ofB, ofC]: Float64Array[], byUser: boolean): Float64Array {
   const products = new Float64Array(6);
-  for (let at = 0; at < records.length;) {
-    const user = records[at + RECORD.user];
+  const { users, plays: playsOf, listenBits } = sample.columns;
+  for (let history = 0, at = 0; history < users.length;) {
+    const user = users[history];
     let a = 0;
     let b = 0;
     let c = 0;
     do {
-      const plays = records[at + RECORD.plays];
+      const plays = playsOf[history++];
       a += ofA[OF_SKIPS + plays];
       b += ofB[OF_SKIPS + plays];
       c += ofC[OF_SKIPS + plays];
-      at += RECORD.bits;
       for (let done = 0; done < plays; done += 32) {
-        const bits = records[at++];
+        const bits = listenBits[at++];
         const i = 32 * done + (bits & 255);
         a += ofA[i];
         b += ofB[i];
@@ -101,7 +101,7 @@ function outerProducts(records: Int32Array, [ofA, ofB, ofC]: Float64Array[], byU
         b += ofB[j] + ofB[k] + ofB[l];
         c += ofC[j] + ofC[k] + ofC[l];
       }
-    } while (byUser && at < records.length && records[at + RECORD.user] === user);
+    } while (byUser && history < users.length && users[history] === user);
     products[0] += a * a;
     products[1] += a * b;
     products[2] += a * c;

@@ -1,6 +1,5 @@
-import { wordsOfBits } from "../../store/rollups/histories.js";
-import { FULL_RECORD, type FullSample } from "./full-sample.js";
-import type { JackknifeGroups } from "./jackknife-groups.js";
+import { wordsOfBits } from "../../stats/bit-strings.js";
+import type { FullColumns, FullSample } from "./full-sample.js";
 import { LAST_EXPOSURE } from "./range.js";
 import { ROW, type GroupedCounts } from "./state-counts.js";
 
@@ -41,14 +40,14 @@ interface Runs {
 }
 
 /** For each exposure from 1 to the last point's, each group's plays by state. The arrays are reused. */
-export function* countStates(sample: FullSample, groups: JackknifeGroups): Iterable<GroupedCounts> {
+export function* countStates(sample: FullSample): Iterable<GroupedCounts> {
   const { last } = sample.outline;
   const size = last * ROW.size;
-  const counts = new Int32Array(groups.count * size);
-  const byGroup = Array.from({ length: groups.count }, (_, group) =>
+  const counts = new Int32Array(sample.groupCount * size);
+  const byGroup = Array.from({ length: sample.groupCount }, (_, group) =>
     counts.subarray(group * size, (group + 1) * size),
   );
-  const reader = new RunReader(sample, groups);
+  const reader = new RunReader(sample.columns);
   for (let done = 0; done < last; done += RUN_PLAYS) {
     const runs = reader.read(done);
     for (let play = 0; play < Math.min(RUN_PLAYS, last - done); play++) {
@@ -76,47 +75,50 @@ function countPlay({ count, runs, histories }: Runs, play: number, counts: Int32
 
 /** Walks all histories side by side, and forgets each when it ends. */
 class RunReader {
-  private readonly records: Int32Array;
-  /** For each history that goes on: where its record is, and its next run without the outcomes. */
+  /** For each history that goes on: its index, where its bits start, and its next run without the outcomes. */
+  private readonly indexes: Int32Array;
   private readonly starts: Int32Array;
   private readonly states: Int32Array;
   private remaining: number;
   private readonly runs: Int32Array;
   private readonly histories: Int32Array;
 
-  constructor({ records: { words }, histories }: FullSample, { ofCluster }: JackknifeGroups) {
-    this.records = words;
-    this.starts = new Int32Array(histories);
-    this.states = new Int32Array(histories);
-    this.remaining = histories;
-    this.runs = new Int32Array(histories);
-    this.histories = new Int32Array(histories);
-    for (let i = 0, at = 0; i < histories; i++) {
-      const group = ofCluster[words[at + FULL_RECORD.cluster]];
-      this.starts[i] = at;
-      this.states[i] = (group << RUN.group) | (words[at + FULL_RECORD.counted] << RUN.counted);
-      at += FULL_RECORD.bits + wordsOfBits(words[at + FULL_RECORD.plays]);
+  constructor(private readonly columns: FullColumns) {
+    const { plays, groups, counted } = columns;
+    this.remaining = plays.length;
+    [this.indexes, this.starts, this.states, this.runs, this.histories] = Array.from(
+      { length: 5 },
+      () => new Int32Array(plays.length),
+    );
+    for (let i = 0, start = 0; i < plays.length; start += wordsOfBits(plays[i++])) {
+      this.indexes[i] = i;
+      this.starts[i] = start;
+      this.states[i] = (groups[i] << RUN.group) | (counted[i] << RUN.counted);
     }
   }
 
   /** The runs that follow the `done` plays read so far. They hold until the next call. */
   read(done: number): Runs {
-    const { records, starts, states, remaining, runs } = this;
+    const { indexes, starts, states, remaining, runs } = this;
+    const { plays, listenBits, weights } = this.columns;
     const tally = TALLY;
-    const word = FULL_RECORD.bits + (done >> 5);
+    const word = done >> 5;
     let count = 0;
     let kept = 0;
     for (let i = 0; i < remaining; i++) {
+      const index = indexes[i];
       const at = starts[i];
       const state = states[i];
-      const left = records[at + FULL_RECORD.plays] - done;
+      const left = plays[index] - done;
       const end = 1 << Math.min(left, RUN_PLAYS);
-      const outcomes = (records[at + word] >> (done & 31)) & (end - 1);
+      const outcomes = (listenBits[at + word] >> (done & 31)) & (end - 1);
       const run = state | end | outcomes;
       // A run is kept in the list only if it is new. An `if` would be slower, as the processor cannot guess it.
       runs[count] = run;
-      count += +(tally[run]++ === 0);
+      count += +(tally[run] === 0);
+      tally[run] += weights[index];
       if (left <= RUN_PLAYS) continue;
+      indexes[kept] = index;
       starts[kept] = at;
       states[kept++] =
         (state & ~(1 << RUN.lastWasListen)) +

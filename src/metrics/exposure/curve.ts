@@ -1,13 +1,16 @@
 import DataLoader from "dataloader";
 import type { Interval } from "../../stats/interval.js";
 import type { Reader } from "../../store/reader.js";
+import type { WantedCurve } from "./all-histories.js";
 import { countedCurve, type CountedCurve } from "./counted-curve.js";
 import { CurvePoint } from "./curve-point.js";
 import type { DropoutCurves } from "./dropout-curves.js";
 import type { Fit } from "./fit.js";
 import type { CurveOutline } from "./full-sample.js";
-import { readDropoutCurves, type WantedCurve } from "./read-dropout-curves.js";
-import { gatherSamples, Sample, type GroupOf } from "./sample.js";
+import { gatherSamples } from "./gather-samples.js";
+import { ONE_GROUP, type GroupRule } from "./history-choice.js";
+import { readDropoutCurves } from "./read-dropout-curves.js";
+import { Sample } from "./sample.js";
 import type { Selection } from "./selection.js";
 import { shapeOf, type Shape } from "./shape.js";
 import { verdictOf, type Verdict } from "./verdict.js";
@@ -30,18 +33,17 @@ export interface JudgedFit extends Fit {
 
 /** The one curve of everything selected. */
 export async function exposureCurve(reader: Reader, selection: Selection): Promise<Curve> {
-  const groupOf: GroupOf = () => 0;
-  const [sample = new Sample(selection.range)] = await gatherSamples(reader, selection, groupOf);
-  return curveMaker(reader, selection, groupOf)(0, sample);
+  const samples = await gatherSamples(reader, selection, ONE_GROUP);
+  return curveMaker(reader, selection, ONE_GROUP)(0, samples.get(0) ?? new Sample(selection.range));
 }
 
 /** Makes the curve of a group, by its number, from its sample. */
 export type CurveMaker = (group: number, sample: Sample) => Curve;
 
 /** The curves that need their carried and corrected curves at the same time share one pass over the histories. */
-export function curveMaker(reader: Reader, selection: Selection, groupOf: GroupOf): CurveMaker {
+export function curveMaker(reader: Reader, selection: Selection, groups: GroupRule): CurveMaker {
   const loader = new DataLoader(
-    (wanted: readonly WantedCurve[]) => readDropoutCurves(reader, selection, groupOf, wanted),
+    (wanted: readonly WantedCurve[]) => readDropoutCurves(reader, selection, groups, wanted),
     { cacheKeyFn: ({ group, minExposures, last }) => `${group} ${minExposures} ${last}` },
   );
   const { minExposures } = selection.range;

@@ -1,17 +1,6 @@
-import { HISTORY, wordsOfBits } from "../../store/rollups/histories.js";
 import { WordList } from "../../store/word-list.js";
 import type { Clustering } from "./clusters.js";
-
-/**
- * A history as words: the number of its cluster, its plays up to the curve's last point, whether it is counted
- * (0 or 1), then a bit for each of those plays that is set for a listen. Any later bits mean nothing.
- */
-export const enum FULL_RECORD {
-  cluster = 0,
-  plays = 1,
-  counted = 2,
-  bits = 3,
-}
+import { HistoryList, type HistoryColumns, type Outcomes } from "./history-list.js";
 
 /** What the carried and corrected curves take from the counted one. */
 export interface CurveOutline {
@@ -21,36 +10,37 @@ export interface CurveOutline {
   last: number;
 }
 
-/** Every history that a curve's filters pass, counted or not, however short. */
-export class FullSample {
-  histories = 0;
-  /** Each cluster's user and, where clusters are histories, its track. */
-  readonly users = new WordList();
-  readonly tracks = new WordList();
-  readonly records = new WordList();
-  private readonly byHistory: boolean;
-  private lastUser = 0;
+export interface FullColumns extends HistoryColumns {
+  /** Its group in the jackknife. */
+  groups: Int32Array;
+  /** 1 if it is among the counted histories, else 0. */
+  counted: Int32Array;
+  /** How many histories it stands for. */
+  weights: Int32Array;
+}
 
-  constructor(readonly outline: CurveOutline) {
-    this.byHistory = outline.clusteredBy === "HISTORY";
+/** Every history that a curve's filters pass, counted or not, however short. Equal ones may be listed as one. */
+export class FullSample {
+  private readonly list = new HistoryList();
+  private readonly groups = new WordList();
+  private readonly counted = new WordList();
+  private readonly weights = new WordList();
+
+  constructor(
+    readonly outline: CurveOutline,
+    /** How many groups the jackknife has. */
+    readonly groupCount: number,
+  ) {}
+
+  get columns(): FullColumns {
+    const { list, groups, counted, weights } = this;
+    return { ...list.columns, groups: groups.view(), counted: counted.view(), weights: weights.view() };
   }
 
-  /** Takes the history at `words[at]`. One user's histories must come together. */
-  add(user: number, words: Int32Array, at: number): void {
-    if (this.byHistory) this.tracks.push(words[at + HISTORY.track]);
-    if (this.byHistory || user !== this.lastUser) this.users.push(user);
-    this.lastUser = user;
-    this.histories++;
-
-    const allPlays = words[at + HISTORY.plays];
-    const plays = Math.min(allPlays, this.outline.last);
-    const count = wordsOfBits(plays);
-    const start = this.records.extend(FULL_RECORD.bits + count);
-    const records = this.records.words;
-    records[start + FULL_RECORD.cluster] = this.users.length - 1;
-    records[start + FULL_RECORD.plays] = plays;
-    records[start + FULL_RECORD.counted] = +(allPlays >= this.outline.minExposures);
-    for (let word = 0; word < count; word++)
-      records[start + FULL_RECORD.bits + word] = words[at + HISTORY.bits + word];
+  add(history: Outcomes, group: number, isCounted: boolean, weight: number): void {
+    this.list.add(history, this.outline.last);
+    this.groups.push(group);
+    this.counted.push(+isCounted);
+    this.weights.push(weight);
   }
 }

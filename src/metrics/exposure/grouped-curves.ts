@@ -2,13 +2,14 @@ import type { Maybe } from "../../store/filters.js";
 import { mapInTurns } from "../../store/in-turns.js";
 import { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
-import { HISTORY } from "../../store/rollups/histories.js";
 import { compareText } from "../catalog/compare-text.js";
 import { encodeCursor, openPage, type PageRequest } from "../catalog/paging.js";
 import type { Group } from "../catalog/partitions.js";
 import { curveMaker, type Curve, type CurveMaker } from "./curve.js";
+import { gatherSamples } from "./gather-samples.js";
 import { groupsOf, type Grouping } from "./grouping.js";
-import { gatherSamples, NO_GROUP, Sample, type GroupOf } from "./sample.js";
+import type { GroupRule } from "./history-choice.js";
+import { Sample } from "./sample.js";
 import type { Selection } from "./selection.js";
 
 export type CurveOrder = "HISTORIES" | "PEAK" | "DECLINE";
@@ -34,15 +35,12 @@ export async function groupedCurves(
   const list = `${by.field} ${page.orderBy ?? ""}`;
   const after = openPage<Position>(list, page, ["number", "string", "string"]);
   const groups = await groupsOf(reader, by);
-  const samples = await gatherSamples(reader, selection, groups.groupOf);
+  const samples = await gatherSamples(reader, selection, groups.rule);
   for (let number = 0; number < (groups.fixed ?? 0); number++)
-    samples[number] ??= new Sample(selection.range);
-
-  const found = samples.flatMap((sample, number) =>
-    sample && (groups.fixed || sample.users > 0) ? [{ sample, number }] : [],
-  );
+    samples.set(number, samples.get(number) ?? new Sample(selection.range));
+  const found = [...samples].map(([number, sample]) => ({ sample, number }));
   const described = await groups.describe(found.map(({ number }) => number));
-  const curveOf = curveMaker(reader, selection, groups.groupOf);
+  const curveOf = curveMaker(reader, selection, groups.rule);
   const ranks =
     !page.orderBy && groups.fixed
       ? found.map(({ number }) => number)
@@ -69,13 +67,11 @@ export async function curveOfEach(
   keys: readonly number[],
   rest: Selection,
 ): Promise<Curve[]> {
-  const positions = new Map(keys.map((key, position) => [key, position]));
   const selection = { ...rest, [side]: new KeySet(keys) };
-  const groupOf: GroupOf = (user, words, at) =>
-    positions.get(side === "users" ? user : words[at + HISTORY.track]) ?? NO_GROUP;
-  const samples = await gatherSamples(reader, selection, groupOf);
-  const curveOf = curveMaker(reader, selection, groupOf);
-  return mapInTurns(keys, (_, position) => curveOf(position, samples[position] ?? new Sample(rest.range)));
+  const rule: GroupRule = { by: side === "users" ? "user" : "track" };
+  const samples = await gatherSamples(reader, selection, rule);
+  const curveOf = curveMaker(reader, selection, rule);
+  return mapInTurns(keys, (key) => curveOf(key, samples.get(key) ?? new Sample(rest.range)));
 }
 
 /** What each group's place in the order goes by, ascending. */

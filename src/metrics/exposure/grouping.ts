@@ -3,15 +3,8 @@ import { requireExperiment } from "../../store/experiments/find-experiment.js";
 import type { Maybe } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
-import { HISTORY, historyStart } from "../../store/rollups/histories.js";
-import {
-  tracksBy,
-  usersByAgeBand,
-  usersByAttribute,
-  type Group,
-  type Partition,
-} from "../catalog/partitions.js";
-import { NO_GROUP, type GroupOf } from "./sample.js";
+import { tracksBy, usersByAgeBand, usersByAttribute, type Group, type Partition } from "../catalog/partitions.js";
+import type { GroupRule } from "./history-choice.js";
 
 export type GroupingField =
   "AGE_BAND" | "USER_ATTRIBUTE" | "VARIANT" | "TRACK" | "ALBUM" | "ARTIST" | "GENRE";
@@ -23,7 +16,7 @@ export interface Grouping {
 }
 
 export interface Groups {
-  groupOf: GroupOf;
+  rule: GroupRule;
   describe: (numbers: number[]) => Promise<(Group & { trackKey?: number })[]>;
   /** Groups that have an order of their own, and are listed even when they are empty. */
   fixed?: number;
@@ -42,7 +35,7 @@ export async function groupsOf(reader: Reader, { field, name, ageBounds }: Group
       return ofVariants(await readEntrants(reader, await requireExperiment(reader, "by.name", name ?? null)));
     case "TRACK":
       return {
-        groupOf: (_, words, at) => words[at + HISTORY.track],
+        rule: { by: "track" },
         describe: (keys) => describeTracks(reader, keys),
       };
     case "ALBUM":
@@ -55,27 +48,26 @@ export async function groupsOf(reader: Reader, { field, name, ageBounds }: Group
 }
 
 function ofUsers(partition: Partition): Groups {
-  return { groupOf: (user) => partition.groupOf(user), describe: describer(partition) };
+  return { rule: { by: "user", numbers: partition.numbers }, describe: describer(partition) };
 }
 
 /** Only histories that began at or after assignment count: the variant cannot have shaped the start of others. */
 function ofVariants({ users, variantOf, assignedAt, variants }: Entrants): Groups {
-  const positions = new Int32Array((users.at(-1) ?? 0) + 1).fill(-1);
-  users.forEach((user, position) => (positions[user] = position));
+  const numbers = new Int32Array((users.at(-1) ?? 0) + 1);
+  const notBefore = new Float64Array(numbers.length);
+  users.forEach((user, position) => {
+    numbers[user] = variantOf[position] + 1;
+    notBefore[user] = assignedAt[position];
+  });
   return {
-    groupOf: (user, words, at) => {
-      const position = positions.at(user) ?? -1;
-      return position >= 0 && historyStart(words, at) >= assignedAt[position]
-        ? variantOf[position]
-        : NO_GROUP;
-    },
+    rule: { by: "user", numbers, notBefore },
     describe: describer({ groups: variants.map((label) => ({ label })) }),
   };
 }
 
 function ofTracks(partition: Partition): Groups {
   return {
-    groupOf: (_, words, at) => partition.groupOf(words[at + HISTORY.track]),
+    rule: { by: "track", numbers: partition.numbers },
     describe: describer(partition),
   };
 }

@@ -1,10 +1,10 @@
+import { leadingOnes, wordsOfBits } from "../../stats/bit-strings.js";
 import { BitTally } from "../../stats/bit-tally.js";
 import type { Interval } from "../../stats/interval.js";
 import { Z } from "../../stats/student.js";
 import { wilson } from "../../stats/wilson.js";
-import { wordsOfBits } from "../../store/rollups/histories.js";
 import type { Clusters } from "./clusters.js";
-import { nextRecord, playedBits, RECORD, type Sample } from "./sample.js";
+import type { Sample } from "./sample.js";
 
 export interface Point {
   exposure: number;
@@ -56,14 +56,13 @@ function atLeast(endingAt: number[]): number[] {
 }
 
 /** Trials by exposure, and listens by exposure less one. */
-function countPlays({ records, longest }: Sample): { trials: number[]; listens: Float64Array } {
+function countPlays({ columns, longest }: Sample): { trials: number[]; listens: Float64Array } {
   const endingAt = new Array<number>(longest + 1).fill(0);
   const listens = new BitTally(longest);
-  for (let at = 0; at < records.length;) {
-    const plays = records[at + RECORD.plays];
+  for (let history = 0, at = 0; history < columns.plays.length; history++) {
+    const plays = columns.plays[history];
     endingAt[plays]++;
-    at += RECORD.bits;
-    for (let word = 0; word < wordsOfBits(plays); word++) listens.add(word, records[at++], 1);
+    for (let word = 0; word < wordsOfBits(plays); word++) listens.add(word, columns.listenBits[at++], 1);
   }
   return { trials: atLeast(endingAt), listens: listens.totals() };
 }
@@ -73,19 +72,20 @@ function countPlays({ records, longest }: Sample): { trials: number[]; listens: 
  * the listens in all pairs, and all pairs. A user's counts so far are binary numbers kept as bit planes
  * (plane j has bit j of all 32 exposures' counts), so a history costs a few steps, not one for each play.
  */
-function countPairs({ records, longest }: Sample): Record<"both" | "mixed" | "all", Float64Array> {
+function countPairs({ columns, longest }: Sample): Record<"both" | "mixed" | "all", Float64Array> {
   const [both, mixed, all] = [new BitTally(longest), new BitTally(longest), new BitTally(longest)];
+  const { users, plays, listenBits } = columns;
   const listenPlanes = new Int32Array(32);
   const trialPlanes = new Int32Array(32);
   for (let word = 0; word < wordsOfBits(longest); word++) {
     let previousUser = 0;
     let planes = 0;
-    for (let at = 0; at < records.length; at = nextRecord(records, at)) {
-      const played = playedBits(records[at + RECORD.plays], word);
+    for (let history = 0, at = 0; history < users.length; at += wordsOfBits(plays[history++])) {
+      const played = leadingOnes(plays[history], word);
       if (played === 0) continue;
-      const listened = records[at + RECORD.bits + word];
-      if (records[at + RECORD.user] !== previousUser) planes = 0;
-      previousUser = records[at + RECORD.user];
+      const listened = listenBits[at + word];
+      if (users[history] !== previousUser) planes = 0;
+      previousUser = users[history];
 
       let listenCarry = listened;
       let trialCarry = played;

@@ -1,17 +1,17 @@
+import { reduce } from "../../engine/reduce.js";
 import { inTurns } from "../../store/in-turns.js";
 import type { Reader } from "../../store/reader.js";
-import { scanHistories } from "../catalog/scan-histories.js";
+import { ALL_HISTORIES, visitAllHistories, type AllHistories, type WantedCurve } from "./all-histories.js";
 import { countStates } from "./count-states.js";
 import { DropoutCurves } from "./dropout-curves.js";
-import { FullSample, type CurveOutline } from "./full-sample.js";
-import { jackknifeGroups } from "./jackknife-groups.js";
-import { NO_GROUP, withinRange, type GroupOf } from "./sample.js";
-import type { Selection } from "./selection.js";
+import { FullSample } from "./full-sample.js";
+import type { GroupRule } from "./history-choice.js";
+import { knownHashes, withHashes, withNewHashes } from "./id-hashes.js";
+import { groupsOfSlots } from "./jackknife-groups.js";
+import { choiceOf, type Selection } from "./selection.js";
 
-/** A group, by the number that `GroupOf` gives it, and the outline of its counted curve. */
-export interface WantedCurve extends CurveOutline {
-  group: number;
-}
+/** Above this many users, it is quicker to read the hashes of all new users than to find out which are needed. */
+const FEW_USERS = 1000;
 
 /**
  * The carried and corrected curves of some groups, in one pass. It is a pass of its own because they
@@ -19,33 +19,52 @@ export interface WantedCurve extends CurveOutline {
  */
 export async function readDropoutCurves(
   reader: Reader,
-  { users, tracks, range }: Selection,
-  groupOf: GroupOf,
-  wanted: readonly WantedCurve[],
+  selection: Selection,
+  groups: GroupRule,
+  curves: readonly WantedCurve[],
 ): Promise<DropoutCurves[]> {
-  const samples = wanted.map((outline) => new FullSample(outline));
-  const byGroup: (FullSample[] | undefined)[] = [];
-  wanted.forEach(({ group }, index) => (byGroup[group] ??= []).push(samples[index]));
-  const selectedGroupOf = await withinRange(reader, range, groupOf);
-  await scanHistories(reader, users, tracks, (user, words, at) => {
-    const group = selectedGroupOf(user, words, at);
-    const ofGroup = group === NO_GROUP ? undefined : byGroup[group];
-    if (ofGroup) for (let i = 0; i < ofGroup.length; i++) ofGroup[i].add(user, words, at);
-  });
-  const groups = await jackknifeGroups(reader, samples);
+  const partials = await readAllHistories(reader, selection, groups, curves);
+  const slots = curves.map((_, curve) => groupsOfSlots(partials.map(({ slotHashes }) => slotHashes[curve])));
+  const samples = curves.map((outline, curve) => new FullSample(outline, slots[curve].count));
+  await inTurns(partials.entries(), ([part, partial]) =>
+    visitAllHistories(partial, (curve, slot, isCounted, history, weight) =>
+      samples[curve].add(history, slots[curve].ofSlot[part][slot], isCounted, weight),
+    ),
+  );
 
   const results: DropoutCurves[] = [];
   // One loop over every exposure of every curve, so that neither a long curve nor many short ones hold the server up.
   function* steps(): Iterable<void> {
-    for (const [index, sample] of samples.entries()) {
-      const curves = new DropoutCurves(groups[index].count, sample.outline.last);
-      for (const counts of countStates(sample, groups[index])) {
-        curves.extend(counts);
+    for (const sample of samples) {
+      const dropoutCurves = new DropoutCurves(sample.groupCount, sample.outline.last);
+      for (const counts of countStates(sample)) {
+        dropoutCurves.extend(counts);
         yield;
       }
-      results.push(curves);
+      results.push(dropoutCurves);
     }
   }
   await inTurns(steps(), () => reader.throwIfEnded());
   return results;
+}
+
+/** A pass that meets ids whose hashes are not yet known is made again with them. */
+async function readAllHistories(
+  reader: Reader,
+  selection: Selection,
+  groups: GroupRule,
+  curves: readonly WantedCurve[],
+): Promise<AllHistories[]> {
+  const choice = await choiceOf(reader, selection, groups);
+  const hashes = { users: knownHashes(reader, "users"), tracks: knownHashes(reader, "tracks") };
+  if ((selection.users?.size ?? Infinity) > FEW_USERS) hashes.users = await withNewHashes(reader, "users", hashes.users);
+  const pass = (): Promise<AllHistories[]> => reduce(reader, ALL_HISTORIES, { choice, curves, hashes }, selection.users);
+
+  const partials = await pass();
+  if (partials.every(({ unhashed }) => unhashed.users.size + unhashed.tracks.size === 0)) return partials;
+  for (const table of ["users", "tracks"] as const) {
+    const keys = new Set(partials.flatMap(({ unhashed }) => [...unhashed[table]]));
+    hashes[table] = await withHashes(reader, table, hashes[table], [...keys]);
+  }
+  return pass();
 }

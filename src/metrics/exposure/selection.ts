@@ -1,13 +1,9 @@
-import {
-  selectTracks,
-  selectUsers,
-  type Maybe,
-  type TrackFilter,
-  type UserFilter,
-} from "../../store/filters.js";
+import { selectTracks, selectUsers, type Maybe, type TrackFilter, type UserFilter } from "../../store/filters.js";
 import type { KeySet } from "../../store/key-set.js";
+import { findKeys } from "../../store/keys.js";
 import { requireSurfaceName } from "../../store/known-names.js";
 import type { Reader } from "../../store/reader.js";
+import type { GroupRule, HistoryChoice } from "./history-choice.js";
 import { parseRange, type Range, type RangeInput } from "./range.js";
 import type { Sample } from "./sample.js";
 
@@ -34,4 +30,15 @@ export async function selectHistories(reader: Reader, question: CurveQuestion): 
     users: await selectUsers(reader, question.users),
     tracks: await selectTracks(reader, question.tracks),
   };
+}
+
+/** The selection as a reducer takes it, but for its users. */
+export async function choiceOf(
+  reader: Reader,
+  { tracks, range }: Pick<Selection, "tracks" | "range">,
+  groups: GroupRule,
+): Promise<HistoryChoice> {
+  const { discoveredOn, startedFrom, startedTo } = range;
+  const [firstContext] = discoveredOn === null ? [null] : await findKeys(reader, "contexts", [discoveredOn]);
+  return { tracks: tracks?.bits ?? null, firstContext, startedFrom, startedTo, groups };
 }

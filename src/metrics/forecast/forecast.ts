@@ -1,8 +1,8 @@
 import { sigmoid } from "../../stats/logistic.js";
 import { DAY, HOUR } from "../../store/calendar.js";
-import { isListen, type StoredEvent } from "../../store/events/event.js";
 import type { Fitted } from "../../store/models.js";
 import { within } from "../../store/reprise-error.js";
+import type { TimedPlay } from "../play-log/timed-plays.js";
 import { comingChances } from "./coming-chances.js";
 import { Familiarity } from "./familiarity.js";
 import type { ForecastModel } from "./model.js";
@@ -43,7 +43,7 @@ export class Forecast {
   constructor(
     private readonly outlook: Outlook,
     readonly trackId: string,
-    plays: StoredEvent[],
+    plays: TimedPlay[],
     spacingHours?: number | null,
   ) {
     const lastAt = plays[plays.length - 1].at;
@@ -53,8 +53,8 @@ export class Forecast {
     this.spacingHours = spacingHours ?? paceOf(plays.length, plays[0].at, lastAt);
     this.nextAt = Math.max(outlook.logEnd, lastAt + this.spacingHours * HOUR);
     for (const play of plays) {
-      this.standing = after(this.standing, Number(isListen(play)), outlook.model.listenRate);
-      if (isListen(play)) this.heard.add(play.at / HOUR);
+      this.standing = after(this.standing, Number(play.listened), outlook.model.listenRate);
+      if (play.listened) this.heard.add(play.at / HOUR);
     }
   }
 

@@ -1,4 +1,4 @@
-import { playByte } from "../../store/rollups/gaps.js";
+import { outcomeOf } from "../play-log/play-log.js";
 import { visitHistories, type TimedLog } from "../play-log/timed-log.js";
 
 /** What is usual in a log. Predictors are measured against it. */
@@ -13,9 +13,9 @@ const FARTHEST = 200;
 export function normsBefore(log: TimedLog, time: number): Norms {
   const byExposure = Array<number>(FARTHEST + 1).fill(0);
   let [listens, plays] = [0, 0];
-  visitHistories(log, (_user, at, times) => {
+  visitHistories(log, (_user, history, times) => {
     for (let play = 0; times[play] < time; play++, plays++) {
-      listens += playByte(log.words, at, play) & 1;
+      listens += outcomeOf(history, play);
       byExposure[Math.min(play + 1, FARTHEST)]++;
     }
   });

@@ -1,6 +1,6 @@
 import { SparseWriter, type SparseRows } from "../../stats/sparse-rows.js";
 import { HOUR } from "../../store/calendar.js";
-import { GAP_HISTORY, playByte } from "../../store/rollups/gaps.js";
+import { outcomeOf } from "../play-log/play-log.js";
 import { visitHistories, type TimedLog } from "../play-log/timed-log.js";
 import { Familiarity } from "./familiarity.js";
 import type { Norms } from "./norms.js";
@@ -27,7 +27,7 @@ export function repeatPlays(log: TimedLog, norms: Norms): RepeatPlays {
   const { listenRate } = norms;
   const readiness = readinessOfUsers(log, listenRate);
   let size = 0;
-  visitHistories(log, (_user, _at, times) => (size += times.length - 1));
+  visitHistories(log, (_user, _history, times) => (size += times.length - 1));
   const writer = new SparseWriter(size, size * MOST_IN_A_ROW);
   const [users, tracks, plays, listens] = Array.from({ length: 4 }, () => new Int32Array(size));
   const table = {
@@ -39,11 +39,11 @@ export function repeatPlays(log: TimedLog, norms: Norms): RepeatPlays {
     listens,
   };
   let row = 0;
-  visitHistories(log, (user, at, times) => {
+  visitHistories(log, (user, history, times) => {
     const familiarity = new Familiarity();
     let standing = UNPLAYED;
     for (let play = 0; play < times.length; play++) {
-      const outcome = playByte(log.words, at, play) & 1;
+      const outcome = outcomeOf(history, play);
       if (play > 0) {
         addPredictors(
           writer,
@@ -59,7 +59,7 @@ export function repeatPlays(log: TimedLog, norms: Norms): RepeatPlays {
         table.outcomes[row] = outcome;
         table.times[row] = times[play];
         users[row] = user;
-        tracks[row] = log.words[at + GAP_HISTORY.track];
+        tracks[row] = history.track;
         plays[row] = play;
         listens[row++] = familiarity.listens;
       }
@@ -72,9 +72,9 @@ export function repeatPlays(log: TimedLog, norms: Norms): RepeatPlays {
 
 function readinessOfUsers(log: TimedLog, listenRate: number): Readiness[] {
   const stamps: number[][] = [];
-  visitHistories(log, (user, at, times) => {
+  visitHistories(log, (user, history, times) => {
     const own = (stamps[user] ??= []);
-    times.forEach((time, play) => own.push(stamp(time, playByte(log.words, at, play) & 1)));
+    times.forEach((time, play) => own.push(stamp(time, outcomeOf(history, play))));
   });
   return stamps.map((own) => new Readiness(own, listenRate));
 }

@@ -1,11 +1,13 @@
-import { setImmediate as breathe } from "node:timers/promises";
-import { isListen, PLAY, type StoredEvent } from "../../store/events/event.js";
-import { readUserEvents } from "../../store/events/read-events.js";
+import { Timeline } from "../../engine/layout/timeline.js";
+import { TIMELINES } from "../../engine/projections.js";
+import { readEach } from "../../engine/read-each.js";
+import { mapInTurns } from "../../store/in-turns.js";
 import type { Reader } from "../../store/reader.js";
 import { within } from "../../store/reprise-error.js";
 import { compareText } from "../catalog/compare-text.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { readTrackIds } from "../play-log/read-track-ids.js";
+import { playsByTrack, type TimedPlay } from "../play-log/timed-plays.js";
 import { Forecast, type Outlook } from "./forecast.js";
 import { FORECASTS } from "./model.js";
 import { Readiness, stamp } from "./readiness.js";
@@ -17,15 +19,12 @@ export const LONGEST_LIST = 100;
 /** A track is listed only if the user has listened to it this often, and is more likely to listen than to skip. */
 export const FEWEST_LISTENS = 5;
 
-/** The events unpacked between two turns of the event loop. */
-const EVENTS_A_TURN = 20_000;
-
 /** All that one user has played, and the forecasts that follow from it. */
 export class Rotation {
   constructor(
     private readonly outlook: Outlook,
     /** By track id. */
-    private readonly histories: Map<string, StoredEvent[]>,
+    private readonly histories: Map<string, TimedPlay[]>,
   ) {}
 
   /** Null for a track that the user has never played. */
@@ -51,7 +50,7 @@ export class Rotation {
     measure: (forecast: Forecast) => number,
   ): Forecast[] {
     within("first", first, 1, LONGEST_LIST);
-    const isActive = (plays: StoredEvent[]): boolean =>
+    const isActive = (plays: TimedPlay[]): boolean =>
       plays[plays.length - 1].at >= this.outlook.logEnd - ACTIVE_SPAN;
     return [...this.histories]
       .filter(([, plays]) => plays.length >= FEWEST_LISTENS && isActive(plays) === (which === "active"))
@@ -68,21 +67,12 @@ export class Rotation {
 export async function readRotations(reader: Reader, users: readonly number[]): Promise<Rotation[]> {
   const model = await FORECASTS.require(reader, null);
   const logEnd = (await readCoverage(reader)).end;
-  const pairs = await readUserEvents(reader, users);
-  const ids = await readTrackIds(reader, pairs);
-  const played = users.map(() => ({ histories: new Map<string, StoredEvent[]>(), stamps: Array<number>() }));
-  const byUser = new Map(users.map((user, index) => [user, played[index]]));
-  let sinceTurn = 0;
-  for (const pair of pairs) {
-    const plays = pair.events().filter(({ kind }) => kind === PLAY);
-    const [own, trackId] = [byUser.get(pair.user), ids.get(pair.track)];
-    if (plays.length === 0 || !own || trackId === undefined) continue;
-    own.histories.set(trackId, plays);
-    for (const play of plays) own.stamps.push(stamp(play.at, Number(isListen(play))));
-    if ((sinceTurn += plays.length) > EVENTS_A_TURN) sinceTurn = await breathe(0);
-  }
-  return played.map(
-    ({ histories, stamps }) =>
-      new Rotation({ model, logEnd, readiness: new Readiness(stamps, model.listenRate).on() }, histories),
-  );
+  const timelines = await readEach(reader, TIMELINES, users);
+  const played = await mapInTurns(users, (user) => [...playsByTrack(timelines.get(user) ?? new Timeline())]);
+  const ids = await readTrackIds(reader, played.flat().map(([track]) => ({ track })));
+  return mapInTurns(played, (own) => {
+    const stamps = own.flatMap(([, plays]) => plays.map(({ at, listened }) => stamp(at, Number(listened))));
+    const byId = new Map(own.map(([track, plays]) => [ids.get(track) ?? "", plays]));
+    return new Rotation({ model, logEnd, readiness: new Readiness(stamps, model.listenRate).on() }, byId);
+  });
 }

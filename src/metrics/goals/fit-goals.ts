@@ -1,14 +1,14 @@
+import { reduce } from "../../engine/reduce.js";
 import type { Maybe } from "../../store/filters.js";
 import type { Fitted } from "../../store/models.js";
 import { quote, RepriseError, within } from "../../store/reprise-error.js";
-import { TOTALS } from "../../store/rollups/user-weeks.js";
 import type { Store } from "../../store/store.js";
 import { WordList } from "../../store/word-list.js";
 import { inWorker } from "../in-worker.js";
-import { findSurface, scanTimelines } from "../weeks/surface.js";
+import { findSurface } from "../weeks/surface.js";
 import { clusterWeeks } from "./cluster-weeks.js";
-import { goalCounts } from "./goal-features.js";
 import { GOAL_MODELS, type GoalModel } from "./goal-model.js";
+import { LIST_GOAL_WEEKS } from "./goal-weeks.js";
 
 export const DEFAULT_CLUSTERS = 4;
 export const MOST_CLUSTERS = 20;
@@ -40,14 +40,8 @@ export async function findGoals(
   within("k", k, 1, MOST_CLUSTERS);
   const weeks = new WordList();
   await store.read(async (reader) => {
-    await scanTimelines(reader, await findSurface(reader, surface), null, (user, { words, start, end }) => {
-      for (let at = start; at < end; at += TOTALS.size) {
-        const counts = goalCounts(words, at);
-        if (!counts) continue;
-        weeks.push(user);
-        for (const count of counts) weeks.push(count);
-      }
-    });
+    const { key } = await findSurface(reader, surface);
+    for (const some of await reduce(reader, LIST_GOAL_WEEKS, key)) weeks.append(some);
   });
   onProgress?.(1, 2);
   const result = await inWorker("metrics/goals/cluster-weeks.js", clusterWeeks, {

@@ -1,5 +1,5 @@
-import { SIGNALS } from "../../store/rollups/signals.js";
-import { TOTALS } from "../../store/rollups/user-weeks.js";
+import type { WeekTotals } from "../../engine/layout/week-totals.js";
+import { SIGNALS } from "../../engine/signals.js";
 
 /** A week's four counts: listens, skips, saves with playlist adds, and downstream listens. */
 export type GoalCounts = [listens: number, skips: number, saves: number, downstream: number];
@@ -7,16 +7,16 @@ export const DIMENSIONS = 4;
 
 const [LISTENS, SKIPS, SAVES, ADDS, DOWNSTREAM] = (
   ["LISTENS", "SKIPS", "SAVES", "PLAYLIST_ADDS", "DOWNSTREAM"] as const
-).map((signal) => TOTALS.counts + SIGNALS.indexOf(signal));
+).map((signal) => SIGNALS.indexOf(signal));
 
-/** Of the week whose totals start at `words[at]`. Null for an idle week (-1), or one where all four are 0. */
-export function goalCounts(words: Int32Array, at: number): GoalCounts | null {
-  if (at < 0) return null;
+/** Of the week at a place. Null for an idle week (-1), or one where all four are 0. */
+export function goalCounts(totals: WeekTotals, place: number): GoalCounts | null {
+  if (place < 0) return null;
   const counts: GoalCounts = [
-    words[at + LISTENS],
-    words[at + SKIPS],
-    words[at + SAVES] + words[at + ADDS],
-    words[at + DOWNSTREAM],
+    totals.total(place, LISTENS),
+    totals.total(place, SKIPS),
+    totals.total(place, SAVES) + totals.total(place, ADDS),
+    totals.total(place, DOWNSTREAM),
   ];
   return counts[0] + counts[1] + counts[2] + counts[3] > 0 ? counts : null;
 }

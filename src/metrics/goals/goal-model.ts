@@ -1,6 +1,6 @@
+import type { WeekTotals } from "../../engine/layout/week-totals.js";
 import { squaredDistance } from "../../stats/k-means.js";
 import { ModelKind } from "../../store/models.js";
-import type { UserWeek } from "../weeks/user-week.js";
 import { alignGoalFeatures, nameGoalFeatures } from "./feature-names.js";
 import { DIMENSIONS, goalCounts, goalFeatures, type GoalCounts, type Scaling } from "./goal-features.js";
 
@@ -51,10 +51,7 @@ export function nearestCluster(model: GoalCentres, counts: GoalCounts): number {
 }
 
 /** The index of the week's cluster, or null if its four counts are all 0. */
-export function clusterOfWeek(
-  model: GoalCentres,
-  { timeline, week }: Pick<UserWeek, "timeline" | "week">,
-): number | null {
-  const counts = goalCounts(timeline.words, timeline.find(week));
+export function clusterOfWeek(model: GoalCentres, totals: WeekTotals, week: number): number | null {
+  const counts = goalCounts(totals, totals.find(week));
   return counts && nearestCluster(model, counts);
 }

@@ -1,11 +1,10 @@
-import { selectUsers } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
-import { TOTALS } from "../../store/rollups/user-weeks.js";
 import { readCoverage } from "../coverage/coverage.js";
-import { findSurface, scanTimelines } from "../weeks/surface.js";
+import { reduceSeries } from "../weeks/reduce-series.js";
+import { findSurface } from "../weeks/surface.js";
 import { describeWeek, seriesWeeks, type SeriesQuestion, type SeriesWeek } from "../weeks/week-range.js";
-import { goalCounts } from "./goal-features.js";
-import { nearestCluster, type Goal, type GoalModel } from "./goal-model.js";
+import type { Goal, GoalModel } from "./goal-model.js";
+import { TALLY_GOALS } from "./goal-weeks.js";
 
 export interface GoalWeek extends SeriesWeek {
   userWeeks: number;
@@ -22,19 +21,13 @@ export async function goalShares(
   const coverage = await readCoverage(reader);
   if (weeks.length === 0) return [];
   const surface = await findSurface(reader, model.surface);
-  const tallies = weeks.map(() => new Int32Array(model.clusters.length));
-  await scanTimelines(reader, surface, await selectUsers(reader, question.users), (user, timeline) => {
-    const { words } = timeline;
-    const end = timeline.seek(weeks[0] + weeks.length);
-    for (let at = timeline.seek(weeks[0]); at < end; at += TOTALS.size) {
-      const counts = goalCounts(words, at);
-      const week = words[at + TOTALS.week];
-      if (counts && (question.admits?.(user, week, true) ?? true))
-        tallies[week - weeks[0]][nearestCluster(model, counts)]++;
-    }
-  });
+  const { centres, means, factors } = model;
+  const span = { first: weeks[0], last: weeks[weeks.length - 1] };
+  const counting = { ...span, surface: surface.key, model: { centres, means, factors } };
+  const partials = await reduceSeries(reader, TALLY_GOALS, counting, weeks, question);
+
   return weeks.map((week, position) => {
-    const tally = tallies[position];
+    const tally = centres.map((_, index) => partials.reduce((sum, { tallies }) => sum + tallies[position][index], 0));
     const userWeeks = tally.reduce((sum, count) => sum + count, 0);
     return {
       ...describeWeek(coverage, week),

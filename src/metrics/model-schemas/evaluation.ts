@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { SAMPLE_SIZES } from "../play-log/timed-log.js";
-import { type Evaluation, MOST_CANDIDATES } from "../recommend/evaluate.js";
+import { SAMPLE_SIZES } from "../play-log/read-timed-log.js";
+import { MOST_CANDIDATES, type Evaluation } from "../recommend/evaluate.js";
 import { WEIGHTINGS } from "../recommend/weighting.js";
 import { ALS_SETTINGS } from "./recommender.js";
 import { between, positiveCount, real, share, time } from "./values.js";

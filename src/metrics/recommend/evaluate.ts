@@ -5,7 +5,7 @@ import { ModelKind, type Fitted } from "../../store/models.js";
 import { badInput, RepriseError, within } from "../../store/reprise-error.js";
 import type { Store } from "../../store/store.js";
 import { inWorker } from "../in-worker.js";
-import { readTimedLog, SAMPLE_SIZES } from "../play-log/timed-log.js";
+import { readTimedLog, SAMPLE_SIZES } from "../play-log/read-timed-log.js";
 import { Contest, type Entry, type Trial, type UserScores } from "./contest.js";
 import { ALS_LIMITS, checkSettings, DEFAULT_ALS, type AlsSettings } from "./settings.js";
 import { timeSplit } from "./time-split.js";

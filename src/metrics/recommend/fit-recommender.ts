@@ -2,7 +2,7 @@ import type { Fitted } from "../../store/models.js";
 import { RepriseError } from "../../store/reprise-error.js";
 import type { Store } from "../../store/store.js";
 import { inWorker } from "../in-worker.js";
-import { playLog, readTrackOrder, readUserPlays } from "../play-log/play-log.js";
+import { listPlayers, readPlayLog, readTrackOrder } from "../play-log/read-play-log.js";
 import { alternate } from "./alternate.js";
 import { packVectors, RECOMMENDERS, type Recommender } from "./model.js";
 import { checkSettings, DEFAULT_ALS, type AlsSettings } from "./settings.js";
@@ -22,11 +22,12 @@ export async function fitRecommender(
   onProgress?: (done: number, total: number) => void,
 ): Promise<Fitted<Recommender>> {
   checkSettings(options);
-  const [users, order] = await store.read((reader) =>
-    Promise.all([readUserPlays(reader), readTrackOrder(reader)]),
-  );
+  const { log, order } = await store.read(async (reader) => {
+    const order = await readTrackOrder(reader);
+    return { log: await readPlayLog(reader, await listPlayers(reader), order), order };
+  });
   const set = await inWorker("metrics/recommend/training-set.js", trainingSet, {
-    log: await playLog(users, order),
+    log,
     weighting: options.weighting,
   });
   if (set.users < 2) {

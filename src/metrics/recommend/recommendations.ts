@@ -1,11 +1,9 @@
-import { KeySet } from "../../store/key-set.js";
+import { histories } from "../../engine/projections.js";
+import { readEach } from "../../engine/read-each.js";
 import { findKeys, UNKNOWN } from "../../store/keys.js";
 import type { Fitted } from "../../store/models.js";
 import type { Reader } from "../../store/reader.js";
 import { within } from "../../store/reprise-error.js";
-import { GAP_HISTORY, GAPS } from "../../store/rollups/gaps.js";
-import { scan } from "../../store/rollups/scan.js";
-import { historiesIn } from "../play-log/play-log.js";
 import { readTrackIds } from "../play-log/read-track-ids.js";
 import { RECOMMENDERS, unpack, type Recommender } from "./model.js";
 import { popularFor, rankInWorkers, type Taste } from "./rank.js";
@@ -55,21 +53,17 @@ async function readTastes(
   users: readonly number[],
 ): Promise<Taste[]> {
   const weigh = weigher(model.scale);
-  const histories = new Map<number, { track: number; weight: number }[]>();
-  await scan(reader, GAPS, new KeySet(users), (user, words, start, end) =>
-    histories.set(
-      user,
-      historiesIn(words, start, end).map((at) => ({
-        track: words[at + GAP_HISTORY.track],
-        weight: weigh(words, at),
-      })),
-    ),
-  );
-  const ids = await readTrackIds(reader, [...histories.values()].flat());
+  const weighed = new Map<number, { track: number; weight: number }[]>();
+  for (const [user, history] of await readEach(reader, histories(), users)) {
+    const own: { track: number; weight: number }[] = [];
+    while (history.next()) own.push({ track: history.track, weight: weigh(history) });
+    weighed.set(user, own);
+  }
+  const ids = await readTrackIds(reader, [...weighed.values()].flat());
   const { columnOf } = unpack(model);
   const gone = await goneColumns(reader, model);
   return users.map((user) => {
-    const played = (histories.get(user) ?? [])
+    const played = (weighed.get(user) ?? [])
       .map(({ track, weight }) => ({ column: columnOf.get(ids.get(track) ?? "") ?? -1, weight }))
       .filter(({ column }) => column >= 0)
       .sort((a, b) => a.column - b.column);

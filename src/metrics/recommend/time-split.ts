@@ -1,6 +1,4 @@
-import { sharedIntegers } from "../../stats/shared-arrays.js";
-import { GAP_HISTORY, nextGaps, playByte } from "../../store/rollups/gaps.js";
-import type { PlayLog } from "../play-log/play-log.js";
+import { outcomeOf, PlayLogWriter, type LoggedHistory, type PlayLog } from "../play-log/play-log.js";
 import { splitTimes, visitHistories, type TimedLog } from "../play-log/timed-log.js";
 
 /** A user to score in one part of the log. Tracks are given by their number in the log. */
@@ -28,20 +26,20 @@ const MOST_TEST_USERS = 10_000;
 export function timeSplit(log: TimedLog): TimeSplit {
   const [tuningFrom, testFrom] = splitTimes(log, [0.7, 0.85]);
   const known = { users: new Set<number>(), tracks: new Set<number>() };
-  visitHistories(log, (user, at, times) => {
-    if (!hasListen(log.words, at, playsBefore(times, tuningFrom))) return;
+  visitHistories(log, (user, history, times) => {
+    if (!hasListen(history, playsBefore(times, tuningFrom))) return;
     known.users.add(user);
-    known.tracks.add(log.words[at + GAP_HISTORY.track]);
+    known.tracks.add(history.track);
   });
   const cases = (from: number, to: number, most: number): Case[] => {
     const all = new Map(
       [...known.users].map((user): [number, Case] => [user, { user, played: [], wanted: [] }]),
     );
-    visitHistories(log, (user, at, times) => {
-      const track = log.words[at + GAP_HISTORY.track];
+    visitHistories(log, (user, history, times) => {
+      const track = history.track;
       if (!known.tracks.has(track)) return;
       if (times[0] < from) all.get(user)?.played.push(track);
-      else if (hasListen(log.words, at, playsBefore(times, to))) all.get(user)?.wanted.push(track);
+      else if (hasListen(history, playsBefore(times, to))) all.get(user)?.wanted.push(track);
     });
     return [...all.values()].filter(({ wanted }) => wanted.length > 0).slice(0, most);
   };
@@ -54,30 +52,25 @@ export function timeSplit(log: TimedLog): TimeSplit {
   };
 }
 
-/** The log as it stood at `time`. A play's byte depends on no later play, so a history is simply cut. */
+/** The log as it stood at `time`. A play's code depends on no later play, so a history is simply cut. */
 function logBefore(log: TimedLog, time: number): PlayLog {
-  const [starts, words] = [sharedIntegers(log.starts.length), sharedIntegers(log.words.length)];
-  let end = 0;
-  visitHistories(log, (user, at, times) => {
+  const { firstHistory, trackOf, times, tracks } = log;
+  const cut = new PlayLogWriter({ users: firstHistory.length - 1, histories: trackOf.length, plays: times.length, tracks });
+  let usersDone = 0;
+  visitHistories(log, (user, history, times) => {
+    for (; usersDone < user; usersDone++) cut.endUser();
     const plays = playsBefore(times, time);
-    if (plays > 0) {
-      const start = end;
-      words[start + GAP_HISTORY.track] = log.words[at + GAP_HISTORY.track];
-      words[start + GAP_HISTORY.plays] = plays;
-      end = nextGaps(words, start);
-      for (let word = GAP_HISTORY.bytes; start + word < end; word++)
-        words[start + word] = log.words[at + word];
-    }
-    starts[user + 1] = end;
+    if (plays > 0) cut.add({ ...history, plays });
   });
-  return { starts, words: words.subarray(0, end), tracks: log.tracks };
+  for (; usersDone + 1 < firstHistory.length; usersDone++) cut.endUser();
+  return cut.finish();
 }
 
 function playsBefore(times: Float64Array, time: number): number {
   return times.findLastIndex((began) => began < time) + 1;
 }
 
-function hasListen(words: Int32Array, at: number, plays: number): boolean {
-  for (let play = 0; play < plays; play++) if (playByte(words, at, play) & 1) return true;
+function hasListen(history: LoggedHistory, plays: number): boolean {
+  for (let play = 0; play < plays; play++) if (outcomeOf(history, play) === 1) return true;
   return false;
 }

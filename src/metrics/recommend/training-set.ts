@@ -1,6 +1,5 @@
 import { SparseWriter, transpose, type SparseRows } from "../../stats/sparse-rows.js";
-import { GAP_HISTORY, nextGaps } from "../../store/rollups/gaps.js";
-import type { PlayLog } from "../play-log/play-log.js";
+import { historyAt, type PlayLog } from "../play-log/play-log.js";
 import { DEFAULT_GRID, Grid } from "../reliability/grid.js";
 import { scaleOf, weigher, type Scale, type Weighting } from "./weighting.js";
 
@@ -20,20 +19,19 @@ export interface TrainingSet {
 
 /** The grid is built on the same plays that it then weighs, and on no others. */
 export function trainingSet({ log, weighting }: { log: PlayLog; weighting: Weighting }): TrainingSet {
-  const { starts, words } = log;
+  const { firstHistory, trackOf } = log;
   const grid = new Grid(DEFAULT_GRID);
-  let histories = 0;
-  for (let at = 0; at < words.length; at = nextGaps(words, at), histories++) grid.add(words, at);
+  for (let history = 0; history < trackOf.length; history++) grid.add(historyAt(log, history));
   const scale = scaleOf(grid, weighting);
   const weigh = weigher(scale);
-  const writer = new SparseWriter(starts.length - 1, histories);
+  const writer = new SparseWriter(firstHistory.length - 1, trackOf.length);
   const listeners = new Int32Array(log.tracks);
-  for (let user = 0; user + 1 < starts.length; user++) {
-    for (let at = starts[user]; at < starts[user + 1]; at = nextGaps(words, at)) {
-      const weight = weigh(words, at);
+  for (let user = 0; user + 1 < firstHistory.length; user++) {
+    for (let history = firstHistory[user]; history < firstHistory[user + 1]; history++) {
+      const weight = weigh(historyAt(log, history));
       if (weight === 0) continue;
-      writer.add(words[at + GAP_HISTORY.track], weight);
-      listeners[words[at + GAP_HISTORY.track]]++;
+      writer.add(trackOf[history], weight);
+      listeners[trackOf[history]]++;
     }
     writer.endRow();
   }

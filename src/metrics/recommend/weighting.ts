@@ -1,4 +1,4 @@
-import { Grid, type GridShape } from "../reliability/grid.js";
+import { Grid, type CodedPlays, type GridShape } from "../reliability/grid.js";
 import { posterior, type Posterior } from "../reliability/posterior.js";
 
 export const WEIGHTINGS = ["COUNT", "LOG_COUNT", "POSTERIOR", "LOG_POSTERIOR", "CERTAINTY"] as const;
@@ -48,16 +48,16 @@ export function scaleOf(grid: Grid, weighting: Weighting): Scale {
   return { weighting, shape: grid.shape, worths };
 }
 
-/** A function for the weight W of the `GAPS` history at `at`, which is 0 without a listen. */
-export function weigher({ weighting, shape, worths }: Scale): (words: Int32Array, at: number) => number {
+/** A function for the weight W of a history, which is 0 without a listen. */
+export function weigher({ weighting, shape, worths }: Scale): (history: CodedPlays) => number {
   const grid = new Grid(shape);
   const sum = { worth: 0 };
   const count = (cell: number, listened: number): void => {
     sum.worth += listened * worths[cell];
   };
-  return (words, at) => {
+  return (history) => {
     sum.worth = 0;
-    grid.visit(words, at, count);
+    grid.visit(history, count);
     return RULES[weighting].logarithmic ? Math.log1p(sum.worth) : sum.worth;
   };
 }

@@ -1,15 +1,10 @@
-import {
-  selectTracks,
-  selectUsers,
-  type Maybe,
-  type TrackFilter,
-  type UserFilter,
-} from "../../store/filters.js";
+import { BINS_A_DECADE } from "../../engine/layout/gaps.js";
+import { reduce } from "../../engine/reduce.js";
+import { selectTracks, selectUsers, type Maybe, type TrackFilter, type UserFilter } from "../../store/filters.js";
+import type { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput, within } from "../../store/reprise-error.js";
-import { BINS_A_DECADE, GAP_HISTORY, GAPS, nextGaps } from "../../store/rollups/gaps.js";
-import { scan } from "../../store/rollups/scan.js";
-import type { HistoryVisitor } from "../catalog/scan-histories.js";
+import { FILL_GRID, type GridQuestion } from "./fill-grid.js";
 import { Grid, type GridShape } from "./grid.js";
 import { posterior, type Posterior } from "./posterior.js";
 
@@ -35,27 +30,26 @@ export interface Cohort {
 }
 
 export async function reliability(reader: Reader, cohort: Cohort, shape: GridShape): Promise<Reliability> {
-  const grid = new Grid(checkedShape(shape));
-  await fillGrid(reader, cohort, grid);
-  return tabulate(grid);
+  const { users, question } = await gridQuestion(reader, cohort, shape);
+  return tabulate(await fillGrid(reader, question, users));
 }
 
-/** Adds the cohort's histories to the grid. `visit` gets each of them too, laid out as `GAPS`. */
-export async function fillGrid(
+/** A grid's question as a reducer takes it, and its users. */
+export async function gridQuestion(
   reader: Reader,
   cohort: Cohort,
-  grid: Grid,
-  visit?: HistoryVisitor,
-): Promise<void> {
+  { binsPerDecade, maxPlayCount, prior }: GridShape,
+): Promise<{ users: KeySet | null; question: GridQuestion }> {
+  const shape = checkedShape({ binsPerDecade, maxPlayCount, prior });
   const users = await selectUsers(reader, cohort.users);
   const tracks = await selectTracks(reader, cohort.tracks);
-  await scan(reader, GAPS, users, (user, words, start, end) => {
-    for (let at = start; at < end; at = nextGaps(words, at)) {
-      if (tracks && !tracks.has(words[at + GAP_HISTORY.track])) continue;
-      grid.add(words, at);
-      visit?.(user, words, at);
-    }
-  });
+  return { users, question: { shape, tracks: tracks?.bits ?? null } };
+}
+
+export async function fillGrid(reader: Reader, question: GridQuestion, users: KeySet | null): Promise<Grid> {
+  const grid = new Grid(question.shape);
+  for (const slots of await reduce(reader, FILL_GRID, question, users)) grid.merge(slots);
+  return grid;
 }
 
 export function checkedShape(shape: GridShape): GridShape {

@@ -13,7 +13,7 @@ export async function satisfactionByGoal(
 ): Promise<MeanScore[]> {
   const survey = await findSurvey(reader, await findSurface(reader, model.surface), question);
   const responses = await readResponses(reader, survey);
-  const clusters = responses.map((response) => clusterOfWeek(model, response));
+  const clusters = responses.map(({ record, week }) => clusterOfWeek(model, record.totals, week));
   return model.clusters.map(({ index }) =>
     meanScore(responses.filter((_, position) => clusters[position] === index)),
   );

@@ -10,9 +10,9 @@ export interface Explanation {
 }
 
 /** The Shapley value of each feature group. With `base` they sum to the prediction. Null for an incomplete week. */
-export function explain(model: SatisfactionModel, { timeline, week }: UserWeek): Explanation | null {
-  if (!timeline.isComplete(week)) return null;
-  const features = weekFeatures(model.goals, timeline, week);
+export function explain(model: SatisfactionModel, { record, week }: UserWeek): Explanation | null {
+  if (!record.isComplete(week)) return null;
+  const features = weekFeatures(model.goals, record, week);
   const predictions = expectedPredictions(
     model.forest,
     features,

@@ -1,8 +1,7 @@
-import { SIGNALS } from "../../store/rollups/signals.js";
-import { MEASURES, TOTALS } from "../../store/rollups/user-weeks.js";
+import { MEASURES, SIGNALS } from "../../engine/signals.js";
 import { goalCounts } from "../goals/goal-features.js";
 import { squaredDistances, type GoalCentres } from "../goals/goal-model.js";
-import type { Timeline } from "../weeks/timeline.js";
+import type { WeeklyRecord } from "../weeks/weekly-record.js";
 
 export const FEATURE_GROUPS = ["CLUSTER", "NORMALIZED", "MAX", "SUM"] as const;
 export type FeatureGroup = (typeof FEATURE_GROUPS)[number];
@@ -20,20 +19,16 @@ export function groupOfColumns({ centres }: GoalCentres): number[] {
  */
 export function weekFeatures(
   goals: GoalCentres,
-  timeline: Timeline,
+  record: WeeklyRecord,
   week: number,
   baselineWeek = week,
 ): number[] {
-  const { words } = timeline;
-  const at = timeline.find(week);
-  const counts = goalCounts(words, at);
+  const counts = goalCounts(record.totals, record.totals.find(week));
   const features = counts ? squaredDistances(goals, counts).map(Math.sqrt) : goals.centres.map(() => NaN);
   for (let signal = 0; signal < SIGNALS.length; signal++) {
-    features.push(timeline.zScore(week, signal, timeline.baseline(baselineWeek, signal)));
+    features.push(record.zScore(week, signal, record.baseline(baselineWeek, signal)));
   }
-  for (const first of [TOTALS.maxima, TOTALS.counts]) {
-    for (let measure = 0; measure < MEASURES; measure++)
-      features.push(at < 0 ? 0 : words[at + first + measure]);
-  }
+  for (let measure = 0; measure < MEASURES; measure++) features.push(record.highest(week, measure));
+  for (let measure = 0; measure < MEASURES; measure++) features.push(record.total(week, measure));
   return features;
 }

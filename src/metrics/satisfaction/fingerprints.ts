@@ -1,5 +1,5 @@
-import { TOTALS } from "../../store/rollups/user-weeks.js";
-import type { Timeline } from "../weeks/timeline.js";
+import { MEASURES } from "../../engine/signals.js";
+import type { WeeklyRecord } from "../weeks/weekly-record.js";
 
 /** Odd multipliers with well-spread bits, from MurmurHash3's finaliser. */
 const LOW = 0x85ebca6b | 0;
@@ -12,17 +12,17 @@ function mix(hash: number, word: number, multiplier: number): number {
 
 /** Hashes of all that a week's features depend on: its totals, and its baseline's weeks and their number. */
 export class Fingerprints {
-  private timeline: Timeline | undefined;
-  /** For the last timeline seen, in two independent halves: the XOR of the hashes of the complete weeks among its first n. */
+  private user = 0;
+  /** For the last user seen, in two independent halves: the XOR of the hashes of the complete weeks among its first n. */
   private readonly low = [0];
   private readonly high = [0];
 
   /** A whole number from 1 to 2^53. */
-  of(timeline: Timeline, week: number, baselineWeek: number): number {
-    if (timeline !== this.timeline) this.hashWeeks(timeline);
-    const { first, last } = timeline.baselineSpan(baselineWeek);
-    const weeks = timeline.complete.count(first, last);
-    const before = (limit: number): number => (timeline.seek(limit) - timeline.start) / TOTALS.size;
+  of(record: WeeklyRecord, week: number, baselineWeek: number): number {
+    if (record.totals.user !== this.user) this.hashWeeks(record);
+    const { first, last } = record.baselineSpan(baselineWeek);
+    const weeks = record.complete.count(first, last);
+    const before = (limit: number): number => record.totals.seek(limit);
     const own = before(week);
     const next = before(week + 1);
     const from = before(first);
@@ -37,19 +37,19 @@ export class Fingerprints {
     return (highHalf >>> 11) * 2 ** 32 + (lowHalf >>> 0) + 1;
   }
 
-  private hashWeeks(timeline: Timeline): void {
-    const { words, start, end } = timeline;
-    this.timeline = timeline;
-    for (let at = start, weeks = 0; at < end; weeks++) {
-      const isComplete = timeline.isComplete(words[at + TOTALS.week]);
-      let low = HIGH;
-      let high = LOW;
-      for (const stop = at + TOTALS.size; at < stop; at++) {
-        low = mix(low, words[at], LOW);
-        high = mix(high, words[at], HIGH);
+  private hashWeeks(record: WeeklyRecord): void {
+    const { totals } = record;
+    this.user = totals.user;
+    for (let place = 0; place < totals.length; place++) {
+      const isComplete = record.isComplete(totals.week(place));
+      let low = mix(HIGH, totals.week(place), LOW);
+      let high = mix(LOW, totals.week(place), HIGH);
+      for (let measure = 0; measure < MEASURES; measure++) {
+        low = mix(mix(low, totals.total(place, measure), LOW), totals.highest(place, measure), LOW);
+        high = mix(mix(high, totals.total(place, measure), HIGH), totals.highest(place, measure), HIGH);
       }
-      this.low[weeks + 1] = this.low[weeks] ^ (isComplete ? mix(low, 0, HIGH) : 0);
-      this.high[weeks + 1] = this.high[weeks] ^ (isComplete ? mix(high, 0, LOW) : 0);
+      this.low[place + 1] = this.low[place] ^ (isComplete ? mix(low, 0, HIGH) : 0);
+      this.high[place + 1] = this.high[place] ^ (isComplete ? mix(high, 0, LOW) : 0);
     }
   }
 }

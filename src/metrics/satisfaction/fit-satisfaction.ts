@@ -1,11 +1,11 @@
 import type { Maybe } from "../../store/filters.js";
+import { inTurns } from "../../store/in-turns.js";
 import type { Fitted } from "../../store/models.js";
 import type { Reader } from "../../store/reader.js";
 import { quote, RepriseError } from "../../store/reprise-error.js";
 import type { Store } from "../../store/store.js";
 import { DEFAULT_CLUSTERS, findGoals, type OnStep } from "../goals/fit-goals.js";
 import { GOAL_MODELS, type GoalCentres } from "../goals/goal-model.js";
-import { inTurns } from "../../store/in-turns.js";
 import { inWorker } from "../in-worker.js";
 import { readResponses, type Response, type Survey } from "../weeks/responses.js";
 import { findSurface } from "../weeks/surface.js";
@@ -86,8 +86,8 @@ async function examplesOf(byUser: Response[][], goals: GoalCentres, seed: number
   const groupOfColumn = groupOfColumns(goals);
   const columns = groupOfColumn.length;
   const features = new Float64Array(columns * responses.length);
-  await inTurns(responses.entries(), ([row, { timeline, week }]) =>
-    features.set(weekFeatures(goals, timeline, week), row * columns),
+  await inTurns(responses.entries(), ([row, { record, week }]) =>
+    features.set(weekFeatures(goals, record, week), row * columns),
   );
   return {
     features,

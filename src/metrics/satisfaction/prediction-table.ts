@@ -1,46 +1,58 @@
-const FIRST_SLOTS = 2 ** 10;
+/** A slot has two words for a prediction, and two for its fingerprint. */
+const SLOT_WORDS = 4;
+const SLOT_BYTES = SLOT_WORDS * Int32Array.BYTES_PER_ELEMENT;
+const FEWEST_SLOTS = 2 ** 12;
 
-/** Predictions by the fingerprint of their inputs: a hash table in one array, which a Map is too slow and large for. */
+/** A prediction is in one of this many slots from its own on. When they are all taken, it replaces the first. */
+const PROBES = 8;
+
+const PREDICTION = new Float64Array(1);
+const WORDS_OF_PREDICTION = new Int32Array(PREDICTION.buffer);
+
+/** The size of a table with room for so many predictions, or else of the largest that takes at most `mostBytes`. */
+export function bytesOfTable(predictions: number, mostBytes: number): number {
+  const bits = Math.min(Math.ceil(Math.log2(predictions)), Math.floor(Math.log2(mostBytes / SLOT_BYTES)));
+  return SLOT_BYTES * Math.max(FEWEST_SLOTS, 2 ** bits);
+}
+
+/**
+ * Predictions by the fingerprint of their inputs, in a hash table that all threads share without a lock. A slot holds
+ * the fingerprint XORed with the prediction, so one that two threads wrote at once matches neither (Hyatt and Mann, 2002).
+ */
 export class PredictionTable {
-  /** A fingerprint, or 0 in a free slot, and then its prediction. */
-  private slots = new Float64Array(2 * FIRST_SLOTS);
-  private size = 0;
+  private readonly words: Int32Array;
 
-  /** A table that would pass `mostBytes` starts again empty. */
-  constructor(private readonly mostBytes: number) {}
-
-  get bytes(): number {
-    return this.slots.byteLength;
+  constructor(memory: SharedArrayBuffer) {
+    this.words = new Int32Array(memory);
   }
 
-  /** NaN if there is none. */
+  /** NaN if there is none. `fingerprint` is a whole number above 0. */
   get(fingerprint: number): number {
-    const at = this.slotOf(fingerprint);
-    return this.slots[at] === 0 ? NaN : this.slots[at + 1];
+    const { words } = this;
+    const [low, high] = [fingerprint | 0, (fingerprint / 2 ** 32) | 0];
+    for (let probe = 0; probe < PROBES; probe++) {
+      const at = this.slotAt(low + probe);
+      const first = (WORDS_OF_PREDICTION[0] = words[at]);
+      const second = (WORDS_OF_PREDICTION[1] = words[at + 1]);
+      if ((words[at + 2] ^ first) === low && (words[at + 3] ^ second) === high) return PREDICTION[0];
+    }
+    return NaN;
   }
 
-  /** `fingerprint` is a whole number above 0 that is not in the table. */
   add(fingerprint: number, prediction: number): void {
-    if (4 * this.size >= this.slots.length) this.grow();
-    const at = this.slotOf(fingerprint);
-    this.slots[at] = fingerprint;
-    this.slots[at + 1] = prediction;
-    this.size++;
+    const { words } = this;
+    const [low, high] = [fingerprint | 0, (fingerprint / 2 ** 32) | 0];
+    let probe = 0;
+    while (probe < PROBES && words[this.slotAt(low + probe) + 3] !== 0) probe++;
+    const at = this.slotAt(low + (probe % PROBES));
+    PREDICTION[0] = prediction;
+    words[at] = WORDS_OF_PREDICTION[0];
+    words[at + 1] = WORDS_OF_PREDICTION[1];
+    words[at + 2] = WORDS_OF_PREDICTION[0] ^ low;
+    words[at + 3] = WORDS_OF_PREDICTION[1] ^ high;
   }
 
-  private slotOf(fingerprint: number): number {
-    const { slots } = this;
-    const mask = slots.length - 2;
-    let at = fingerprint & mask;
-    while (slots[at] !== 0 && slots[at] !== fingerprint) at = (at + 2) & mask;
-    return at;
-  }
-
-  private grow(): void {
-    const old = this.slots;
-    const fits = 2 * old.byteLength <= this.mostBytes;
-    this.slots = new Float64Array(fits ? 2 * old.length : old.length);
-    this.size = 0;
-    if (fits) for (let at = 0; at < old.length; at += 2) if (old[at] !== 0) this.add(old[at], old[at + 1]);
+  private slotAt(hash: number): number {
+    return (hash * SLOT_WORDS) & (this.words.length - 1);
   }
 }

@@ -1,4 +1,4 @@
-import { usersChangedSince } from "../../store/changes.js";
+import { usersChangedSince } from "../../store/changes/read-changes.js";
 import { inSlices } from "../../store/in-slices.js";
 import type { Reader } from "../../store/reader.js";
 import type { Mixtures } from "./fit-mixtures.js";
@@ -57,7 +57,7 @@ async function keptProfiles(reader: Reader, users: readonly number[]): Promise<M
     const kept = reader.memory.get(memoryKey(user)) as Kept | undefined;
     if (kept?.catalogVersion !== catalogVersion) continue;
     if (!changedSince.has(kept.version) && changedSince.size <= MOST_VERSIONS)
-      changedSince.set(kept.version, await usersChangedSince(reader, kept.version));
+      changedSince.set(kept.version, await usersChangedSince(reader, kept.version, "events"));
     if (changedSince.get(kept.version)?.has(user) === false) profiles.set(user, kept.profile);
   }
   return profiles;

@@ -1,7 +1,8 @@
-import { KeySet } from "../../store/key-set.js";
+import type { Histories } from "../../engine/layout/histories.js";
+import { histories } from "../../engine/projections.js";
+import { readEach } from "../../engine/read-each.js";
+import { inTurns } from "../../store/in-turns.js";
 import type { Reader } from "../../store/reader.js";
-import { HISTORIES, HISTORY, nextHistory } from "../../store/rollups/histories.js";
-import { scan } from "../../store/rollups/scan.js";
 import { AUDIO_FEATURES } from "../../store/rows.js";
 
 export const MOST_TOP_TRACKS = 150;
@@ -27,8 +28,8 @@ interface Described {
 export async function topTracks(reader: Reader, users: number[]): Promise<Map<number, TopTracks>> {
   const heard = new Map<number, { keys: number[]; listens: number[] }>();
   const anyHeard = new Set<number>();
-  await scan(reader, HISTORIES, new KeySet(users), (user, words, start, end) => {
-    const tracks = listenedTracks(words, start, end);
+  await inTurns(await readEach(reader, histories(), users), ([user, own]) => {
+    const tracks = listenedTracks(own);
     if (tracks.keys.length < FEWEST_TOP_TRACKS) return;
     heard.set(user, tracks);
     for (const key of tracks.keys) anyHeard.add(key);
@@ -50,21 +51,12 @@ export async function topTracks(reader: Reader, users: number[]): Promise<Map<nu
   return tops;
 }
 
-function listenedTracks(
-  words: Int32Array,
-  start: number,
-  end: number,
-): { keys: number[]; listens: number[] } {
+function listenedTracks(history: Histories): { keys: number[]; listens: number[] } {
   const [keys, listens]: number[][] = [[], []];
-  for (let at = start, next; at < end; at = next) {
-    next = nextHistory(words, at);
-    let count = 0;
-    for (let word = at + HISTORY.bits; word < next; word++) {
-      for (let bits = words[word]; bits !== 0; bits &= bits - 1) count++;
-    }
-    if (count === 0) continue;
-    keys.push(words[at + HISTORY.track]);
-    listens.push(count);
+  while (history.next()) {
+    if (history.listens === 0) continue;
+    keys.push(history.track);
+    listens.push(history.listens);
   }
   return { keys, listens };
 }

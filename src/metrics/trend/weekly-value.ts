@@ -1,79 +1,83 @@
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { TOTALS } from "../../store/rollups/user-weeks.js";
+import type { WeekTotals } from "../../engine/layout/week-totals.js";
+import { LOVE } from "../../engine/signals.js";
+import { firstAtLeast } from "../../stats/first-at-least.js";
 import type { WeekSet } from "../coverage/week-set.js";
-import { findSurvey } from "../satisfaction/find-survey.js";
-import { Predictor } from "../satisfaction/predictor.js";
-import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
-import { readScores } from "../weeks/responses.js";
-import type { Surface } from "../weeks/surface.js";
-import type { Timeline } from "../weeks/timeline.js";
-import type { Metric } from "./metric.js";
+import { Predictor, type PredictorParts } from "../satisfaction/predictor.js";
+import type { WeeklyRecord } from "../weeks/weekly-record.js";
+
+/** How a user's weeks give a value. It is plain data, for a reducer. */
+export type WeeklyRule =
+  | { kind: "total"; measure: number }
+  | { kind: "normalized"; signal: number }
+  | { kind: "MAX_LOVE" | "ACTIVE_DAYS" }
+  | { kind: "SATISFACTION"; predictor: PredictorParts }
+  | { kind: "SURVEYED_SATISFACTION"; scores: ScoreColumns };
+
+/** Survey responses by user and then week. The columns run in step. */
+export interface ScoreColumns {
+  users: Int32Array;
+  weeks: Int32Array;
+  scores: Float64Array;
+}
 
 /** A user's mean of a metric over the weeks `first..last`, against the baseline as of `baselineWeek`. NaN for no value. */
 export type WeeklyValue = (
   user: number,
-  timeline: Timeline,
+  record: WeeklyRecord,
   first: number,
   last: number,
   baselineWeek: number,
 ) => number;
 
-export type WeeklyMetric = Exclude<Metric, { kind: "ACTIVE_DAYS" | "SKIP_RATE" | "outcome" }>;
+export function needsDetail({ kind }: { kind: string }): boolean {
+  return kind === "MAX_LOVE" || kind === "ACTIVE_DAYS" || kind === "SATISFACTION";
+}
 
-/**
- * Only the `counted` weeks enter a mean, and of those only the complete ones have a zScore or a prediction.
- * `modelVersion` is that of the satisfaction model; left out, the newest.
- */
-export async function weeklyValue(
-  reader: Reader,
-  surface: Surface,
-  metric: WeeklyMetric,
-  modelVersion?: Maybe<number>,
-  counted: WeekSet = surface.complete,
-): Promise<WeeklyValue> {
-  const total =
-    (offset: number): WeeklyValue =>
-    (_, timeline, first, last) =>
-      timeline.mean(first, last, offset, counted);
-  switch (metric.kind) {
-    case "count":
-      return total(TOTALS.counts + metric.signal);
-    case "MAX_LOVE":
-      return total(TOTALS.maxLove);
-    case "SUM_LOVE":
-      return total(TOTALS.sumLove);
-    case "normalized": {
-      const { signal } = metric;
-      return (_, timeline, first, last, baselineWeek) =>
-        timeline.zScore(first, signal, timeline.baseline(baselineWeek, signal), last);
-    }
-    case "SATISFACTION": {
-      const predictor = Predictor.of(
-        reader.memory,
-        await SATISFACTION_MODELS.require(reader, surface.name, modelVersion),
-      );
-      return meanOf(counted, (_, timeline, week, baselineWeek) =>
-        predictor.predict(timeline, week, baselineWeek),
-      );
-    }
-    case "SURVEYED_SATISFACTION": {
-      const scores = await readScores(reader, await findSurvey(reader, surface, metric.question), null);
-      return meanOf(counted, (user, _, week) => scores.get(user)?.get(week) ?? NaN);
-    }
+/** For a rule that only reads one figure of each week, which is 0 in an idle one: how to read it. */
+export function figureOf(rule: WeeklyRule): Figure | undefined {
+  if (rule.kind === "total") return (totals, place) => totals.total(place, rule.measure);
+  if (rule.kind === "MAX_LOVE") return (totals, place) => totals.highest(place, LOVE);
+  if (rule.kind === "ACTIVE_DAYS") return (totals, place) => totals.daysPlayed(place);
+  return undefined;
+}
+
+/** Only the `counted` weeks enter a mean, and of those only the complete ones have a zScore or a prediction. */
+export function weeklyValue(rule: WeeklyRule, counted: WeekSet): WeeklyValue {
+  if (rule.kind === "normalized") {
+    const { signal } = rule;
+    return (_, record, first, last, baselineWeek) =>
+      record.zScore(first, signal, record.baseline(baselineWeek, signal), last);
   }
+  if (rule.kind === "SATISFACTION") {
+    const predictor = new Predictor(rule.predictor);
+    return meanOf(counted, (_, record, week, baselineWeek) => predictor.predict(record, week, baselineWeek));
+  }
+  if (rule.kind === "SURVEYED_SATISFACTION") return meanOf(counted, (user, _, week) => scoreOf(rule.scores, user, week));
+  const figure = figureOf(rule);
+  return meanOf(counted, (_, { totals }, week) => {
+    const place = totals.find(week);
+    return figure && place >= 0 ? figure(totals, place) : 0;
+  });
+}
+
+/** A figure of the week at a place. */
+export type Figure = (totals: WeekTotals, place: number) => number;
+
+function scoreOf({ users, weeks, scores }: ScoreColumns, user: number, week: number): number {
+  const at = firstAtLeast(weeks, week, firstAtLeast(users, user), firstAtLeast(users, user + 1));
+  return at < users.length && users[at] === user && weeks[at] === week ? scores[at] : NaN;
 }
 
 /** Over the counted weeks that have a value. */
 function meanOf(
   counted: WeekSet,
-  valueOf: (user: number, timeline: Timeline, week: number, baselineWeek: number) => number,
+  valueOf: (user: number, record: WeeklyRecord, week: number, baselineWeek: number) => number,
 ): WeeklyValue {
-  return (user, timeline, first, last, baselineWeek) => {
+  return (user, record, first, last, baselineWeek) => {
     let sum = 0;
     let weeks = 0;
     for (let week = first; week <= last; week++) {
-      const value = counted.has(week) ? valueOf(user, timeline, week, baselineWeek) : NaN;
+      const value = counted.has(week) ? valueOf(user, record, week, baselineWeek) : NaN;
       if (Number.isNaN(value)) continue;
       sum += value;
       weeks++;

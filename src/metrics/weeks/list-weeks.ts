@@ -1,12 +1,14 @@
+import { reduce } from "../../engine/reduce.js";
 import { selectUsers, userConditions, type Maybe, type UserFilter } from "../../store/filters.js";
 import { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
-import { TOTALS } from "../../store/rollups/user-weeks.js";
 import { connectionOf, openPage, type Connection, type PageRequest } from "../catalog/paging.js";
-import { findSurface, scanTimelines, type Surface } from "./surface.js";
-import type { WeekSpan } from "./timeline.js";
+import { COUNT_WEEKS } from "./count-weeks.js";
+import { readRecords } from "./read-records.js";
+import { findSurface, type Surface } from "./surface.js";
 import type { UserWeek } from "./user-week.js";
 import { openSpan, type WeekRange } from "./week-range.js";
+import type { WeekSpan } from "./weekly-record.js";
 
 export interface WeeksQuestion extends WeekRange, PageRequest {
   surface?: Maybe<string>;
@@ -21,14 +23,11 @@ export async function weeksOfUsers(
   users: readonly number[],
   surface: Surface,
 ): Promise<UserWeek[][]> {
-  const found = new Map<number, UserWeek[]>();
-  await scanTimelines(reader, surface, new KeySet(users), (user, timeline) => {
-    found.set(
-      user,
-      timeline.weeks().map((week) => ({ user, surface, timeline, week })),
-    );
+  const recordOf = await readRecords(reader, surface, users);
+  return users.map((user) => {
+    const record = recordOf(user);
+    return record.weeks().map((week) => ({ user, surface, record, week }));
   });
-  return users.map((user) => found.get(user) ?? []);
 }
 
 /** By user id, then oldest first. Users are taken in ever larger batches until the page is full. */
@@ -73,9 +72,6 @@ async function countWeeks(
   users: KeySet | null,
   span: WeekSpan,
 ): Promise<number> {
-  let count = 0;
-  await scanTimelines(reader, surface, users, (_, timeline) => {
-    count += (timeline.seek(span.last + 1) - timeline.seek(span.first)) / TOTALS.size;
-  });
-  return count;
+  const counts = await reduce(reader, COUNT_WEEKS, { surface: surface.key, span }, users);
+  return counts.reduce((sum, count) => sum + count, 0);
 }

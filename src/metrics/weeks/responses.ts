@@ -1,9 +1,8 @@
-import { Moments, summarise } from "../../stats/moments.js";
 import type { Interval } from "../../stats/interval.js";
-import { KeySet } from "../../store/key-set.js";
+import { Moments, summarise } from "../../stats/moments.js";
 import type { Reader } from "../../store/reader.js";
-import { scanTimelines, type Surface } from "./surface.js";
-import { Timeline } from "./timeline.js";
+import { readRecords } from "./read-records.js";
+import type { Surface } from "./surface.js";
 import type { UserWeek } from "./user-week.js";
 
 /** A survey: a surface and a question, which is empty if the survey names none. */
@@ -45,15 +44,12 @@ export async function readScores(
 export async function readResponses(reader: Reader, survey: Survey): Promise<Response[]> {
   const { surface } = survey;
   const scores = await readScores(reader, survey, null);
-  const timelines = new Map<number, Timeline>();
-  await scanTimelines(reader, surface, new KeySet(scores.keys()), (user, timeline) =>
-    timelines.set(user, timeline),
-  );
+  const recordOf = await readRecords(reader, surface, scores.keys());
   return [...scores].flatMap(([user, weeks]) => {
-    const timeline = timelines.get(user) ?? new Timeline(surface.complete);
+    const record = recordOf(user);
     return [...weeks]
-      .filter(([week]) => timeline.isComplete(week))
-      .map(([week, score]) => ({ user, surface, timeline, week, score }));
+      .filter(([week]) => record.isComplete(week))
+      .map(([week, score]) => ({ user, surface, record, week, score }));
   });
 }
 

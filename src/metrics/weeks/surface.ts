@@ -1,15 +1,12 @@
+import { WHOLE_LOG } from "../../engine/signals.js";
 import { isoDay, startOfWeek } from "../../store/calendar.js";
 import type { Maybe } from "../../store/filters.js";
-import type { KeySet } from "../../store/key-set.js";
 import { findKeys, UNKNOWN } from "../../store/keys.js";
 import { requireSurfaceName } from "../../store/known-names.js";
 import type { Reader } from "../../store/reader.js";
-import { scan } from "../../store/rollups/scan.js";
-import { WHOLE_LOG } from "../../store/rollups/signals.js";
-import { weekTotals } from "../../store/rollups/user-weeks.js";
 import { readCoverage } from "../coverage/coverage.js";
 import type { WeekSet } from "../coverage/week-set.js";
-import { Timeline } from "./timeline.js";
+import type { SurfaceQuestion } from "./surface-question.js";
 
 /** A surface, or the whole log, as one reader sees it. */
 export interface Surface {
@@ -34,16 +31,8 @@ export async function definedSurface(reader: Reader, name: Maybe<string>): Promi
   return { name: name || null, key, complete: (await readCoverage(reader)).completeWeeks };
 }
 
-/** Visits the timeline of each of these users (null: everyone) who has a week on the surface, in order of key. */
-export async function scanTimelines(
-  reader: Reader,
-  surface: Surface,
-  users: KeySet | null,
-  visit: (user: number, timeline: Timeline) => void,
-): Promise<void> {
-  await scan(reader, weekTotals(surface.key), users, (user, words, start, end) =>
-    visit(user, new Timeline(surface.complete, words, start, end)),
-  );
+export function surfaceQuestion({ key, complete }: Surface): SurfaceQuestion {
+  return { surface: key, complete: complete.weeks };
 }
 
 /** As 2026-08-03. */

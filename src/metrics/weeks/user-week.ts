@@ -1,14 +1,13 @@
+import { LOVE, SIGNALS, type Signal } from "../../engine/signals.js";
 import { orNull } from "../../stats/moments.js";
-import { SIGNALS, type Signal } from "../../store/rollups/signals.js";
-import { TOTALS } from "../../store/rollups/user-weeks.js";
 import type { Surface } from "./surface.js";
-import type { Baseline, Timeline } from "./timeline.js";
+import type { Baseline, WeeklyRecord } from "./weekly-record.js";
 
 /** A week in which a user has a signal on a surface. */
 export interface UserWeek {
   user: number;
   surface: Surface;
-  timeline: Timeline;
+  record: WeeklyRecord;
   week: number;
 }
 
@@ -37,22 +36,22 @@ export function nameCounts([
   return { listens, skips, saves, playlistAdds, artistViews, albumViews, downstream };
 }
 
-export function countsOf({ timeline, week }: UserWeek): SignalCounts {
-  return nameCounts(SIGNALS.map((_, signal) => timeline.total(week, TOTALS.counts + signal)));
+export function countsOf({ record, week }: UserWeek): SignalCounts {
+  return nameCounts(SIGNALS.map((_, signal) => record.total(week, signal)));
 }
 
-export function loveOf({ timeline, week }: UserWeek): { max: number; sum: number } {
-  return { max: timeline.total(week, TOTALS.maxLove), sum: timeline.total(week, TOTALS.sumLove) };
+export function loveOf({ record, week }: UserWeek): { max: number; sum: number } {
+  return { max: record.highest(week, LOVE), sum: record.total(week, LOVE) };
 }
 
-export function normalized({ timeline, week }: UserWeek, name: Signal): Normalized {
+export function normalized({ record, week }: UserWeek, name: Signal): Normalized {
   const signal = SIGNALS.indexOf(name);
-  const value = timeline.total(week, TOTALS.counts + signal);
-  const baseline = timeline.baseline(week, signal);
+  const value = record.total(week, signal);
+  const baseline = record.baseline(week, signal);
   return {
     value,
     baseline,
-    zScore: orNull(timeline.zScore(week, signal, baseline)),
-    ratio: baseline && timeline.isComplete(week) ? (value + 1) / (baseline.mean + 1) : null,
+    zScore: orNull(record.zScore(week, signal, baseline)),
+    ratio: baseline && record.isComplete(week) ? (value + 1) / (baseline.mean + 1) : null,
   };
 }

@@ -1,10 +1,12 @@
 import { isoDay, startOfWeek, weekOf } from "../../store/calendar.js";
 import type { Maybe, UserFilter } from "../../store/filters.js";
+import type { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
 import { readCoverage, type Coverage } from "../coverage/coverage.js";
+import type { WeekTurnout } from "./roll.js";
 import { mondayOf } from "./surface.js";
-import type { WeekSpan } from "./timeline.js";
+import type { WeekSpan } from "./weekly-record.js";
 
 /** Any day stands for its week. */
 export interface WeekRange {
@@ -12,13 +14,12 @@ export interface WeekRange {
   to?: Maybe<Date>;
 }
 
-/** Whether a user counts in a week. They contribute if they were active in it and have a value. */
-export type Admits = (user: number, week: number, contributes: boolean) => boolean;
-
 export interface SeriesQuestion extends WeekRange {
   users?: Maybe<UserFilter>;
-  /** Left out, all who pass the filter count. */
-  admits?: Admits;
+  /** Narrows those who pass the filter further, week by week. */
+  onlyIn?: (week: number) => KeySet;
+  /** Is told who has a part in each week, some of them at a time. */
+  onTurnout?: (week: number, turnout: WeekTurnout) => void;
 }
 
 const DEFAULT_WEEKS = 12;

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { hashOfKey } from "../../store/api-keys.js";
+import { EDITION, notWhole } from "../../store/edition.js";
 import type { Role } from "../../store/entities/api-key.js";
 import { RepriseError } from "../../store/reprise-error.js";
 import type { Store } from "../../store/store.js";
@@ -21,13 +22,15 @@ const PROXY_HEADER =
 
 interface Head {
   version: number;
+  /** Null during a restore, when the keys may not be back yet. */
+  edition: string | null;
   /** By hash. Null if no key is needed: none has ever been made, here or in the store that this one is a copy of. */
   keys: Partial<Record<string, { id: number; role: Role; attributes: string[]; revoked: boolean }>> | null;
 }
 
 /** The keys come along only when the store has changed since the version given. */
 const headSince = (version: number): string => `
-  select version, case when version <> ${version} then coalesce(
+  select version, ${EDITION} as edition, case when version <> ${version} then coalesce(
     (select json_object_agg(hash, json_build_object('id', id, 'role', role, 'attributes', attributes, 'revoked', revoked_at is not null))
      from api_keys),
     case when needs_key then '{}'::json end
@@ -35,7 +38,7 @@ const headSince = (version: number): string => `
 
 /** Identifies each request against the store as it is now, so that a new or revoked key counts at once on every server. */
 export class Gate {
-  private latest: Head = { version: 0, keys: null };
+  private latest: Head = { version: 0, edition: null, keys: null };
   private reading: Promise<unknown> = Promise.resolve();
   private next: Promise<Head> | undefined;
 
@@ -50,6 +53,7 @@ export class Gate {
     const read = async (): Promise<Head> => {
       this.next = undefined;
       const head = await this.store.peek<Head>(headSince(this.latest.version));
+      if (head.edition === null) throw notWhole();
       return head.version === this.latest.version ? this.latest : (this.latest = head);
     };
     return (this.reading = this.next ??= this.reading.then(read, read));

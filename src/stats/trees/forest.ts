@@ -35,8 +35,21 @@ export interface Forest {
   trees: Tree[];
 }
 
+/** A forest in arrays, for rows of `columns` features. */
+export interface FlatForest {
+  base: number;
+  columns: number;
+  slots: Int32Array;
+  thresholds: Float64Array;
+  leaves: Float64Array;
+}
+
 /** A function that predicts from one row of `columns` features, made for speed. */
-export function compile({ base, trees }: Forest, columns: number): (row: ArrayLike<number>) => number {
+export function compile(forest: Forest, columns: number): (row: ArrayLike<number>) => number {
+  return predictorOf(flatten(forest, columns));
+}
+
+export function flatten({ base, trees }: Forest, columns: number): FlatForest {
   const branches = trees.flatMap((tree) => tree.branches);
   // Trees are walked four abreast, since each step of one walk must wait for the last. Spare ones add 0.
   const walks = 4 * Math.ceil(trees.length / 4);
@@ -46,6 +59,10 @@ export function compile({ base, trees }: Forest, columns: number): (row: ArrayLi
   slots.set(branches.map(({ column, missingGoesRight }) => 2 * column + Number(missingGoesRight)));
   thresholds.set(branches.map(({ threshold }) => threshold));
   leaves.set(trees.flatMap((tree) => tree.leaves));
+  return { base, columns, slots, thresholds, leaves };
+}
+
+export function predictorOf({ base, columns, slots, thresholds, leaves }: FlatForest): (row: ArrayLike<number>) => number {
   // Each feature twice: missing as the lowest value, and as the highest.
   const values = new Float64Array(2 * columns);
   return (row) => {

@@ -1,7 +1,6 @@
-import { timeOfWords } from "../copy-rows.js";
 import type { Experiment } from "../entities/experiment.js";
 import type { Reader } from "../reader.js";
-import { scan } from "../rollups/scan.js";
+import { readUserRows, type UserRows } from "./user-rows.js";
 
 /** The users who entered an experiment, in order of key. The first three lists run in step. */
 export interface Entrants {
@@ -16,57 +15,58 @@ export interface Entrants {
   inSeveral: number[];
 }
 
-/** The first word of PostgreSQL's `infinity`. */
-const NO_TIME = 0x7fffffff;
+/** The entrants that were last worked out from some assignments, and for which end. */
+const kept = new WeakMap<UserRows, { endsAt: number; entrants: Entrants }>();
 
-/** An assignment is three words: its variant, and two for its time. */
-const SIZE = 3;
-
-/** A user enters at their first assignment before the experiment's end. */
+/** A user enters at their first assignment before the experiment's end. The result is shared: never change it. */
 export async function readEntrants(
   reader: Reader,
   { key, definition }: Pick<Experiment, "key" | "definition">,
 ): Promise<Entrants> {
   const endsAt = definition?.endsAt ?? Infinity;
-  const [users, labels, times, inSeveral]: number[][] = [[], [], [], []];
-  const seen = new Set<number>();
-  const rows = {
+  const assignments = await readUserRows(reader, {
     table: "assignments",
-    words: "int4send(variant_key) || timestamptz_send(assigned_at)",
-    orderBy: "assigned_at",
-    only: { experiment_key: key },
-  };
-  await scan(reader, rows, null, (user, words, start, end) => {
+    where: `experiment_key = ${key}`,
+    columns: ["coalesce(1000 * extract(epoch from nullif(assigned_at, 'infinity')), 'NaN')", "variant_key"],
+  });
+  const known = kept.get(assignments);
+  if (known?.endsAt === endsAt) return known.entrants;
+  const entrants = await entrantsOf(reader, assignments, endsAt);
+  kept.set(assignments, { endsAt, entrants });
+  return entrants;
+}
+
+async function entrantsOf(
+  reader: Reader,
+  { users, columns: [times, labels] }: UserRows,
+  endsAt: number,
+): Promise<Entrants> {
+  const [firstRows, inSeveral]: number[][] = [[], []];
+  const seen = new Set<number>();
+  for (let row = 0; row < users.length;) {
+    const user = users[row];
     let first = -1;
     let several = false;
-    for (let at = start; at < end; at += SIZE) {
-      if (timeAt(words, at) >= endsAt) continue;
-      seen.add(words[at]);
-      if (first < 0) first = at;
-      several ||= words[at] !== words[first];
+    for (; row < users.length && users[row] === user; row++) {
+      if (times[row] >= endsAt) continue;
+      seen.add(labels[row]);
+      if (first < 0) first = row;
+      several ||= labels[row] !== labels[first];
     }
     if (several) inSeveral.push(user);
-    if (several || first < 0) return;
-    users.push(user);
-    labels.push(words[first]);
-    times.push(timeAt(words, first));
-  });
+    else if (first >= 0) firstRows.push(first);
+  }
 
   const named = await reader.rows<{ key: number; id: string }>(
     "select key, id from labels where key = any($1) order by id",
     [[...seen]],
   );
-  const positions: number[] = [];
-  named.forEach((label, position) => (positions[label.key] = position));
+  const positions = new Map(named.map(({ key }, position) => [key, position]));
   return {
-    users: new Int32Array(users),
-    variantOf: new Int32Array(labels.map((label) => positions[label])),
-    assignedAt: new Float64Array(times),
+    users: new Int32Array(firstRows.map((row) => users[row])),
+    variantOf: new Int32Array(firstRows.map((row) => positions.get(labels[row]) ?? 0)),
+    assignedAt: new Float64Array(firstRows.map((row) => times[row])),
     variants: named.map(({ id }) => id),
     inSeveral,
   };
-}
-
-function timeAt(words: Int32Array, at: number): number {
-  return words[at + 1] === NO_TIME ? NaN : timeOfWords(words[at + 1], words[at + 2]);
 }

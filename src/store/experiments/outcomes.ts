@@ -1,6 +1,5 @@
-import type { KeySet } from "../key-set.js";
 import type { Reader } from "../reader.js";
-import { scan } from "../rollups/scan.js";
+import { readUserRows } from "./user-rows.js";
 
 export interface Outcome {
   key: number;
@@ -22,24 +21,13 @@ export async function listOutcomes(reader: Reader, experiment: number): Promise<
   }
 }
 
-/** Visits the value of each of these users who has one, in order of key. */
-export async function scanOutcome(
+/** The users who have a value of an outcome, and those values. */
+export async function readOutcome(
   reader: Reader,
   experiment: number,
   outcome: number,
-  users: KeySet,
-  visit: (user: number, value: number) => void,
-): Promise<void> {
-  const only = { experiment_key: experiment, outcome_key: outcome };
-  const double = new DataView(new ArrayBuffer(8));
-  await scan(
-    reader,
-    { table: "outcomes", words: "float8send(value)", orderBy: "outcome_key", only },
-    users,
-    (user, words, at) => {
-      double.setInt32(0, words[at]);
-      double.setInt32(4, words[at + 1]);
-      visit(user, double.getFloat64(0));
-    },
-  );
+): Promise<{ users: Int32Array; values: Float64Array }> {
+  const where = `experiment_key = ${experiment} and outcome_key = ${outcome}`;
+  const { users, columns } = await readUserRows(reader, { table: "outcomes", where, columns: ["value", "outcome_key"] });
+  return { users, values: columns[0] };
 }

@@ -1,0 +1,95 @@
+import { firstAtLeast } from "../../stats/first-at-least.js";
+import { WordList } from "../../store/word-list.js";
+
+/**
+ * A run of 32-bit words for each of some users, in memory that all threads share. It never changes. The runs come
+ * first, then the users, then where each run starts and where the last ends, and last the number of users.
+ */
+export class Block {
+  readonly words: Int32Array;
+  /** The same memory, for columns of narrower numbers. */
+  readonly halves: Uint16Array;
+  readonly bytes: Uint8Array;
+  /** Ascending keys. */
+  readonly users: Int32Array;
+  readonly starts: Int32Array;
+
+  constructor(readonly buffer: SharedArrayBuffer) {
+    this.words = new Int32Array(buffer);
+    this.halves = new Uint16Array(buffer);
+    this.bytes = new Uint8Array(buffer);
+    const end = this.words.length - 1;
+    const users = this.words[end];
+    this.starts = this.words.subarray(end - users - 1, end);
+    this.users = this.words.subarray(end - 2 * users - 1, end - users - 1);
+  }
+
+  /** The user's position in `users`, or -1. */
+  find(user: number): number {
+    const position = firstAtLeast(this.users, user);
+    return position < this.users.length && this.users[position] === user ? position : -1;
+  }
+
+  /** An empty run stands for a user who has nothing, and hides what an older block holds of them. */
+  isEmptyAt(position: number): boolean {
+    return this.starts[position] === this.starts[position + 1];
+  }
+}
+
+/** A typed view of one user's run. It is opened on one user after another. */
+export abstract class Cursor {
+  protected block = NO_USERS;
+  protected words = NO_USERS.words;
+  private position = 0;
+
+  /** The user's key, or 0 before it is opened. */
+  get user(): number {
+    return this.block.users.at(this.position) ?? 0;
+  }
+
+  /** The run must not be empty. */
+  open(block: Block, position: number): void {
+    this.block = block;
+    this.words = block.words;
+    this.position = position;
+    this.readHeader(block.starts[position]);
+  }
+
+  copyTo(writer: BlockWriter): void {
+    writer.copyUser(this.block, this.position);
+  }
+
+  protected abstract readHeader(start: number): void;
+}
+
+/** Makes a block. Add a user's run to `run`, then call `endUser`, in order of key. */
+export class BlockWriter {
+  readonly run: WordList;
+  private readonly users: number[] = [];
+  private readonly starts = [0];
+
+  constructor(expectedWords?: number) {
+    this.run = new WordList(expectedWords);
+  }
+
+  endUser(user: number): void {
+    this.users.push(user);
+    this.starts.push(this.run.length);
+  }
+
+  copyUser({ users, starts, words }: Block, position: number): void {
+    this.run.append(words.subarray(starts[position], starts[position + 1]));
+    this.endUser(users[position]);
+  }
+
+  finish(): SharedArrayBuffer {
+    const directory = [...this.users, ...this.starts, this.users.length];
+    const buffer = new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT * (this.run.length + directory.length));
+    const words = new Int32Array(buffer);
+    words.set(this.run.view());
+    words.set(directory, this.run.length);
+    return buffer;
+  }
+}
+
+const NO_USERS = new Block(new BlockWriter().finish());

@@ -1,0 +1,110 @@
+import { wordsOfBits } from "../../stats/bit-strings.js";
+import { Numbering } from "../../stats/numbering.js";
+import { WEEK } from "../../store/calendar.js";
+import type { WordList } from "../../store/word-list.js";
+import { gapBin, NO_GAP, playCode } from "./gaps.js";
+import { FIRST_PLAY, HEADER, REPEATED, wordsOfRepeated } from "./histories.js";
+import type { Timeline } from "./timeline.js";
+
+const NOT_A_PLAY = -1;
+
+/** Groups a timeline's plays into histories. */
+export class HistoriesWriter {
+  private readonly tracks = new Numbering();
+  /** By event: the number of its history. */
+  private historyOf = new Int32Array();
+  /** By history: its plays, how many of them are written, where its words and those of its first play start. */
+  private plays = new Int32Array();
+  private written = new Int32Array();
+  private starts = new Int32Array();
+  private firstPlayAt = new Int32Array();
+  private lastListenAt = new Float64Array();
+
+  constructor(private readonly isDated: boolean) {}
+
+  write(timeline: Timeline, run: WordList): void {
+    this.countPlays(timeline);
+    if (this.tracks.size === 0) return;
+    const header = this.layOut(run);
+    const { words } = run;
+    const bytes = new Uint8Array(words.buffer);
+    const { historyOf, plays, written, starts, lastListenAt } = this;
+    const tracks = this.tracks.firsts;
+
+    for (let place = 0, index = 0; place < timeline.weeks; place++) {
+      const week = timeline.weekAt(place);
+      for (const end = timeline.endOfWeek(place); index < end; index++) {
+        const history = historyOf[index];
+        if (history === NOT_A_PLAY) continue;
+        const kind = timeline.kind(index);
+        const listened = +timeline.isListen(kind);
+        const start = starts[history];
+        const play = written[history]++;
+        if (this.isDated && play === 0) {
+          words[this.firstPlayAt[history] + FIRST_PLAY.week] = week;
+          words[this.firstPlayAt[history] + FIRST_PLAY.intoWeek] = timeline.intoWeek(index);
+          words[this.firstPlayAt[history] + FIRST_PLAY.context] = timeline.contextOf(kind);
+        }
+        if (plays[history] === 1) {
+          words[start] = 2 * tracks[history] + listened;
+          words[header + HEADER.singleListens] += listened;
+          continue;
+        }
+        const time = week * WEEK + timeline.intoWeek(index);
+        const bin = Number.isNaN(lastListenAt[history]) ? NO_GAP : gapBin(time - lastListenAt[history]);
+        words[start + REPEATED.bits + (play >>> 5)] |= listened << play;
+        bytes[4 * (start + REPEATED.bits + wordsOfBits(plays[history])) + play] = playCode(bin, listened);
+        if (listened) lastListenAt[history] = time;
+      }
+    }
+  }
+
+  private countPlays(timeline: Timeline): void {
+    const { length } = timeline;
+    if (length > this.historyOf.length) {
+      for (const column of ["historyOf", "plays", "written", "starts", "firstPlayAt"] as const)
+        this[column] = new Int32Array(2 * length);
+      this.lastListenAt = new Float64Array(2 * length);
+    }
+    const { tracks, historyOf, plays } = this;
+    tracks.reset(length);
+    plays.fill(0, 0, length);
+    for (let index = 0; index < length; index++) {
+      if (timeline.isPlay(timeline.kind(index)))
+        plays[(historyOf[index] = tracks.numberOf(timeline.track(index), 0))]++;
+      else historyOf[index] = NOT_A_PLAY;
+    }
+  }
+
+  /** Makes room for the histories, writes all but their plays, and returns where they start. */
+  private layOut(run: WordList): number {
+    const { tracks, plays, starts, firstPlayAt } = this;
+    let repeatedWords = 0;
+    let singles = 0;
+    for (let history = 0; history < tracks.size; history++) {
+      if (plays[history] === 1) singles++;
+      else repeatedWords += wordsOfRepeated(plays[history]);
+    }
+    const datesWords = this.isDated ? FIRST_PLAY.size * tracks.size : 0;
+    const header = run.extend(HEADER.size + repeatedWords + singles + datesWords);
+    const { words } = run;
+    words[header + HEADER.repeatedWords] = repeatedWords;
+    words[header + HEADER.singles] = singles;
+
+    const singlesAt = header + HEADER.size + repeatedWords;
+    let [nextRepeated, repeatedSoFar, singlesSoFar] = [header + HEADER.size, 0, 0];
+    for (let history = 0; history < tracks.size; history++) {
+      const isSingle = plays[history] === 1;
+      const order = isSingle ? tracks.size - singles + singlesSoFar : repeatedSoFar++;
+      starts[history] = isSingle ? singlesAt + singlesSoFar++ : nextRepeated;
+      firstPlayAt[history] = singlesAt + singles + FIRST_PLAY.size * order;
+      this.written[history] = 0;
+      if (isSingle) continue;
+      this.lastListenAt[history] = NaN;
+      words[nextRepeated + REPEATED.track] = tracks.firsts[history];
+      words[nextRepeated + REPEATED.plays] = plays[history];
+      nextRepeated += wordsOfRepeated(plays[history]);
+    }
+    return header;
+  }
+}

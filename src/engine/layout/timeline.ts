@@ -1,0 +1,188 @@
+import { firstAtLeast } from "../../stats/first-at-least.js";
+import { startOfWeek, weekOf } from "../../store/calendar.js";
+import type { PropertySet } from "../../store/events/event-columns.js";
+import { PLAY } from "../../store/events/event.js";
+import { Cursor, type Block } from "./block.js";
+
+/** Raise it when a timeline's words or their meaning change, so that stored pages are made again. */
+export const TIMELINE_LAYOUT = 1;
+
+/**
+ * A timeline starts with these sizes. Then come, each as a column:
+ * - for each week that has events: its number; the index after its last event;
+ * - for each kind: its name with its `FLAG`s; its context; its list of properties; its list of surfaces followed;
+ * - for each link of those lists, numbered from 1: the rest of its list, or 0; its key;
+ * - for each event that has a value: its index; the value, in two words;
+ * - for each event: its milliseconds into its week; its track; its milliseconds played;
+ * - for each event, in half a word: its kind; and the upper half of that, if there are more kinds than fit in one.
+ */
+export const enum HEADER {
+  events = 0,
+  weeks = 1,
+  kinds = 2,
+  links = 3,
+  values = 4,
+  size = 5,
+}
+
+export const enum FLAG {
+  isListen = 1,
+  hasValue = 2,
+  /** The name is above the flags. */
+  bits = 2,
+}
+
+export const KINDS_IN_A_HALF = 2 ** 16;
+
+const VALUE = new Float64Array(1);
+const WORDS_OF_VALUE = new Int32Array(VALUE.buffer);
+
+/**
+ * One user's events in order of time, by their index from 0. Events that agree in name, outcome, context, properties
+ * and the surfaces that they follow are of one *kind*. A user has few kinds, so a filter is judged once for each.
+ */
+export class Timeline extends Cursor {
+  length = 0;
+  kinds = 0;
+  /** How many weeks have events. They are told by their place, from 0. */
+  weeks = 0;
+
+  private halves = this.block.halves;
+  private links = 0;
+  private values = 0;
+  // Where each group of columns starts.
+  private weeksAt = 0;
+  private kindsAt = 0;
+  private linksAt = 0;
+  private valuesAt = 0;
+  private eventsAt = 0;
+  private halvesAt = 0;
+
+  protected readHeader(start: number): void {
+    const { words, halves } = this.block;
+    this.halves = halves;
+    this.length = words[start + HEADER.events];
+    this.weeks = words[start + HEADER.weeks];
+    this.kinds = words[start + HEADER.kinds];
+    this.links = words[start + HEADER.links];
+    this.values = words[start + HEADER.values];
+    this.weeksAt = start + HEADER.size;
+    this.kindsAt = this.weeksAt + 2 * this.weeks;
+    this.linksAt = this.kindsAt + 4 * this.kinds;
+    this.valuesAt = this.linksAt + 2 * this.links;
+    this.eventsAt = this.valuesAt + 3 * this.values;
+    this.halvesAt = 2 * (this.eventsAt + 3 * this.length);
+  }
+
+  weekAt(place: number): number {
+    return this.words[this.weeksAt + place];
+  }
+
+  /** The index after the week's last event. */
+  endOfWeek(place: number): number {
+    return this.words[this.weeksAt + this.weeks + place];
+  }
+
+  /** The place of the event's week. */
+  placeOf(index: number): number {
+    return this.search(this.weeksAt + this.weeks, 0, this.weeks, index + 1);
+  }
+
+  /** The index of the first event at or after a time, which may be infinite; `length` if there is none. */
+  indexAt(time: number): number {
+    const week = weekOf(time);
+    const place = this.search(this.weeksAt, 0, this.weeks, week);
+    const first = place === 0 ? 0 : this.endOfWeek(place - 1);
+    if (place === this.weeks || this.weekAt(place) > week) return first;
+    return this.search(this.eventsAt, first, this.endOfWeek(place), time - startOfWeek(week));
+  }
+
+  /** Milliseconds since 1970. A loop is quicker if it goes week by week and uses `intoWeek`. */
+  time(index: number): number {
+    return startOfWeek(this.weekAt(this.placeOf(index))) + this.intoWeek(index);
+  }
+
+  /** Milliseconds since the start of the event's week. */
+  intoWeek(index: number): number {
+    return this.words[this.eventsAt + index];
+  }
+
+  /** Or `NO_TRACK`. */
+  track(index: number): number {
+    return this.words[this.eventsAt + this.length + index];
+  }
+
+  /** Or `NOT_GIVEN`. */
+  msPlayed(index: number): number {
+    return this.words[this.eventsAt + 2 * this.length + index];
+  }
+
+  /** NaN for none. */
+  value(index: number): number {
+    if ((this.words[this.kindsAt + this.kind(index)] & FLAG.hasValue) === 0) return NaN;
+    const at = this.valuesAt + this.values + 2 * this.search(this.valuesAt, 0, this.values, index);
+    WORDS_OF_VALUE[0] = this.words[at];
+    WORDS_OF_VALUE[1] = this.words[at + 1];
+    return VALUE[0];
+  }
+
+  /** From 0, and below `kinds`. */
+  kind(index: number): number {
+    const lower = this.halves[this.halvesAt + index];
+    return this.kinds <= KINDS_IN_A_HALF
+      ? lower
+      : lower | (this.halves[this.halvesAt + this.length + index] << 16);
+  }
+
+  nameOf(kind: number): number {
+    return this.words[this.kindsAt + kind] >> FLAG.bits;
+  }
+
+  isPlay(kind: number): boolean {
+    return this.nameOf(kind) === PLAY;
+  }
+
+  isListen(kind: number): boolean {
+    return (this.words[this.kindsAt + kind] & FLAG.isListen) !== 0;
+  }
+
+  /** Or `NO_CONTEXT`. */
+  contextOf(kind: number): number {
+    return this.words[this.kindsAt + this.kinds + kind];
+  }
+
+  propertiesOf(kind: number): PropertySet {
+    const keys: number[] = [];
+    for (let link = this.words[this.kindsAt + 2 * this.kinds + kind]; link > 0; link = this.restOf(link))
+      keys.unshift(this.keyOf(link));
+    return keys;
+  }
+
+  followsAny(kind: number): boolean {
+    return this.words[this.kindsAt + 3 * this.kinds + kind] > 0;
+  }
+
+  /** Whether it is outside the surface, within 28 days of a discovery of its track there. */
+  follows(kind: number, surface: number): boolean {
+    let link = this.words[this.kindsAt + 3 * this.kinds + kind];
+    while (link > 0 && this.keyOf(link) !== surface) link = this.restOf(link);
+    return link > 0;
+  }
+
+  private restOf(link: number): number {
+    return this.words[this.linksAt + link - 1];
+  }
+
+  private keyOf(link: number): number {
+    return this.words[this.linksAt + this.links + link - 1];
+  }
+
+  private search(column: number, from: number, to: number, value: number): number {
+    return firstAtLeast(this.words, value, column + from, column + to) - column;
+  }
+}
+
+/** The number of events in the timeline at a position of a block. */
+export function eventsAt(block: Block, position: number): number {
+  return block.isEmptyAt(position) ? 0 : block.words[block.starts[position] + HEADER.events];
+}

@@ -1,0 +1,38 @@
+import { oldestKnownVersion, readChangedSlices } from "../store/changes/read-changes.js";
+import type { UserRange } from "../store/events/read-log.js";
+import type { Reader } from "../store/reader.js";
+import { catchUp } from "./catch-up.js";
+import { emptyTotals } from "./log-totals.js";
+import { EVERYONE, Page, pageOf } from "./pages/page.js";
+import { planPages } from "./pages/plan-pages.js";
+import { listStoredPages } from "./pages/stored-pages.js";
+import type { Snapshot } from "./snapshot.js";
+import type { Workshop } from "./workshop.js";
+
+/** A snapshot from nothing: the stored pages, brought up to date, and new ones between them. None is loaded without need. */
+export async function openSnapshot(workshop: Workshop, reader: Reader): Promise<Snapshot> {
+  const { version, edition } = await reader.state();
+  const pages: Page[] = [];
+  const planGap = async (range: UserRange): Promise<void> => {
+    if (range.first <= range.last) pages.push(...(await planPages(workshop, reader, range)));
+  };
+
+  let next = EVERYONE.first;
+  for (const { version, ...outline } of await listStoredPages(reader, await oldestKnownVersion(reader))) {
+    if (outline.first < next) continue;
+    await planGap({ first: next, last: outline.first - 1 });
+    pages.push(Object.assign(new Page(workshop, outline, version), { isStored: true }));
+    next = outline.last + 1;
+  }
+  await planGap({ first: next, last: EVERYONE.last });
+
+  const oldest = pages.reduce((least, page) => Math.min(least, page.version), version);
+  const changes = (await readChangedSlices(reader, oldest, version)) ?? [];
+  const snapshot = { version, edition, horizon: version, pages, overlay: [], base: {}, difference: emptyTotals() };
+  return catchUp(
+    workshop,
+    reader,
+    snapshot,
+    changes.filter((change) => change.version > pageOf(pages, change.user).version),
+  );
+}

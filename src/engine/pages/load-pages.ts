@@ -1,0 +1,69 @@
+import { readUserRange } from "../../store/events/read-log.js";
+import type { Reader } from "../../store/reader.js";
+import { RepriseError } from "../../store/reprise-error.js";
+import { TIMELINES } from "../projections.js";
+import type { Workshop } from "../workshop.js";
+import type { Page } from "./page.js";
+import { readStoredPages, storePage, type PageContent } from "./stored-pages.js";
+
+/** Whether a block of this size should push others out of memory, which it otherwise needs free room in. */
+export type IsUrgent = (block: SharedArrayBuffer) => boolean;
+
+/**
+ * The timelines of some pages: from memory, else from the table of pages, else from their events. `horizon` is that
+ * of the snapshot that the reader sees.
+ */
+export async function loadPages(
+  workshop: Workshop,
+  reader: Reader,
+  pages: readonly Page[],
+  horizon: number,
+  isUrgent: IsUrgent = () => false,
+): Promise<PageContent[]> {
+  const held = pages.map((page) => page.find(TIMELINES, horizon));
+  const missing = pages.filter((_, index) => !held[index]);
+  const stored = missing.length > 0 ? await readStoredPages(reader, missing) : new Map<Page, PageContent>();
+  const { version, edition } = await reader.state();
+
+  const derived = async (page: Page): Promise<PageContent> => {
+    const events = await readUserRange(reader, page.outline);
+    return { block: await workshop.threads.run("derive", events, events.rows), version };
+  };
+  const load = async (page: Page): Promise<PageContent> => {
+    const content = stored.get(page) ?? (await derived(page));
+    // A reader that is older than the page has read it for itself alone.
+    if (content.version < page.version) return content;
+    page.isStored = stored.has(page);
+    await shelvePage(workshop, page, content, edition, isUrgent(content.block));
+    return content;
+  };
+  return Promise.all(pages.map(async (page, index) => held[index] ?? load(page)));
+}
+
+/** Keeps a page's timelines in memory. If they do not fit they are stored at once, or the work would be lost. */
+export async function shelvePage(
+  workshop: Workshop,
+  page: Page,
+  content: PageContent,
+  edition: string,
+  isUrgent: boolean,
+): Promise<void> {
+  if (!page.keep(TIMELINES, content.block, content.version, isUrgent))
+    await savePage(workshop, page, content, edition);
+}
+
+/** A store that cannot be written to, or whose disk is full, does without. */
+export async function savePage(
+  { store, memory }: Workshop,
+  page: Page,
+  content: PageContent,
+  edition: string,
+): Promise<void> {
+  if (page.isStored) return;
+  try {
+    page.isStored = await memory.inTurn("saving a page", () =>
+ store.cache((transaction) => storePage(transaction, page.outline, content, edition)));
+  } catch (error) {
+    if (!(error instanceof RepriseError)) throw error;
+  }
+}

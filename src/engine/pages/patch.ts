@@ -1,0 +1,42 @@
+import type { UserRange } from "../../store/events/read-log.js";
+import { Block } from "../layout/block.js";
+import { eventsAt } from "../layout/timeline.js";
+import { keysIn } from "../layout/visit-users.js";
+import type { Projection } from "../projections.js";
+import type { Workshop } from "../workshop.js";
+import { Shelf } from "./shelf.js";
+
+/** The new timelines of some users who changed, which lie over the pages. Its projections may be dropped; they are not. */
+export class Patch extends Shelf {
+  readonly timelines: Block;
+  readonly events: number;
+
+  constructor(
+    workshop: Workshop,
+    timelines: SharedArrayBuffer,
+  ) {
+    super(workshop);
+    this.timelines = new Block(timelines);
+    this.events = this.timelines.users.reduce((sum, _, position) => sum + eventsAt(this.timelines, position), 0);
+  }
+
+  /** Whether it has any user of the range. */
+  touches(range: UserRange): boolean {
+    return keysIn(this.timelines.users, range).length > 0;
+  }
+
+  async projected(projection: Projection): Promise<SharedArrayBuffer> {
+    const timelines = this.timelines.buffer;
+    if (projection.form === "timelines") return timelines;
+    const found = this.find(projection, Infinity);
+    if (found) return found.block;
+    const block = await this.workshop.threads.run("project", { timelines, projection }, this.events);
+    this.keep(projection, block, 0, true);
+    return block;
+  }
+
+  override retire(): void {
+    super.retire();
+    this.workshop.threads.noteDropped(this.timelines.buffer);
+  }
+}

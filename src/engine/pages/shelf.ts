@@ -1,0 +1,60 @@
+import { nameOf, type Projection } from "../projections.js";
+import type { Workshop } from "../workshop.js";
+
+interface Shelved {
+  projection: Projection;
+  block: SharedArrayBuffer;
+  /** The version of the store at which its events were read. */
+  version: number;
+  memoKey: string;
+}
+
+let shelves = 0;
+
+/** The blocks of some users, one for each projection. They count against the store's memo, which may drop any. */
+export class Shelf {
+  private readonly number = ++shelves;
+  private readonly shelved = new Map<string, Shelved>();
+  private isRetired = false;
+
+  constructor(protected readonly workshop: Workshop) {}
+
+  get projections(): Projection[] {
+    return [...this.shelved.values()].map(({ projection }) => projection);
+  }
+
+  /** Nothing if the block was read later than `version`, and so may show writes that the caller must not see. */
+  find(projection: Projection, version: number): Pick<Shelved, "block" | "version"> | undefined {
+    const found = this.shelved.get(nameOf(projection));
+    if (!found || found.version > version) return undefined;
+    this.workshop.memory.get(found.memoKey);
+    return found;
+  }
+
+  /** Returns whether the block is kept. An urgent one pushes out what was used least recently; another needs free room. */
+  keep(projection: Projection, block: SharedArrayBuffer, version: number, isUrgent: boolean): boolean {
+    const { memory, threads } = this.workshop;
+    const name = nameOf(projection);
+    const shelved = { projection, block, version, memoKey: `shelf ${this.number} ${name}` };
+    const onEvict = (): void => {
+      this.shelved.delete(name);
+      threads.noteDropped(block);
+    };
+    const isKept =
+      !this.isRetired &&
+      (isUrgent || block.byteLength < memory.freeBytes) &&
+      memory.set(shelved.memoKey, shelved, block.byteLength, onEvict);
+    if (isKept) this.shelved.set(name, shelved);
+    else threads.noteDropped(block);
+    return isKept;
+  }
+
+  /** Gives its room in the memo back. The requests that are still under way can go on reading it. */
+  retire(): void {
+    this.isRetired = true;
+    for (const { memoKey, block } of this.shelved.values()) {
+      this.workshop.memory.delete(memoKey);
+      this.workshop.threads.noteDropped(block);
+    }
+  }
+}

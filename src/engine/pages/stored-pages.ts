@@ -1,0 +1,96 @@
+import { endianness } from "node:os";
+import { LOCKS } from "../../store/locks.js";
+import { PACKAGE } from "../../store/package-root.js";
+import type { Reader } from "../../store/reader.js";
+import type { Transaction } from "../../store/transaction.js";
+import { TIMELINE_LAYOUT } from "../layout/timeline.js";
+import type { Page, PageOutline } from "./page.js";
+
+// The table `pages` is only a cache, for a quick start and for a log that does not fit in memory.
+
+/** A page's timelines, and the version of the store at which their events were read. */
+export interface PageContent {
+  block: SharedArrayBuffer;
+  version: number;
+}
+
+/** A page with another stamp is passed over. So an upgrade or a restore drops them all. */
+function stampOf(edition: string): string {
+  return [PACKAGE.version, TIMELINE_LAYOUT, endianness(), edition].join(" ");
+}
+
+/** The stored pages that were read at `oldestVersion` or later, in order. */
+export async function listStoredPages(
+  reader: Reader,
+  oldestVersion: number,
+): Promise<(PageOutline & { version: number })[]> {
+  const { version, edition } = await reader.state();
+  return reader.rows(
+    `select user_key as first, last_user_key as last, users, events, version from pages
+     where stamp = $1 and version between $2 and $3 order by user_key`,
+    [stampOf(edition), oldestVersion, version],
+  );
+}
+
+/** The contents of those pages that are stored, in one statement: on Citus, every worker then serves its own at once. */
+export async function readStoredPages(reader: Reader, pages: readonly Page[]): Promise<Map<Page, PageContent>> {
+  const { version: readerVersion, edition } = await reader.state();
+  const contents = new Map<Page, PageContent>();
+  const rows = await reader.copyOut(
+    `select user_key, last_user_key, version, content from pages
+     where user_key in (${pages.map(({ outline }) => outline.first).join()}) and stamp = '${stampOf(edition)}'`,
+  );
+  for (const [first, last, versionBytes, content] of rows) {
+    const version = Number(versionBytes.readBigInt64BE());
+    const page = pages.find(
+      ({ outline }) => outline.first === first.readInt32BE() && outline.last === last.readInt32BE(),
+    );
+    if (!page || version < page.version || version > readerVersion) continue;
+    const block = new SharedArrayBuffer(content.length);
+    new Uint8Array(block).set(content);
+    contents.set(page, { block, version });
+  }
+  return contents;
+}
+
+/**
+ * Puts a page in place of those that it overlaps, and returns whether the table now has it or a later one. It does
+ * not if an erasure is under way or has reached its range since, or if the store no longer descends from its version.
+ */
+export async function storePage(
+  transaction: Transaction,
+  { first, last, users, events }: PageOutline,
+  { block, version }: PageContent,
+  edition: string,
+): Promise<boolean> {
+  const { isFree } = await transaction.row<{ isFree: boolean }>(
+    `select pg_try_advisory_xact_lock_shared($1, 0) as "isFree", pg_advisory_xact_lock($2, 0)`,
+    [LOCKS.erasure, LOCKS.pages],
+  );
+  const isSound = await transaction.run(
+    `select from store
+     where (version = $1 or exists (select from changes where version > $1 and previous = $1))
+       and (erased_version <= $1 or not exists (
+         select from changes left join unnest(user_keys, first_at) as changed (user_key, since) on true
+         where version > $1 and (user_keys is null or (user_key between $2 and $3 and since = '-infinity'))))`,
+    [version, first, last],
+  );
+  if (!isFree || !isSound) return false;
+
+  const overlapping = "pages where user_key <= $2 and last_user_key >= $1";
+  const stamp = stampOf(edition);
+  const isBehind = await transaction.run(`select from ${overlapping} and stamp = $3 and version > $4`, [
+    first,
+    last,
+    stamp,
+    version,
+  ]);
+  if (isBehind) return true;
+  await transaction.run(`delete from ${overlapping}`, [first, last]);
+  await transaction.run(
+    `insert into pages (user_key, last_user_key, stamp, version, users, events, content)
+     values ($1, $2, $3, $4, $5, $6, $7)`,
+    [first, last, stamp, version, users, events, Buffer.from(block)],
+  );
+  return true;
+}

@@ -1,0 +1,155 @@
+import { readSlices, type UserRange } from "../store/events/read-log.js";
+import type { KeySet } from "../store/key-set.js";
+import type { Reader } from "../store/reader.js";
+import { engineOf } from "./engine.js";
+import { keysIn } from "./layout/visit-users.js";
+import { loadPages } from "./pages/load-pages.js";
+import type { Page } from "./pages/page.js";
+import type { PageContent } from "./pages/stored-pages.js";
+import { TIMELINES, type Form, type Projection } from "./projections.js";
+import type { Reducer } from "./reducer.js";
+import type { Snapshot } from "./snapshot.js";
+import type { FoldTask, PageToFold } from "./tasks/fold.js";
+import type { Workshop } from "./workshop.js";
+
+/** Few users are read on their own if they are under this share of their page's. */
+const SPARSE_SHARE = 1 / 8;
+
+/** One question's blocks push others out of memory only up to this share of it, or they would push each other out. */
+const MOST_MEMORY_SHARE = 0.85;
+
+/**
+ * Runs a reducer over these users (null: everyone) as the reader sees them, and gives its partial results in order
+ * of key. The log alone decides how they are cut, so sums of floats come out the same on any number of threads.
+ */
+export async function reduce<Question, Name extends Form, Partial>(
+  reader: Reader,
+  reducer: Reducer<Question, Name, Partial>,
+  question: Question,
+  users: KeySet | null = null,
+): Promise<Partial[]> {
+  const engine = engineOf(reader.store);
+  const { workshop } = engine;
+  const { module, name, narrow } = reducer;
+  const questionFor = (range: UserRange): Question => narrow?.(question, range) ?? question;
+  const pass = new Pass(workshop, reader, await engine.snapshotOf(reader), reducer.reads(question), users);
+  const run = async (): Promise<Partial[]> => (await pass.run({ module, name }, questionFor)) as Partial[];
+  if (pass.isWarm) return run();
+  // Passes that must load or project take turns: each then finds the work of the last done, and memory stays bounded.
+  const partials = workshop.memory.inTurn("cold pass", run).finally(() => engine.scheduleUpkeep());
+  return reader.unlessCancelled(partials);
+}
+
+/** One question's way through the pages of a snapshot. */
+class Pass {
+  /** Those that have any of the users. */
+  private readonly pages: Page[];
+  /** How many more bytes it may keep at the cost of others. */
+  private room = 0;
+
+  constructor(
+    private readonly workshop: Workshop,
+    private readonly reader: Reader,
+    private readonly snapshot: Snapshot,
+    private readonly projection: Projection,
+    private readonly users: KeySet | null,
+  ) {
+    this.pages = snapshot.pages.filter(({ outline }) => this.usersIn(outline)?.length !== 0);
+  }
+
+  get isWarm(): boolean {
+    return this.pages.every((page) => this.find(page, this.projection) ?? this.isSparse(page));
+  }
+
+  async run(reducer: FoldTask["reducer"], questionFor: (range: UserRange) => unknown): Promise<unknown[]> {
+    const { workshop, reader, projection, snapshot, pages } = this;
+    this.room = pages.reduce(
+      (room, page) => room - (this.find(page, projection)?.block.byteLength ?? 0),
+      MOST_MEMORY_SHARE * workshop.memory.capacity,
+    );
+    const overlay = await Promise.all(snapshot.overlay.map((patch) => patch.projected(projection)));
+    const events =
+      pages.reduce((sum, page) => sum + this.eventsWantedIn(page), 0) +
+      (this.users ? 0 : snapshot.overlay.reduce((sum, patch) => sum + patch.events, 0));
+
+    return workshop.threads.map(this.tasks(), async (some) => {
+      reader.throwIfEnded();
+      const prepared = await this.prepare(some);
+      const range = { first: some[0].outline.first, last: some[some.length - 1].outline.last };
+      const users = this.usersIn(range)?.slice() ?? null;
+      const task = { reducer, question: questionFor(range), overlay, pages: prepared, users };
+      const { partial, projected } = await workshop.threads.run("fold", task, events);
+      projected.forEach((block, index) => {
+        const { version } = prepared[index];
+        if (block && version >= some[index].version) some[index].keep(projection, block, version, this.takeRoom(block));
+      });
+      return partial;
+    });
+  }
+
+  private tasks(): Page[][] {
+    const tasks: Page[][] = [];
+    let events = Infinity;
+    for (const page of this.pages) {
+      if (events >= this.workshop.tuning.taskEvents) {
+        tasks.push([]);
+        events = 0;
+      }
+      tasks[tasks.length - 1].push(page);
+      events += this.eventsWantedIn(page);
+    }
+    return tasks;
+  }
+
+  /** The best that there is of each page: its projection, or else timelines to project. */
+  private async prepare(pages: Page[]): Promise<(PageToFold & PageContent)[]> {
+    const { workshop, reader, projection, snapshot } = this;
+    const isTimelines = projection.form === "timelines";
+    const projected = pages.map((page) => this.find(page, projection));
+    const sparse = pages.map((page, index) => !projected[index] && this.isSparse(page));
+    const held = pages.map((page, index) => (sparse[index] ? this.find(page, TIMELINES) : undefined));
+
+    const toLoad = pages.filter((_, index) => !projected[index] && !sparse[index]);
+    const loaded = await loadPages(workshop, reader, toLoad, snapshot.horizon, (block) => isTimelines && this.takeRoom(block));
+    const alone = await this.readAlone(pages.filter((_, index) => sparse[index] && !held[index]));
+
+    return pages.map((page, index) => {
+      const { block, version } = projected[index] ?? held[index] ?? (sparse[index] ? alone : null) ?? loaded[toLoad.indexOf(page)];
+      const toProject = isTimelines || projected[index] ? "nothing" : sparse[index] ? "wanted" : "all";
+      return { range: page.outline, block, version, toProject };
+    });
+  }
+
+  /** The timelines of just the wanted users of some pages, from their events. */
+  private async readAlone(pages: Page[]): Promise<PageContent | null> {
+    if (pages.length === 0) return null;
+    const users = pages.flatMap(({ outline }) => [...(this.usersIn(outline) ?? [])]);
+    const slices = users.map((user) => ({ user, from: -Infinity, to: Infinity }));
+    const { events } = await readSlices(this.reader, slices);
+    return { block: await this.workshop.threads.run("derive", events, events.rows), version: this.snapshot.version };
+  }
+
+  private find(page: Page, projection: Projection): PageContent | undefined {
+    return page.find(projection, this.snapshot.horizon);
+  }
+
+  private takeRoom({ byteLength }: SharedArrayBuffer): boolean {
+    return (this.room -= byteLength) >= 0;
+  }
+
+  private isSparse({ outline }: Page): boolean {
+    const areFew = this.users !== null && this.users.size <= this.workshop.tuning.fewUsers;
+    return areFew && (this.usersIn(outline)?.length ?? 0) < SPARSE_SHARE * outline.users;
+  }
+
+  private eventsWantedIn(page: Page): number {
+    const { outline } = page;
+    const users = this.isSparse(page) ? this.usersIn(outline) : null;
+    return users ? (outline.events * users.length) / outline.users : outline.events;
+  }
+
+  /** Null for everyone. */
+  private usersIn(range: UserRange): Int32Array | null {
+    return this.users && keysIn(this.users.keys, range);
+  }
+}

@@ -1,0 +1,102 @@
+import { countBits } from "../stats/bit-strings.js";
+import { Numbering } from "../stats/numbering.js";
+import { DAY } from "../store/calendar.js";
+import { KNOWN_NAMES } from "../store/rows.js";
+import type { Timeline } from "./layout/timeline.js";
+import { DOWNSTREAM, LISTENS, LOVE, MEASURES, SIGNALS, SKIPS, WHOLE_LOG } from "./signals.js";
+
+// An event's role on a surface is the signal that it gives there, or else one of these.
+/** On the whole log, a listen that follows any surface gives two signals. */
+const DOWNSTREAM_LISTEN = SIGNALS.length;
+/** It is on the surface, but its name is in no signal. */
+const NO_SIGNAL = SIGNALS.length + 1;
+const ELSEWHERE = SIGNALS.length + 2;
+const ROLES = SIGNALS.length + 3;
+
+/** By role. A listen that only follows the surface was played elsewhere. */
+const IS_PLAY = Uint8Array.from({ length: ROLES }, (_, role) =>
+  Number(role === LISTENS || role === SKIPS || role === DOWNSTREAM_LISTEN),
+);
+
+/** Counts the signals of one surface in stretches of a timeline. A stretch runs from one index up to another. */
+export class SignalCounter {
+  private timeline!: Timeline;
+  private roleOfKind = new Uint8Array();
+  private readonly byRole = new Int32Array(ROLES);
+  private readonly measures = new Int32Array(MEASURES);
+  private readonly tracks = new Numbering();
+  private rolesOfTracks = new Int32Array();
+
+  constructor(private readonly surface: number) {}
+
+  open(timeline: Timeline): void {
+    this.timeline = timeline;
+    if (timeline.kinds > this.roleOfKind.length) this.roleOfKind = new Uint8Array(2 * timeline.kinds);
+    for (let kind = 0; kind < timeline.kinds; kind++) this.roleOfKind[kind] = this.roleOf(kind);
+  }
+
+  /** Each measure's count. The array is reused. */
+  count(from: number, to: number): Int32Array {
+    const { timeline, roleOfKind, byRole } = this;
+    for (let role = 0; role < ROLES; role++) byRole[role] = 0;
+    for (let index = from; index < to; index++) byRole[roleOfKind[timeline.kind(index)]]++;
+    return this.measuresOf(byRole, 0);
+  }
+
+  /** How many events of the stretch that was last counted are on the surface and give no signal. */
+  get eventsWithoutSignal(): number {
+    return this.byRole[NO_SIGNAL];
+  }
+
+  /** The number of days, in UTC, that have a play on the surface. */
+  daysPlayed(from: number, to: number): number {
+    const { timeline, roleOfKind } = this;
+    let days = 0;
+    for (let index = from, place = timeline.placeOf(from); index < to; place++) {
+      let weekdays = 0;
+      for (const end = Math.min(to, timeline.endOfWeek(place)); index < end; index++)
+        weekdays |= IS_PLAY[roleOfKind[timeline.kind(index)]] << (timeline.intoWeek(index) / DAY);
+      days += countBits(weekdays);
+    }
+    return days;
+  }
+
+  /** Visits each track that has a signal, with its count of each measure. The array is reused. */
+  visitTracks(from: number, to: number, visit: (track: number, measures: Int32Array) => void): void {
+    const { timeline, roleOfKind, tracks } = this;
+    if (ROLES * (to - from) > this.rolesOfTracks.length)
+      this.rolesOfTracks = new Int32Array(2 * ROLES * (to - from));
+    const { rolesOfTracks } = this;
+    tracks.reset(to - from);
+    for (let index = from; index < to; index++) {
+      const role = roleOfKind[timeline.kind(index)];
+      if (role < NO_SIGNAL) rolesOfTracks[ROLES * tracks.numberOf(timeline.track(index), 0) + role]++;
+    }
+    for (let number = 0; number < tracks.size; number++)
+      visit(tracks.firsts[number], this.measuresOf(rolesOfTracks, ROLES * number));
+    rolesOfTracks.fill(0, 0, ROLES * tracks.size);
+  }
+
+  private measuresOf(byRole: Int32Array, start: number): Int32Array {
+    const { measures } = this;
+    const downstreamListens = byRole[start + DOWNSTREAM_LISTEN];
+    let events = downstreamListens;
+    for (let signal = 0; signal < SIGNALS.length; signal++)
+      events += measures[signal] = byRole[start + signal];
+    measures[LOVE] = events - measures[SKIPS];
+    measures[LISTENS] += downstreamListens;
+    measures[DOWNSTREAM] += downstreamListens;
+    return measures;
+  }
+
+  private roleOf(kind: number): number {
+    const { timeline, surface } = this;
+    const name = timeline.nameOf(kind);
+    // The known names after a play come in the same order as the signals after a skip.
+    const own = name >= KNOWN_NAMES.length ? NO_SIGNAL : timeline.isListen(kind) ? LISTENS : SKIPS + name;
+    if (surface === WHOLE_LOG) return own === LISTENS && timeline.followsAny(kind) ? DOWNSTREAM_LISTEN : own;
+    if (timeline.contextOf(kind) === surface) return own;
+    if (own === SKIPS || own === NO_SIGNAL || !timeline.follows(kind, surface)) return ELSEWHERE;
+    return own === LISTENS ? DOWNSTREAM : own;
+  }
+}

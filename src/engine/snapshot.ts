@@ -1,0 +1,30 @@
+import type { LogTotals } from "./log-totals.js";
+import type { Page } from "./pages/page.js";
+import type { Patch } from "./pages/patch.js";
+
+/** The whole log at one version of the store. A write makes a new snapshot, which shares most of the old one. */
+export interface Snapshot {
+  version: number;
+  /** See `StoreState`. */
+  edition: string;
+  /**
+   * The latest version at which a page's events may have been read, since the overlay has everyone who differs.
+   * It is above `version` for a snapshot that was made by going back from a later one.
+   */
+  horizon: number;
+  /** In order. Together they span every key. */
+  pages: readonly Page[];
+  /** Oldest first. A user's timeline is the one in the last patch that has them, or else in their page. */
+  overlay: readonly Patch[];
+  /** The log's totals are `base.totals` plus `difference`. Snapshots share a base, which the first to count fills in. */
+  base: { totals?: LogTotals };
+  difference: LogTotals;
+}
+
+export function eventsIn(pages: readonly Page[]): number {
+  return pages.reduce((sum, { outline }) => sum + outline.events, 0);
+}
+
+export function bytesIn(overlay: readonly Patch[]): number {
+  return overlay.reduce((sum, { timelines }) => sum + timelines.buffer.byteLength, 0);
+}

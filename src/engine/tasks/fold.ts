@@ -1,0 +1,59 @@
+import type { UserRange } from "../../store/events/read-log.js";
+import { Block } from "../layout/block.js";
+import { keysIn, visitUsers } from "../layout/visit-users.js";
+import { newCursor } from "../projections.js";
+import { findReducer, type ReducerId } from "../reducer.js";
+import { project } from "./project.js";
+
+export interface PageToFold {
+  range: UserRange;
+  block: SharedArrayBuffer;
+  /** The block is of timelines, if it has yet to be projected: whole, or only for the users who are wanted. */
+  toProject: "nothing" | "all" | "wanted";
+}
+
+export interface FoldTask {
+  reducer: ReducerId;
+  question: unknown;
+  /** In order. */
+  pages: PageToFold[];
+  /** Already projected, oldest first. */
+  overlay: SharedArrayBuffer[];
+  /** Ascending; null for everyone. */
+  users: Int32Array | null;
+}
+
+export interface Folded {
+  partial: unknown;
+  /** For each page that was projected whole, that projection. */
+  projected: (SharedArrayBuffer | null)[];
+}
+
+/** Runs a reducer over some pages. */
+export async function fold(task: FoldTask): Promise<Folded> {
+  const { question, pages, users } = task;
+  const reducer = await findReducer(task.reducer);
+  const projection = reducer.reads(question);
+  const cursor = newCursor(projection);
+  const folding = reducer.begin(question);
+  const overlay = task.overlay.map((buffer) => new Block(buffer));
+
+  let nextWanted = 0;
+  function visit(user: number, block: Block, position: number): void {
+    if (users !== null) {
+      while (nextWanted < users.length - 1 && users[nextWanted] < user) nextWanted++;
+      if (users[nextWanted] !== user) return;
+    }
+    if (block.isEmptyAt(position)) return;
+    cursor.open(block, position);
+    folding.add(user, cursor);
+  }
+
+  const projected = pages.map(({ range, block, toProject }) => {
+    const only = toProject === "wanted" && users ? keysIn(users, range) : null;
+    const buffer = toProject === "nothing" ? block : project({ timelines: block, projection, users: only });
+    visitUsers([new Block(buffer), ...overlay], range, visit);
+    return toProject === "all" ? buffer : null;
+  });
+  return { partial: folding.end(), projected };
+}

@@ -1,0 +1,71 @@
+import { Piscina } from "piscina";
+import { cancelled } from "../../store/reprise-error.js";
+import { builtFile } from "../reducer.js";
+import { collectGarbage } from "./collect-garbage.js";
+import { perform, WORKER_URL, type InputOf, type Job, type OutputOf, type TaskName } from "./worker.js";
+
+/** How much shared memory may be let go of before the garbage is collected. */
+const BYTES_BETWEEN_COLLECTIONS = 48 * 2 ** 20;
+
+/** The threads that do the engine's work, so that the main one goes on serving requests. */
+export class Threads {
+  private pool: Piscina<Job> | undefined;
+  private bytesDropped = 0;
+  private collections = 0;
+  private isStopped = false;
+
+  constructor(
+    readonly count: number,
+    /** Work on fewer events than this is done on the spot, sooner than a thread could be asked. */
+    private readonly fewEvents: number,
+  ) {}
+
+  /** The threads start with their first task. */
+  private start(): Piscina<Job> {
+    if (this.isStopped) throw cancelled();
+    return (this.pool ??= new Piscina({
+      filename: builtFile(WORKER_URL),
+      minThreads: this.count,
+      maxThreads: this.count,
+    }));
+  }
+
+  /** `events` is the size of the whole job, of which this task may be a part. */
+  async run<Name extends TaskName>(
+    task: Name,
+    input: InputOf<Name>,
+    events: number,
+  ): Promise<OutputOf<Name>> {
+    const job = { task, input, collections: this.collections };
+    return (await (events < this.fewEvents ? perform(job) : this.start().run(job))) as OutputOf<Name>;
+  }
+
+  /** Notes that a block is not kept, or no longer. */
+  noteDropped({ byteLength }: SharedArrayBuffer): void {
+    if ((this.bytesDropped += byteLength) < BYTES_BETWEEN_COLLECTIONS) return;
+    this.bytesDropped = 0;
+    this.collections++;
+    setImmediate(collectGarbage);
+  }
+
+  /** Calls `work` on each item, a few at a time: enough to keep the threads busy. The results are in the items' order. */
+  async map<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+    const results = new Array<Result>(items.length);
+    let next = 0;
+    const takeTurns = async (): Promise<void> => {
+      try {
+        for (let index = next++; index < items.length; index = next++)
+          results[index] = await work(items[index]);
+      } finally {
+        next = items.length;
+      }
+    };
+    await Promise.all(Array.from({ length: Math.min(items.length, 2 * this.count) }, takeTurns));
+    return results;
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.pool?.destroy();
+  }
+}

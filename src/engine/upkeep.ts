@@ -1,0 +1,105 @@
+import type { Reader } from "../store/reader.js";
+import { loadPages, savePage } from "./pages/load-pages.js";
+import { EVERYONE, type Page } from "./pages/page.js";
+import { Patch } from "./pages/patch.js";
+import { rewritePage } from "./pages/rewrite-page.js";
+import { nameOf, TIMELINES, type Projection } from "./projections.js";
+import { bytesIn, eventsIn, type Snapshot } from "./snapshot.js";
+import { WORDS_AN_EVENT } from "./tasks/derive.js";
+import type { Workshop } from "./workshop.js";
+
+// What the engine does in the background, to keep the overlay small and the stored pages recent.
+
+const MOST_PATCHES = 6;
+
+/** The overlay is merged into the pages when it has this share of the log's events, or of the memory. */
+const OVERLAY_SHARE = 1 / 8;
+
+/** The snapshot that new requests start from. */
+export interface Latest {
+  readonly latest: Snapshot | undefined;
+  snapshotOf: (reader: Reader) => Promise<Snapshot>;
+  /** Changes how it is held, but not what it says. `change` returns null if it no longer applies. */
+  rearrange: (change: (latest: Snapshot) => Pick<Snapshot, "pages" | "overlay"> | null) => Promise<boolean>;
+}
+
+export async function keepUp(workshop: Workshop, engine: Latest): Promise<void> {
+  if (engine.latest && needsJoining(workshop, engine.latest)) await joinPatches(workshop, engine, engine.latest);
+  if (engine.latest && (isOverlayFull(workshop, engine.latest) || engine.latest.pages.some((page) => page.isOutdated)))
+    await workshop.store.read((reader) => mergeOverlay(workshop, engine, reader));
+  if (engine.latest) await savePages(workshop, engine.latest);
+}
+
+function needsJoining(workshop: Workshop, snapshot: Snapshot): boolean {
+  const { length } = snapshot.overlay;
+  return length > MOST_PATCHES || (length > 1 && isOverlayFull(workshop, snapshot));
+}
+
+function isOverlayFull({ memory, tuning }: Workshop, { pages, overlay }: Snapshot): boolean {
+  const bytesAnEvent = Int32Array.BYTES_PER_ELEMENT * WORDS_AN_EVENT;
+  const share = OVERLAY_SHARE * Math.min(memory.bytes, bytesAnEvent * eventsIn(pages));
+  return bytesIn(overlay) > Math.max(share, bytesAnEvent * tuning.pageEvents);
+}
+
+/** Joins the latest patches into one. A large old one is left as it is, so that each timeline is copied only a few times. */
+async function joinPatches(workshop: Workshop, engine: Latest, snapshot: Snapshot): Promise<void> {
+  const { overlay } = snapshot;
+  const isLarge = (index: number): boolean => bytesIn([overlay[index]]) > 2 * bytesIn(overlay.slice(index + 1));
+  let first = 0;
+  while (!isOverlayFull(workshop, snapshot) && first < MOST_PATCHES / 2 && isLarge(first)) first++;
+  const patches = overlay.slice(first);
+  const events = patches.reduce((sum, patch) => sum + patch.events, 0);
+  const merged = async (projection: Projection): Promise<SharedArrayBuffer> => {
+    const blocks = await Promise.all(patches.map((patch) => patch.projected(projection)));
+    return workshop.threads.run("merge", { blocks, range: EVERYONE, keepsEmpty: true }, events);
+  };
+
+  const joined = new Patch(workshop, await merged(TIMELINES));
+  const projections = new Map(patches.flatMap((patch) => patch.projections).map((some) => [nameOf(some), some]));
+  for (const projection of projections.values()) joined.keep(projection, await merged(projection), 0, true);
+  const isAdopted = await engine.rearrange((latest) =>
+    latest.overlay[first] === patches[0]
+      ? { ...latest, overlay: latest.overlay.toSpliced(first, patches.length, joined) }
+      : null,
+  );
+  if (!isAdopted) joined.retire();
+}
+
+/** One page at a time, so that memory never holds two copies of the log. Meanwhile the overlay only repeats the new pages. */
+async function mergeOverlay(workshop: Workshop, engine: Latest, reader: Reader): Promise<void> {
+  const snapshot = await engine.snapshotOf(reader);
+  const { pages, overlay, version, horizon } = snapshot;
+  if (horizon > version) return;
+  const isFull = isOverlayFull(workshop, snapshot);
+  const isDue = (page: Page): boolean =>
+    page.isOutdated || (isFull && overlay.some((patch) => patch.touches(page.outline)));
+
+  for (const page of pages.filter(isDue)) {
+    const [{ block }] = await loadPages(workshop, reader, [page], horizon);
+    page.isOutdated = false;
+    const rewritten = await rewritePage(workshop, reader, page, block, overlay);
+    const isAdopted = await engine.rearrange((latest) => {
+      const index = latest.pages.indexOf(page);
+      return index < 0 ? null : { ...latest, pages: latest.pages.toSpliced(index, 1, ...rewritten) };
+    });
+    for (const next of rewritten) {
+      next.isOutdated = page.isOutdated;
+      if (!isAdopted) next.retire();
+    }
+    if (!isAdopted) return;
+  }
+  if (!isFull) return;
+  await engine.rearrange((latest) =>
+    latest.overlay[0] === overlay[0] ? { ...latest, overlay: latest.overlay.slice(overlay.length) } : null,
+  );
+}
+
+/** Stores the pages that are in memory and nowhere else. A log of a single page is read about as soon from its events. */
+async function savePages(workshop: Workshop, { pages, horizon, edition }: Snapshot): Promise<void> {
+  if (eventsIn(pages) < workshop.tuning.pageEvents) return;
+  for (const page of pages) {
+    const content = page.isStored ? undefined : page.find(TIMELINES, horizon);
+    if (content) await savePage(workshop, page, content, edition);
+    if (content && !page.isStored) return;
+  }
+}

@@ -1,0 +1,144 @@
+import type { Histories } from "../../engine/layout/histories.js";
+import { defineReducer } from "../../engine/reducer.js";
+import { leadingOnes } from "../../stats/bit-strings.js";
+import { PairCounts, type CountedPairs } from "../../stats/pair-counts.js";
+import { WordList } from "../../store/word-list.js";
+import type { CurveOutline } from "./full-sample.js";
+import { HistoryChooser, NO_GROUP, projectionFor, type HistoryChoice } from "./history-choice.js";
+import { HistoryList, visitColumns, type HistoryColumns, type Outcomes } from "./history-list.js";
+import type { IdHashes } from "./id-hashes.js";
+import { ClusterSlots, MOST_GROUPS, SLOTS } from "./jackknife-groups.js";
+
+/** Histories of up to this many plays are nearly all of a usual log, and few of them differ, so they are only counted. */
+const SHORT = 8;
+
+/** A group, by its number, and the outline of its counted curve. */
+export interface WantedCurve extends CurveOutline {
+  group: number;
+}
+
+export interface AllQuestion {
+  choice: HistoryChoice;
+  curves: readonly WantedCurve[];
+  hashes: Record<"users" | "tracks", IdHashes>;
+}
+
+/** A history's *label* says for which curve it is, in which slot its cluster is, and whether it is counted. */
+export interface AllHistories {
+  long: HistoryColumns & { labels: Int32Array };
+  /** Pairs of a label and the bits of the outcomes, with a 1 above them that marks their end. */
+  short: CountedPairs;
+  /** For each curve, the `hashes` of its `ClusterSlots`. */
+  slotHashes: number[][];
+  /** The keys whose hashes were not given. The slots are wrong if there are any. */
+  unhashed: Record<"users" | "tracks", Set<number>>;
+}
+
+/** Gathers every history of some groups, with its cluster. */
+export const ALL_HISTORIES = defineReducer(import.meta, {
+  name: "all histories",
+  reads: ({ choice }: AllQuestion) => projectionFor(choice),
+  begin: (question) => new Gathering(question),
+});
+
+/** Visits the histories of a partial result. `weight` is how many there are that are just the same. */
+export function visitAllHistories(
+  { long, short }: AllHistories,
+  visit: (curve: number, slot: number, isCounted: boolean, history: Outcomes, weight: number) => void,
+): void {
+  const visitLabelled = (label: number, history: Outcomes, weight: number): void =>
+    visit(Math.floor((label >> 1) / SLOTS), (label >> 1) % SLOTS, (label & 1) === 1, history, weight);
+  visitColumns(long, (history, index) => visitLabelled(long.labels[index], history, 1));
+  const columns = { plays: short.seconds.map((marked) => 31 - Math.clz32(marked)), listenBits: short.seconds };
+  visitColumns(columns, (history, index) => visitLabelled(short.firsts[index], history, short.counts[index]));
+}
+
+/** A curve while its histories are gathered. */
+interface Gathered extends WantedCurve {
+  number: number;
+  slots: ClusterSlots;
+  /** The last cluster's user and slot. */
+  user: number;
+  slot: number;
+}
+
+class Gathering {
+  private readonly chooser: HistoryChooser;
+  private readonly curves: Gathered[];
+  private readonly curvesOfGroup = new Map<number, Gathered[]>();
+  private readonly long = new HistoryList();
+  private readonly labels = new WordList();
+  private readonly short = new PairCounts();
+  private readonly unhashed = { users: new Set<number>(), tracks: new Set<number>() };
+
+  constructor(private readonly question: AllQuestion) {
+    this.chooser = new HistoryChooser(question.choice);
+    this.curves = question.curves.map((curve, number) => ({ ...curve, number, slots: new ClusterSlots(), user: 0, slot: 0 }));
+    for (const curve of this.curves)
+      this.curvesOfGroup.set(curve.group, [...(this.curvesOfGroup.get(curve.group) ?? []), curve]);
+  }
+
+  add(user: number, history: Histories): void {
+    const { chooser } = this;
+    const group = chooser.openUser(user);
+    if (group === NO_GROUP) return;
+    const curves = chooser.goesByUser ? (this.curvesOfGroup.get(group) ?? []) : null;
+    if (curves?.length === 0) return;
+
+    if (curves?.every(({ clusteredBy }) => clusteredBy === "USER")) {
+      for (const curve of curves) this.addSingles(curve, user, history);
+      while (history.nextRepeated()) for (let i = 0; i < curves.length; i++) this.addTo(curves[i], user, history);
+      return;
+    }
+    while (history.next()) {
+      const own = chooser.groupOf(history);
+      if (own !== NO_GROUP) for (const curve of this.curvesOfGroup.get(own) ?? []) this.addTo(curve, user, history);
+    }
+  }
+
+  end(): AllHistories {
+    return {
+      long: { ...this.long.columns, labels: this.labels.view() },
+      short: this.short.end(),
+      slotHashes: this.curves.map(({ slots }) => slots.hashes),
+      unhashed: this.unhashed,
+    };
+  }
+
+  private addTo(curve: Gathered, user: number, history: Histories): void {
+    if (curve.clusteredBy === "HISTORY")
+      curve.slot = curve.slots.add((this.hashOf("users", user) + this.hashOf("tracks", history.track)) % MOST_GROUPS);
+    else if (curve.user !== user) this.openCluster(curve, user);
+    const label = labelOf(curve, history.plays);
+    const plays = Math.min(history.plays, curve.last);
+    if (plays <= SHORT) {
+      this.short.add(label, (1 << plays) | (history.listenBits(0) & leadingOnes(plays, 0)), 1);
+    } else {
+      this.long.add(history, plays);
+      this.labels.push(label);
+    }
+  }
+
+  private addSingles(curve: Gathered, user: number, { singles, singleListens }: Histories): void {
+    this.openCluster(curve, user);
+    const [skip, listen] = [0b10, 0b11];
+    if (singleListens > 0) this.short.add(labelOf(curve, 1), listen, singleListens);
+    if (singles > singleListens) this.short.add(labelOf(curve, 1), skip, singles - singleListens);
+  }
+
+  private openCluster(curve: Gathered, user: number): void {
+    curve.user = user;
+    curve.slot = curve.slots.add(this.hashOf("users", user));
+  }
+
+  private hashOf(table: "users" | "tracks", key: number): number {
+    const hashes = this.question.hashes[table];
+    if (key < hashes.length && hashes[key] > 0) return hashes[key] - 1;
+    this.unhashed[table].add(key);
+    return 0;
+  }
+}
+
+function labelOf({ number, slot, minExposures }: Gathered, plays: number): number {
+  return 2 * (number * SLOTS + slot) + +(plays >= minExposures);
+}

@@ -1,0 +1,47 @@
+import { defineReducer } from "../../engine/reducer.js";
+import { PairCounts } from "../../stats/pair-counts.js";
+import { WordList } from "../../store/word-list.js";
+import { HistoryChooser, NO_GROUP, projectionFor, type HistoryChoice } from "./history-choice.js";
+import { HistoryList } from "./history-list.js";
+import { isCounted, type Range } from "./range.js";
+
+export interface CountedQuestion {
+  choice: HistoryChoice;
+  range: Range;
+}
+
+/** Lists the counted histories, and counts by group and length all that have a play in the range. */
+export const COUNTED_HISTORIES = defineReducer(import.meta, {
+  name: "counted histories",
+  reads: ({ choice }: CountedQuestion) => projectionFor(choice),
+  begin({ choice, range }) {
+    const { first, last } = range;
+    const chooser = new HistoryChooser(choice);
+    const counted = new HistoryList();
+    const [groups, users, tracks] = [new WordList(), new WordList(), new WordList()];
+    const endings = new PairCounts();
+    return {
+      add(user, history) {
+        if (chooser.openUser(user) === NO_GROUP) return;
+        while (first > 1 ? history.nextRepeated() : history.next()) {
+          const { plays } = history;
+          const group = plays < first ? NO_GROUP : chooser.groupOf(history);
+          if (group === NO_GROUP) continue;
+          endings.add(group, Math.min(plays, last), 1);
+          if (!isCounted(range, plays)) continue;
+          counted.add(history, last);
+          groups.push(group);
+          users.push(user);
+          tracks.push(history.track);
+        }
+      },
+      end: () => ({
+        ...counted.columns,
+        groups: groups.view(),
+        users: users.view(),
+        tracks: tracks.view(),
+        endings: endings.end(),
+      }),
+    };
+  },
+});

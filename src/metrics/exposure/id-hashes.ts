@@ -1,0 +1,53 @@
+import { inSlices } from "../../store/in-slices.js";
+import type { Reader } from "../../store/reader.js";
+import { unpackWords } from "../../store/unpack-words.js";
+import { MOST_GROUPS } from "./jackknife-groups.js";
+
+const KEYS_AT_ONCE = 50_000;
+
+/**
+ * By key, the first four bytes of the SHA-256 of its id, modulo `MOST_GROUPS`, plus one; 0 if it has not been read.
+ * The jackknife goes by ids, since keys depend on the order in which a log arrived.
+ */
+export type IdHashes = Uint8Array;
+
+type Table = "users" | "tracks";
+
+const memoKey = (table: Table): string => `hashes of ${table}`;
+
+/** Those that have been read so far. A key never gets another id. */
+export function knownHashes(reader: Reader, table: Table): IdHashes {
+  return (reader.memory.get(memoKey(table)) as IdHashes | undefined) ?? new Uint8Array();
+}
+
+/** With those of the keys that are higher than any read so far. */
+export function withNewHashes(reader: Reader, table: Table, known: IdHashes): Promise<IdHashes> {
+  return withRows(reader, table, known, "key >= $1", known.length);
+}
+
+export async function withHashes(reader: Reader, table: Table, known: IdHashes, keys: number[]): Promise<IdHashes> {
+  let hashes = known;
+  for (const some of inSlices(keys, KEYS_AT_ONCE)) hashes = await withRows(reader, table, hashes, "key = any($1)", some);
+  return hashes;
+}
+
+async function withRows(
+  reader: Reader,
+  table: Table,
+  known: IdHashes,
+  condition: string,
+  parameter: unknown,
+): Promise<IdHashes> {
+  const { last, pairs } = await reader.row<{ last: number; pairs: Buffer | null }>(
+    `select max(key) as last, string_agg(int4send(key) || substr(sha256(convert_to(id, 'UTF8')), 1, 4), '') as pairs
+     from ${table} where ${condition}`,
+    [parameter],
+  );
+  if (pairs === null) return known;
+  const hashes = new Uint8Array(new SharedArrayBuffer(Math.max(known.length, last + 1)));
+  hashes.set(known);
+  const words = unpackWords([pairs]);
+  for (let at = 0; at < words.length; at += 2) hashes[words[at]] = 1 + ((words[at + 1] >>> 0) % MOST_GROUPS);
+  reader.memory.set(memoKey(table), hashes, hashes.byteLength);
+  return hashes;
+}

@@ -1,0 +1,32 @@
+import { TIMELINES, type ProjectionOf } from "../../engine/projections.js";
+import { defineReducer } from "../../engine/reducer.js";
+import type { KeyBits } from "../../store/key-set.js";
+import { playsByTrack } from "../play-log/timed-plays.js";
+
+/** A history that has a listen. Times are of its first and its last play. */
+export interface ListenedHistory {
+  track: number;
+  plays: number;
+  firstAt: number;
+  lastAt: number;
+}
+
+/** Lists the histories with some tracks that have a listen, and a play at or after a time. */
+export const ACTIVE_HISTORIES = defineReducer(import.meta, {
+  name: "active histories",
+  reads: (): ProjectionOf<"timelines"> => TIMELINES,
+  begin({ tracks, since }: { tracks: KeyBits; since: number }) {
+    const active: ListenedHistory[] = [];
+    return {
+      add(_, timeline) {
+        if (timeline.indexAt(since) === timeline.length) return;
+        for (const [track, plays] of playsByTrack(timeline, tracks)) {
+          const lastAt = plays[plays.length - 1].at;
+          if (lastAt >= since && plays.some(({ listened }) => listened))
+            active.push({ track, plays: plays.length, firstAt: plays[0].at, lastAt });
+        }
+      },
+      end: () => active,
+    };
+  },
+});

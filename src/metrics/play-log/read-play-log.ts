@@ -1,0 +1,69 @@
+import { histories } from "../../engine/projections.js";
+import { readEach } from "../../engine/read-each.js";
+import { reduce } from "../../engine/reduce.js";
+import { inSlices } from "../../store/in-slices.js";
+import { inTurns } from "../../store/in-turns.js";
+import type { Reader } from "../../store/reader.js";
+import { unpackWords } from "../../store/unpack-words.js";
+import { LIST_PLAYERS } from "./list-players.js";
+import { PlayLogWriter, type LoggedHistory, type PlayLog } from "./play-log.js";
+
+/** The id of each track number, and the number of each key. */
+export interface TrackOrder {
+  ids: string[];
+  numbers: Int32Array;
+}
+
+/** A user who has plays. */
+export interface Player {
+  key: number;
+  histories: number;
+  plays: number;
+}
+
+const USERS_A_READ = 20_000;
+
+export async function readTrackOrder(reader: Reader): Promise<TrackOrder> {
+  const { ids, keys, last } = await reader.row<{ ids: string[]; keys: Buffer; last: number }>(
+    `select coalesce(json_agg(id order by id), '[]') as ids, coalesce(max(key), 0) as last,
+            coalesce(string_agg(int4send(key), '' order by id), '') as keys
+     from tracks`,
+  );
+  const numbers = new Int32Array(last + 1);
+  unpackWords([keys]).forEach((key, number) => (numbers[key] = number));
+  return { ids, numbers };
+}
+
+/** In the order of their ids. */
+export async function listPlayers(reader: Reader): Promise<Player[]> {
+  const players = (await reduce(reader, LIST_PLAYERS, undefined)).flat();
+  const byKey = new Map(players.map((player) => [player.key, player]));
+  const { keys } = await reader.row<{ keys: Buffer }>(
+    "select coalesce(string_agg(int4send(key), '' order by id), '') as keys from users",
+  );
+  return [...unpackWords([keys])].flatMap((key) => byKey.get(key) ?? []);
+}
+
+/** The log of these players, in their order. */
+export async function readPlayLog(reader: Reader, players: Player[], { ids, numbers }: TrackOrder): Promise<PlayLog> {
+  const total = (count: "histories" | "plays"): number => players.reduce((sum, player) => sum + player[count], 0);
+  const log = new PlayLogWriter({
+    users: players.length,
+    histories: total("histories"),
+    plays: total("plays"),
+    tracks: ids.length,
+  });
+  for (const some of inSlices(players, USERS_A_READ)) {
+    const cursors = await readEach(reader, histories(), some.map(({ key }) => key));
+    await inTurns(some, ({ key }) => {
+      const own: LoggedHistory[] = [];
+      for (const history = cursors.get(key); history?.next();) {
+        const { track, plays, codes, firstCode } = history;
+        own.push({ track: numbers[track], plays, codes, firstCode });
+      }
+      for (const history of own.sort((a, b) => a.track - b.track)) log.add(history);
+      log.endUser();
+    });
+  }
+  return log.finish();
+}

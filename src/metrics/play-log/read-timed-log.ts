@@ -1,0 +1,42 @@
+import { Timeline } from "../../engine/layout/timeline.js";
+import { TIMELINES } from "../../engine/projections.js";
+import { readEach } from "../../engine/read-each.js";
+import { Random } from "../../stats/random.js";
+import { sharedFloats } from "../../stats/shared-arrays.js";
+import { inSlices } from "../../store/in-slices.js";
+import { inTurns } from "../../store/in-turns.js";
+import type { Reader } from "../../store/reader.js";
+import { listPlayers, readPlayLog, readTrackOrder, type Player } from "./read-play-log.js";
+import type { TimedLog } from "./timed-log.js";
+import { playsByTrack } from "./timed-plays.js";
+
+export const SAMPLE_SIZES = { least: 1000, most: 20_000_000 };
+
+const USERS_A_READ = 1000;
+
+/** All the plays of a seeded sample of users, who are drawn until they have `mostPlays` between them. */
+export async function readTimedLog(
+  reader: Reader,
+  { mostPlays, seed }: { mostPlays: number; seed: number },
+): Promise<{ log: TimedLog; trackIds: string[] }> {
+  const order = await readTrackOrder(reader);
+  const players: Player[] = [];
+  let plays = 0;
+  for (const player of new Random(seed).shuffle(await listPlayers(reader))) {
+    if (plays >= mostPlays) break;
+    players.push(player);
+    plays += player.plays;
+  }
+
+  const times = sharedFloats(plays);
+  let next = 0;
+  for (const some of inSlices(players, USERS_A_READ)) {
+    const timelines = await readEach(reader, TIMELINES, some.map(({ key }) => key));
+    await inTurns(some, ({ key }) => {
+      const byTrack = [...playsByTrack(timelines.get(key) ?? new Timeline())];
+      for (const [, own] of byTrack.sort(([a], [b]) => order.numbers[a] - order.numbers[b]))
+        for (const { at } of own) times[next++] = at;
+    });
+  }
+  return { log: { ...(await readPlayLog(reader, players, order)), times }, trackIds: order.ids };
+}

@@ -1,0 +1,25 @@
+import { histories, type ProjectionOf } from "../../engine/projections.js";
+import { defineReducer } from "../../engine/reducer.js";
+import { hasKey, type KeyBits } from "../../store/key-set.js";
+import { Grid, type GridShape } from "./grid.js";
+
+export interface GridQuestion {
+  shape: GridShape;
+  /** Null for all. */
+  tracks: KeyBits | null;
+}
+
+/** Counts the plays of repeated histories. A single play has no earlier listen, so it is in no cell that is shown. */
+export const FILL_GRID = defineReducer(import.meta, {
+  name: "fill grid",
+  reads: (): ProjectionOf<"histories"> => histories(),
+  begin({ shape, tracks }: GridQuestion) {
+    const grid = new Grid(shape);
+    return {
+      add(_, history) {
+        while (history.nextRepeated()) if (tracks === null || hasKey(tracks, history.track)) grid.add(history);
+      },
+      end: () => grid.slots,
+    };
+  },
+});

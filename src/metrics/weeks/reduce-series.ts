@@ -1,0 +1,31 @@
+import { reduce } from "../../engine/reduce.js";
+import type { Reducer } from "../../engine/reducer.js";
+import { startOfWeek } from "../../store/calendar.js";
+import { KeySet } from "../../store/key-set.js";
+import type { Reader } from "../../store/reader.js";
+import { selectUsersAt } from "../../store/users/select-users-at.js";
+import type { Attendance, WeekTurnout } from "./roll.js";
+import type { SeriesQuestion } from "./week-range.js";
+
+/**
+ * Runs the reducer of a series over the users who count in each of its weeks: those who passed the filter at the
+ * week's start.
+ */
+export async function reduceSeries<Question, Partial extends { turnouts: WeekTurnout[] }>(
+  reader: Reader,
+  reducer: Reducer<Question & Attendance, "weeks", Partial>,
+  question: Question,
+  weeks: number[],
+  { users: filter, onlyIn, onTurnout }: SeriesQuestion,
+): Promise<Partial[]> {
+  const passing = await selectUsersAt(reader, filter, weeks.map(startOfWeek));
+  const counting = passing.map((users, position) => KeySet.common(users, onlyIn?.(weeks[position]) ?? null));
+  const isSame = counting.every((users) => users === counting[0]);
+  const attendance = {
+    admitted: isSame ? undefined : counting.map((users) => users?.bits ?? null),
+    listsTurnout: onTurnout !== undefined,
+  };
+  const partials = await reduce(reader, reducer, { ...question, ...attendance }, isSame ? counting[0] : null);
+  for (const { turnouts } of partials) turnouts.forEach((turnout, position) => onTurnout?.(weeks[position], turnout));
+  return partials;
+}

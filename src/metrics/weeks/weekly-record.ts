@@ -1,0 +1,87 @@
+import { WeekTotals } from "../../engine/layout/week-totals.js";
+import type { WeekSet } from "../coverage/week-set.js";
+
+/** Week numbers, both included. Empty if `last` is below `first`. */
+export interface WeekSpan {
+  first: number;
+  last: number;
+}
+
+export interface Baseline {
+  mean: number;
+  standardDeviation: number;
+  weeks: number;
+}
+
+/** Later than any week. Unlike Infinity it is a small integer, which keeps the loops over weeks in integers. */
+const NEVER = 1 << 24;
+
+export const BASELINE_WEEKS = 8;
+const FEWEST_BASELINE_WEEKS = 2;
+
+/** One user's weeks on one surface, beside the weeks that are complete. A week that they lack is idle, and all its totals are 0. */
+export class WeeklyRecord {
+  constructor(
+    readonly complete: WeekSet,
+    /** A reducer replaces it for each user. */
+    public totals = new WeekTotals(),
+  ) {}
+
+  /** The weeks that are not idle, oldest first. */
+  weeks(): number[] {
+    return Array.from({ length: this.totals.length }, (_, place) => this.totals.week(place));
+  }
+
+  isComplete(week: number): boolean {
+    return this.complete.has(week);
+  }
+
+  total(week: number, measure: number): number {
+    const place = this.totals.find(week);
+    return place < 0 ? 0 : this.totals.total(place, measure);
+  }
+
+  /** The most that one track has of a measure in the week. */
+  highest(week: number, measure: number): number {
+    const place = this.totals.find(week);
+    return place < 0 ? 0 : this.totals.highest(place, measure);
+  }
+
+  /** The eight weeks before, but none before the user's first. The complete ones among them make the baseline. */
+  baselineSpan(week: number): WeekSpan {
+    const firstWeek = this.totals.length > 0 ? this.totals.week(0) : NEVER;
+    return { first: Math.max(week - BASELINE_WEEKS, firstWeek), last: week - 1 };
+  }
+
+  /** The user's usual count of a signal as of this week. Null under two weeks. */
+  baseline(week: number, signal: number): Baseline | null {
+    const { totals, complete } = this;
+    const { first, last } = this.baselineSpan(week);
+    const weeks = complete.count(first, last);
+    if (weeks < FEWEST_BASELINE_WEEKS) return null;
+    const hasGaps = weeks <= last - first;
+    let sum = 0;
+    let squares = 0;
+    for (let place = totals.seek(first); place < totals.length && totals.week(place) <= last; place++) {
+      if (hasGaps && !complete.has(totals.week(place))) continue;
+      const count = totals.total(place, signal);
+      sum += count;
+      squares += count * count;
+    }
+    const variance = (weeks * squares - sum * sum) / (weeks * (weeks - 1));
+    return { mean: sum / weeks, standardDeviation: Math.sqrt(variance), weeks };
+  }
+
+  /**
+   * A week's zScore, or the mean over the complete weeks up to `last`. NaN without a complete week or a baseline.
+   * Under a deviation of 1, one event would look like a surge.
+   */
+  zScore(week: number, signal: number, baseline: Baseline | null, last = week): number {
+    if (baseline === null) return NaN;
+    const { totals, complete } = this;
+    let sum = 0;
+    for (let place = totals.seek(week); place < totals.length && totals.week(place) <= last; place++)
+      if (complete.has(totals.week(place))) sum += totals.total(place, signal);
+    return (sum / complete.count(week, last) - baseline.mean) / Math.max(baseline.standardDeviation, 1);
+  }
+}
