@@ -10,6 +10,7 @@ import { Definitions1798892000000 } from "./1798892000000-definitions.js";
 import { Sources1798893000000 } from "./1798893000000-sources.js";
 import { Access1798894000000 } from "./1798894000000-access.js";
 import { Engine1798895000000 } from "./1798895000000-engine.js";
+import { OpenLog1798896000000 } from "./1798896000000-open-log.js";
 import { UserHistory1798897000000 } from "./1798897000000-user-history.js";
 
 /** Oldest first. TypeORM reads a migration's time from the end of its name. */
@@ -26,6 +27,7 @@ export const MIGRATIONS = [
   Sources1798893000000,
   Access1798894000000,
   Engine1798895000000,
+  OpenLog1798896000000,
   UserHistory1798897000000,
 ];
 

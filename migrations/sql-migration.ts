@@ -10,7 +10,7 @@ export abstract class SqlMigration implements MigrationInterface {
   /** The store's tables after this migration, given those before it. A test checks this reading of the SQL. */
   tablesAfter(before: string[]): string[] {
     const tables = new Set(before);
-    for (const [, action, name] of this.sql.matchAll(/^\s*(create|drop) table (\w+)/gm)) {
+    for (const [, action, name] of this.sql.matchAll(/^\s*(create|drop) (?:unlogged )?table (\w+)/gm)) {
       if (action === "create") tables.add(name);
       else tables.delete(name);
     }

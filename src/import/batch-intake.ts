@@ -1,23 +1,33 @@
+import type { Addition } from "../store/events/add-batch.js";
 import type { EventBatch } from "../store/events/event-batch.js";
 import type { Outcome } from "../store/events/outcome.js";
-import { type Addition, addSource, type SourceFile } from "../store/sources/add-source.js";
+import { addSource, type SourceFile } from "../store/sources/add-source.js";
 import { purgeSource, type Removal, removeSource } from "../store/sources/remove-source.js";
+import type { Writer } from "../store/writer.js";
 import type { Intake, Saved } from "./format.js";
 
 export interface BatchIntake extends Intake {
   close: () => void;
 }
 
-/** The intake of a file of events, which `add` puts in `batch`. `describe` runs once all rows are added. */
+/**
+ * The intake of a file of events, which `add` puts in `batch`. `describe` runs once all rows are added, and `saveMore`
+ * once they are stored.
+ */
 export function batchIntake(
   batch: EventBatch,
   add: Intake["add"],
   describe: () => Omit<SourceFile, "batch"> = () => ({ kind: "exact" }),
+  saveMore?: (writer: Writer, addition: Addition) => Promise<void>,
 ): BatchIntake {
   return {
     add,
-    save: async (writer, onProgress) =>
-      reportAddition(batch, await addSource(writer, { ...describe(), batch }, onProgress)),
+    stagesEvents: true,
+    async save(writer, onProgress) {
+      const addition = await addSource(writer, { ...describe(), batch }, onProgress);
+      await saveMore?.(writer, addition);
+      return reportAddition(batch, addition);
+    },
     async remove(writer, onProgress, listing, force) {
       const file = { ...describe(), batch };
       return reportRemoval(

@@ -4,6 +4,7 @@ import type { Store } from "../store/store.js";
 import type { Writer } from "../store/writer.js";
 import type { Part } from "./file-reading.js";
 import type { Intake } from "./format.js";
+import { erasures } from "./formats/erasures.js";
 import type { ImportOptions } from "./options.js";
 import { readingNotes } from "./reading-notes.js";
 import { typedOptions } from "./typed-options.js";
@@ -34,6 +35,7 @@ async function savePart(
   const { intake, format, files, read } = part;
   const listing = { file, kind: format.name, options: typedOptions(options), read };
   const save: NonNullable<Intake["remove"]> = options.remove && intake.remove ? intake.remove : intake.save;
+  if (!intake.stagesEvents) await writer.holdOffErasure();
   const {
     stored,
     duplicates,
@@ -56,6 +58,13 @@ async function savePart(
   return { report, isUnknown };
 }
 
+/** Only the first part can be staged, so that is one of events, unless erasures must come before them. */
+function inOrderOfSaving(parts: Part[]): Part[] {
+  if (parts.some(({ format }) => format === erasures)) return parts;
+  const first = parts.find(({ intake }) => intake.stagesEvents);
+  return first ? [first, ...parts.filter((part) => part !== first)] : parts;
+}
+
 /** Saves all of a file in one transaction, along with its entry in the list of imports. */
 export async function saveParts(
   store: Store,
@@ -66,17 +75,22 @@ export async function saveParts(
 ): Promise<PartReport[]> {
   const removed = options.remove ?? false;
   try {
-    return await store.write(async (writer) => {
+    return await store.import(async (writer) => {
       const reports: PartReport[] = [];
       let unknown = 0;
-      for (const part of parts) {
+      for (const [done, part] of inOrderOfSaving(parts).entries()) {
         const { report, isUnknown } = await savePart(writer, file, part, options, (share) =>
-          onProgress((reports.length + share) / parts.length),
+          onProgress((done + share) / parts.length),
         );
-        await recordImport(writer, { ...report, file, removed, options: typedOptions(options) }, part.owner);
-        reports.push(report);
+        reports[parts.indexOf(part)] = report;
         if (isUnknown) unknown++;
       }
+      for (const [at, report] of reports.entries())
+        await recordImport(
+          writer,
+          { ...report, file, removed, options: typedOptions(options) },
+          parts[at].owner,
+        );
       // One table of a zip may have gone with another zip that had it too.
       if (unknown === parts.length) throw nothingRemoved(NEVER_IMPORTED);
       if (options.dryRun) throw new DryRun(reports);

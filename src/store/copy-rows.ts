@@ -1,14 +1,7 @@
+import { writeTime } from "./binary-time.js";
 import type { Transaction } from "./transaction.js";
 
 const HEADER = Buffer.from("PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0", "latin1");
-
-/** PostgreSQL counts microseconds from the year 2000. */
-const POSTGRES_EPOCH = Date.UTC(2000, 0, 1);
-
-/** Milliseconds since 1970, from the two words of a timestamp in the binary format. */
-export function timeOfWords(high: number, low: number): number {
-  return (high * 2 ** 32 + (low >>> 0)) / 1000 + POSTGRES_EPOCH;
-}
 
 /** Rows for one table, in COPY's binary format: call `row`, then one method for each column in order. */
 export class CopyRows {
@@ -19,12 +12,12 @@ export class CopyRows {
 
   constructor(
     private readonly table: string,
-    private readonly columns: number,
+    private readonly columns: readonly string[],
   ) {}
 
   row(): this {
     const at = this.claim(2);
-    this.view.setInt16(at, this.columns);
+    this.view.setInt16(at, this.columns.length);
     this.count++;
     return this;
   }
@@ -41,19 +34,28 @@ export class CopyRows {
     return this;
   }
 
-  /** The microseconds pass 2^53 some centuries from the epoch, but as multiples of 1,000 they stay exact. */
-  timestamp(milliseconds: number): this {
-    const micros = (milliseconds - POSTGRES_EPOCH) * 1000;
+  double(value: number): this {
     const at = this.field(8);
-    this.view.setInt32(at, Math.floor(micros / 2 ** 32));
-    this.view.setUint32(at + 4, micros >>> 0);
+    this.view.setFloat64(at, value);
     return this;
   }
 
-  /** A packed column. */
-  words(words: ArrayLike<number>): this {
-    const at = this.field(4 * words.length);
-    for (let i = 0; i < words.length; i++) this.view.setInt32(at + 4 * i, words[i]);
+  timestamp(milliseconds: number): this {
+    const at = this.field(8);
+    writeTime(this.view, at, milliseconds);
+    return this;
+  }
+
+  text(value: string): this {
+    const at = this.field(value === "" ? 0 : Buffer.byteLength(value));
+    if (value !== "") this.bytes.write(value, at);
+    return this;
+  }
+
+  /** A `bytea` of this size, which `fill` writes from `at` on. */
+  packed(size: number, fill: (view: DataView, at: number) => void): this {
+    const at = this.field(size);
+    fill(this.view, at);
     return this;
   }
 
@@ -61,7 +63,7 @@ export class CopyRows {
     if (this.count === 0) return;
     const at = this.claim(2);
     this.view.setInt16(at, -1);
-    await transaction.copy(this.table, this.bytes.subarray(0, this.length));
+    await transaction.copy(`${this.table} (${this.columns.join()})`, this.bytes.subarray(0, this.length));
   }
 
   private field(size: number): number {

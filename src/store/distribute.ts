@@ -33,7 +33,7 @@ export async function distribute(
   for (const worker of workers) await call("select citus_add_node($1, $2)", worker);
 
   return store.write(async (writer) => {
-    await writer.lockUsers("everyone");
+    await writer.lockEverything();
     await writer.run("select set_config('citus.shard_count', $1, true)", [shards]);
     const moved: string[] = [];
     for (const table of await userTables(writer)) {

@@ -13,10 +13,25 @@ export function codeOf(error: unknown): string {
 }
 
 const READ_ONLY = "25006";
+const LOCK_TIMEOUT = "55P03";
 
 /** Whether an explained failure is a write that the database refused because it is read-only. */
 export function isReadOnly(error: unknown): boolean {
   return error instanceof RepriseError && codeOf(error.cause) === READ_ONLY;
+}
+
+/** Whether an explained failure is that a lock was held for longer than the write might wait. */
+export function isLockTimeout(error: unknown): boolean {
+  return error instanceof RepriseError && codeOf(error.cause) === LOCK_TIMEOUT;
+}
+
+function isUnavailable(cause: unknown): boolean {
+  return UNAVAILABLE.test(codeOf(cause)) || CONNECTION_LOST.test((cause as Error).message);
+}
+
+/** Whether an explained failure is that the server hung up, or could not be reached. */
+export function isConnectionLost(error: unknown): boolean {
+  return error instanceof RepriseError && error.cause !== undefined && isUnavailable(error.cause);
 }
 
 export function unavailable(cause: unknown): RepriseError {
@@ -46,7 +61,7 @@ export function explainFailure(cause: unknown): unknown {
       cause,
     });
   }
-  if (code === "55P03") {
+  if (code === LOCK_TIMEOUT) {
     return new RepriseError(
       "STORE_UNAVAILABLE",
       "Another write, such as an import, held a lock for longer than this one may wait. Nothing was stored, and it is safe to retry.",
@@ -68,7 +83,5 @@ export function explainFailure(cause: unknown): unknown {
       { cause },
     );
   }
-  return UNAVAILABLE.test(code) || CONNECTION_LOST.test((cause as Error).message)
-    ? unavailable(cause)
-    : cause;
+  return isUnavailable(cause) ? unavailable(cause) : cause;
 }

@@ -1,5 +1,5 @@
 import { admitRows } from "./erasure/admit.js";
-import type { Pair } from "./events/read-events.js";
+import type { Entry } from "./events/event.js";
 import { createKeys } from "./keys.js";
 import type { UserWriteReport } from "./rows.js";
 import type { Writer } from "./writer.js";
@@ -30,13 +30,13 @@ export async function listTracks<Row extends ListedTrack>(
 }
 
 /** Notes whose the tracks of removed rows were, as those tracks stay. */
-export async function listRemovedTracks(writer: Writer, pairs: readonly Pair[]): Promise<void> {
-  if (pairs.length === 0) return;
+export async function listRemovedTracks(writer: Writer, entries: readonly Entry[]): Promise<void> {
+  if (entries.length === 0) return;
   await writer.run(
     `insert into listed_tracks
      select distinct u.id, t.key from unnest($1::integer[], $2::integer[]) as pair (user_key, track_key)
      join users u on u.key = user_key join tracks t on t.key = track_key and not described
      on conflict do nothing`,
-    [pairs.map(({ user }) => user), pairs.map(({ track }) => track)],
+    [entries.map(({ user }) => user), entries.map(({ track }) => track)],
   );
 }

@@ -4,6 +4,13 @@ export const LOCKS = {
   migrations: 0x52657001,
   userBucket: 0x52657002,
   models: 0x52657003,
+  /** Shared by writes that use keys, and held alone by one that deletes any. */
   erasure: 0x52657004,
+  /** Held by an import from start to end, so that imports take turns. */
+  importing: 0x52657005,
+  /** An import's stand-in for `erasure`. An erasure that waits for it keeps no live write queued behind itself. */
+  importEnding: 0x52657006,
+  /** Shared by writes that create ids, and held alone while an import reserves keys. */
+  newIds: 0x52657007,
   pages: 0x52657010,
 } as const;

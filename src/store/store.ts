@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { announceWaits } from "./announce-waits.js";
 import type { WriteChanges } from "./changes/write-changes.js";
-import { codeOf, isReadOnly } from "./explain-failure.js";
+import { codeOf, isReadOnly, unavailable } from "./explain-failure.js";
+import { ImportWriter } from "./import-writer.js";
 import { dataFolder } from "./local/data-folder.js";
 import { Lease } from "./local/lease.js";
 import { Memory } from "./memory.js";
@@ -12,6 +13,7 @@ import { Pool } from "./pool.js";
 import { Reader, type ReadOptions } from "./reader.js";
 import { Replica } from "./replica.js";
 import { RepriseError } from "./reprise-error.js";
+import { CLEAR_RESERVATIONS } from "./reservations.js";
 import { numberSetting } from "./settings.js";
 import { Transaction, type Connection } from "./transaction.js";
 import { beginWriting, Writer } from "./writer.js";
@@ -31,8 +33,9 @@ export interface StoreOptions {
   memoryBytes?: number;
 }
 
-const DEADLOCK = "40P01";
-const DEADLOCK_RETRIES = 10;
+/** Of writes that collide one always goes through, so only a crowd on the same rows needs many attempts. */
+const MOST_ATTEMPTS = 50;
+const PAUSE_MS = 10;
 /** A full disk fails a statement or, if it is the write-ahead log that cannot grow, the whole server. */
 const DISK_FAILURES = ["DISK_FULL", "STORE_UNAVAILABLE"];
 
@@ -125,29 +128,24 @@ export class Store {
     }
   }
 
-  /** The one way to change the store: all of `work` or none. After a deadlock, `work` runs again. */
-  async write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
-    this.lease?.reserve.require();
-    for (let attempt = 1; ; attempt++) {
-      const { patient } = this.options;
-      const writer = new Writer(() => this.connect(), patient ? 0 : this.waitSeconds);
-      const stopAnnouncing = patient ? this.announceWaits(writer) : undefined;
-      try {
-        const result = await work(writer);
-        await writer.commit();
-        if (writer.needsEcho) await this.echo(writer.changes);
-        return result;
-      } catch (error) {
-        const full = DISK_FAILURES.includes(codeOf(error)) && this.lease?.reserve.explain(error);
-        // After a failover the pool still leads to the old primary, while its address leads to the new one.
-        if (isReadOnly(error)) this.pool.renew();
-        await writer.close();
-        if (full) throw full;
-        if (codeOf(error) !== DEADLOCK || attempt > DEADLOCK_RETRIES) throw error;
-        await sleep(attempt * 20);
-      } finally {
-        stopAnnouncing?.();
-      }
+  /** The way to change the store: all of `work` or none. If it collides with another write, `work` runs again. */
+  write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
+    return this.writeWith(() => new Writer(() => this.connect(), this.lockSeconds), work);
+  }
+
+  /** The same for a file, which may take long: see `ImportWriter`. */
+  async import<Result>(work: (writer: ImportWriter) => Promise<Result>): Promise<Result> {
+    let last: ImportWriter | undefined;
+    try {
+      return await this.writeWith(
+        () => (last = new ImportWriter(() => this.connect(), this.lockSeconds, last)),
+        async (writer) => {
+          await writer.takeTurn();
+          return work(writer);
+        },
+      );
+    } finally {
+      await this.tidy(CLEAR_RESERVATIONS);
     }
   }
 
@@ -179,6 +177,45 @@ export class Store {
       await Promise.all([this.pool.close(), this.replica?.close(), ...this.endings.map((end) => end())]);
       await this.lease?.release();
     })());
+  }
+
+  private get lockSeconds(): number {
+    return this.options.patient ? 0 : this.waitSeconds;
+  }
+
+  private async writeWith<Kind extends Writer, Result>(
+    begin: () => Kind,
+    work: (writer: Kind) => Promise<Result>,
+  ): Promise<Result> {
+    this.lease?.reserve.require();
+    for (let attempt = 1; ; attempt++) {
+      const writer = begin();
+      const stopAnnouncing = this.options.patient ? this.announceWaits(writer) : undefined;
+      try {
+        const result = await work(writer);
+        await writer.commit();
+        if (writer.needsEcho) await this.echo(writer.changes);
+        if (writer.grown.size > 0) await this.tidy(`analyze (skip_locked) ${[...writer.grown].join()}`);
+        return result;
+      } catch (error) {
+        const full = DISK_FAILURES.includes(codeOf(error)) && this.lease?.reserve.explain(error);
+        // After a failover the pool still leads to the old primary, while its address leads to the new one.
+        if (isReadOnly(error)) this.pool.renew();
+        await writer.close();
+        if (full) throw full;
+        if (!writer.mayRetryAfter(error)) throw error;
+        if (attempt === MOST_ATTEMPTS) throw unavailable(error);
+        await sleep(Math.random() * attempt * PAUSE_MS);
+      } finally {
+        stopAnnouncing?.();
+      }
+    }
+  }
+
+  /** Runs statements that nothing depends on, so that their failure is none of the write that they follow. */
+  private async tidy(sql: string): Promise<void> {
+    const transaction = new Transaction(() => this.connect(), beginWriting(this.waitSeconds));
+    await transaction.commitAfter(sql).catch(() => transaction.close());
   }
 
   /**

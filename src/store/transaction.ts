@@ -77,6 +77,16 @@ export class Transaction {
     await this.giveBack();
   }
 
+  /**
+   * Runs statements without parameters and commits, in one message: the locks that they take are then never held
+   * while the server waits for this process. Returns the last one's rows, which must be few.
+   */
+  async commitAfter<Row>(sql: string): Promise<Row[]> {
+    const results: unknown = await this.enqueue(({ client }) => client.query(`${sql}; commit`));
+    await this.giveBack();
+    return ((results as pg.QueryResult[]).at(-2)?.rows ?? []) as Row[];
+  }
+
   /** Stops the statement under way by hanging up on the server, and fails all later ones. It must still be closed. */
   cancel(): void {
     this.ended = true;

@@ -1,5 +1,6 @@
 import { admitRows } from "./erasure/admit.js";
 import { inSlices } from "./in-slices.js";
+import { newKey } from "./keyed-tables.js";
 import {
   AUDIO_FEATURES,
   type TrackRow,
@@ -73,8 +74,8 @@ async function saveTracks(
   const writtenColumns = columns.concat(flag ?? []).join(", ");
   const writtenValues = flag ? `${values}, true` : values;
   const insert = `
-    insert into tracks (id, ${writtenColumns})
-    select given ->> 'id', ${writtenValues}
+    insert into tracks (key, id, ${writtenColumns})
+    select ${newKey("tracks", "given ->> 'id'")}, given ->> 'id', ${writtenValues}
     from jsonb_array_elements($1) as given left join tracks t on t.id = given ->> 'id'
     where t.id is null
     on conflict (id) do nothing`;
@@ -83,6 +84,7 @@ async function saveTracks(
     from jsonb_array_elements($1) as given
     where t.id = given ->> 'id' and (${columns.map((column) => `t.${column}`).join(", ")}) is distinct from (${values})`;
 
+  await writer.holdOffReservations();
   let stored = 0;
   for (const some of inSlices(oneRowPerId(rows), ROWS_AT_ONCE)) {
     const given = [JSON.stringify(some)];

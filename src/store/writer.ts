@@ -1,12 +1,17 @@
 import { crc32 } from "node:zlib";
 import { WriteChanges } from "./changes/write-changes.js";
-import { ActiveDayTally } from "./events/active-days.js";
-import { LogTally } from "./events/log-tally.js";
+import { codeOf } from "./explain-failure.js";
 import { LOCKS } from "./locks.js";
 import { transactionSettings } from "./transaction-settings.js";
 import { Transaction, type Connection } from "./transaction.js";
 
 const BUCKETS = 64;
+
+const DEADLOCK = "40P01";
+const NOT_UNIQUE = "23505";
+
+/** Writers take the next free one of these keys without a lock. Of two that take the same, the later starts over. */
+const CONTESTED_KEYS = /\b(events|event_names|property_names)_pkey/;
 
 /** A server that does not wait for its disk would acknowledge writes that it can lose. */
 export function beginWriting(lockSeconds: number): string {
@@ -26,14 +31,11 @@ const LOCK_BUCKETS = `
 
 /** The transaction of a write. It gathers what changed, and publishes that as its last step. */
 export class Writer extends Transaction {
-  readonly tally = new LogTally();
-  readonly activeDays = new ActiveDayTally();
   /** Tables that took so many rows that the planner's statistics no longer fit them. */
   readonly grown = new Set<string>();
-  /** Whether contexts that are left without events go at the commit. Only for a write that has locked everyone. */
-  dropsEmptyContexts = false;
   /** Set by the commit, on a distributed store. */
   needsEcho = false;
+  private readonly heldLocks = new Set<string>();
 
   constructor(
     connect: () => Promise<Connection>,
@@ -45,11 +47,12 @@ export class Writer extends Transaction {
   }
 
   /**
-   * Keeps other writers from these users, or from everyone, until this write ends. Locks are on buckets of
-   * ids, so they also cover users who do not exist yet, and work on Citus. A write that locks all it needs
-   * in its first call cannot deadlock on users.
+   * Keeps out erasures, and other writers that lock these users, until this write ends. It is for rows that are read
+   * and written back; events need none. Locks are on buckets of ids, so they also cover users who do not exist yet,
+   * and work on Citus. A write that locks all it needs in its first call cannot deadlock on users.
    */
   async lockUsers(ids: Iterable<string> | "everyone"): Promise<void> {
+    await this.holdOffErasure();
     const wanted = new Uint8Array(BUCKETS);
     if (ids === "everyone") wanted.fill(1);
     else for (const id of ids) wanted[crc32(id) % BUCKETS] = 1;
@@ -60,24 +63,37 @@ export class Writer extends Transaction {
     ]);
   }
 
-  /** Keeps erasures waiting until this write ends. It is for a write that looks up tracks and locks no user. */
-  async holdOffErasure(): Promise<void> {
-    await this.run("select pg_advisory_xact_lock_shared($1, 0)", [LOCKS.erasure]);
+  /** Keeps erasures waiting until this write ends. It comes before a key or an erasure is looked up. */
+  holdOffErasure(): Promise<void> {
+    return this.lock(LOCKS.erasure, "shared");
   }
 
-  /** Waits for every write that may hold the key of a track or a context, and keeps out new ones, so that those can be deleted. */
+  /** Keeps an import from reserving keys until this write ends. It comes before an id is created. */
+  holdOffReservations(): Promise<void> {
+    return this.lock(LOCKS.newIds, "shared");
+  }
+
+  /** Waits for every write that may hold a key, and keeps out new ones, so that keys can be deleted. */
   async lockEverything(): Promise<void> {
-    await this.lockUsers("everyone");
-    await this.run("select pg_advisory_xact_lock($1, 0)", [LOCKS.erasure]);
+    await this.lock(LOCKS.importEnding, "alone");
+    await this.lock(LOCKS.erasure, "alone");
   }
 
   override async commit(): Promise<void> {
-    if (this.grown.size > 0) await this.run(`analyze (skip_locked) ${[...this.grown].join(", ")}`);
-    const { distributed } = await this.row<{ distributed: boolean }>(this.changes.sql);
+    const [{ distributed }] = await this.commitAfter<{ distributed: boolean }>(this.changes.sql);
     this.needsEcho = distributed;
-    await this.tally.save(this);
-    if (this.dropsEmptyContexts) await this.run("delete from contexts where events = 0");
-    await this.activeDays.save(this);
-    await super.commit();
+  }
+
+  /** Whether this write failed only because another came between. */
+  mayRetryAfter(error: unknown): boolean {
+    const code = codeOf(error);
+    return code === DEADLOCK || (code === NOT_UNIQUE && CONTESTED_KEYS.test((error as Error).message));
+  }
+
+  protected async lock(key: number, mode: "shared" | "alone"): Promise<void> {
+    const sql = `select pg_advisory_xact_lock${mode === "shared" ? "_shared" : ""}(${key}, 0)`;
+    if (this.heldLocks.has(sql)) return;
+    this.heldLocks.add(sql);
+    await this.run(sql);
   }
 }

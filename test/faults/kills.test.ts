@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
 import { Random } from "../../src/stats/random.js";
-import { rebuild } from "../../src/store/rollups/rebuild.js";
 import { openStore } from "../../src/store/store.js";
 import { serve, start, useFolders } from "../support/command.js";
 import { HOUR, MONDAY } from "../support/rows.js";
@@ -145,7 +144,7 @@ test(
     try {
       const rows = (sql) => store.read((reader) => reader.rows<any>(sql));
       const contexts = await rows(
-        "select id, count(*) from events join contexts on key = context_key group by id",
+        "select c.id, count(*) from events join contexts c on key = context_key group by 1",
       );
       const shared = (await rows("select ms_played from events where context_key = 0")).map(
         (row) => row.ms_played,
@@ -164,15 +163,12 @@ test(
       }).toEqual({ surprises: [], lost: [], doubled: 0, halfStored: [] });
       expect(acknowledged.stored).toBeLessThanOrEqual((await rows("select count(*) from events"))[0].count);
 
-      const digest = (table) =>
-        `(select md5(string_agg(md5(r::text), '' order by md5(r::text))) from ${table} r) as ${table}`;
-      const rollups = () =>
-        rows(
-          `select ${["histories", "user_weeks", "contexts"].map(digest)}, events, listens, skips, first_event_at, last_event_at from store`,
-        );
-      const before = await rollups();
-      await store.write(rebuild);
-      expect(await rollups()).toEqual(before);
+      const strays = await rows(
+        `select count(*) from events where not exists (select from users where key = user_key)
+           or not exists (select from tracks where key = track_key)
+         union all select count(*) from tracks where not exists (select from events where track_key = key)`,
+      );
+      expect(strays).toEqual([{ count: 0 }, { count: 0 }]);
       if (process.env.KILLS)
         console.log({
           ...acknowledged,

@@ -97,7 +97,7 @@ test("a statement that is only long, and a process that is only busy, are not cu
 
 test("a server's write gives up on a lock, and a command says what it waits for", async () => {
   const service = await newServer();
-  const release = await holding(`select pg_advisory_xact_lock(${LOCKS.userBucket}, generate_series(0, 63))`);
+  const release = await holding("lock table reprise_store.store in exclusive mode");
   const command = start(["rebuild"], { env: { ...ENV, DATABASE_URL: url() } });
 
   expect(await service.error(UPSERT)).toEqual({

@@ -6,6 +6,7 @@ import { exportStore } from "../../src/import/export/export-store.js";
 import { EXPORTERS } from "../../src/import/export/exporters.js";
 import { GOAL_MODELS } from "../../src/metrics/goals/goal-model.js";
 import { action, history, MONDAY, play } from "../support/rows.js";
+import { storedEvents } from "../support/stored-events.js";
 import { accountRow, extendedRow, useImporter } from "./importer.js";
 
 const importer = useImporter();
@@ -63,6 +64,12 @@ test("an export imported into an empty store gives the same answers, and the sam
   await service.addTracks(AWKWARD.map((id) => ({ id, title: id, releaseDate: "1969-09-26", ...features })));
   await service.addEvents([
     ...AWKWARD.flatMap((id) => history(id, id, "LLSL", { context: id })),
+    ...AWKWARD.map((id, at) => ({
+      ...action(id, id, null, MONDAY),
+      id,
+      value: 1e-7 * at,
+      properties: { [id]: id, "A.b": "NA", "a.B": "{}" },
+    })),
     play("007", "NA", MONDAY + 1, { msPlayed: null, listened: false }),
     action("album_view", "007", "NA", 0),
   ]);
@@ -72,7 +79,7 @@ test("an export imported into an empty store gives the same answers, and the sam
   await service.store.write((writer) => GOAL_MODELS.save(writer, "radio", { ...GOALS, surface: "radio" }));
   const everything = async () => [
     await service.data(ANSWERS),
-    await importer.events(),
+    new Set(await storedEvents(service.store)),
     await importer.rows("table models"),
   ];
   const [before, first] = [await everything(), await exported("first")];
@@ -88,12 +95,14 @@ test("an export imported into an empty store gives the same answers, and the sam
 });
 
 test("every table is exported, unless it is derived or only keeps the store's own books", async () => {
-  const DERIVED = ["histories", "user_weeks", "active_days"];
-  const NOT_EXPORTED = ["pages", "api_keys", "store", "changes", "migrations", "imports", ...DERIVED];
+  const NOT_EXPORTED = ["api_keys", "store", "changes", "migrations", "imports", "pages", "reserved_keys"];
+  const WITH_EVENTS = ["events", "contexts", "event_names", "property_names", "property_values"];
   const tables = await importer.rows(
     "select tablename as name from pg_tables where schemaname = current_schema()",
   );
-  const isExported = (name) => EXPORTERS.some(({ sql }) => new RegExp(`(from|join)\\s+${name}\\b`).test(sql));
+  const isExported = (name) =>
+    WITH_EVENTS.includes(name) ||
+    EXPORTERS.some(({ sql = "" }: any) => new RegExp(`(from|join)\\s+${name}\\b`).test(sql));
   expect(tables.filter(({ name }) => !NOT_EXPORTED.includes(name) && !isExported(name))).toEqual([]);
 });
 

@@ -4,8 +4,10 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import { beforeEach } from "@jest/globals";
 import { importPaths } from "../../src/import/import-paths.js";
 import { eraseUser } from "../../src/store/erase-user.js";
+import { KNOWN_NAMES } from "../../src/store/rows.js";
 import { useFolders } from "../support/command.js";
 import { useService } from "../support/service.js";
+import { storedEvents } from "../support/stored-events.js";
 
 /** Imports files made on the spot into a store that is emptied before each test. */
 export function useImporter() {
@@ -48,14 +50,18 @@ export function useImporter() {
       );
     },
 
-    /** Each as user|track|time|kind|milliseconds|flag|context, with the store's codes. */
+    /** Those that count, each as user|track|time|name|milliseconds|flag|context, with the store's codes. */
     async events() {
-      const events = await rows(
-        `select distinct u.id as user, t.id as track, at, kind, ms_played, listened, c.id as context
-         from events join users u on u.key = user_key join tracks t on t.key = track_key
-         left join contexts c on c.key = context_key order by 3, 1, 2, 4, 5, 6, 7`,
-      );
-      return events.map((event) => Object.values({ ...event, at: event.at.toISOString() }).join("|"));
+      const events = (await storedEvents(service.store)).map((event) => [
+        ...[event.userId, event.trackId, new Date(event.timestamp).toISOString()],
+        KNOWN_NAMES.includes(event.name) ? KNOWN_NAMES.indexOf(event.name) : event.name,
+        ...[event.msPlayed ?? -1, Number(event.listened ?? -1), event.context],
+      ]);
+      const compare = (a, b) => {
+        const field = [2, 0, 1, 3, 4, 5, 6].find((at) => a[at] !== b[at]);
+        return field === undefined ? 0 : a[field] < b[field] ? -1 : 1;
+      };
+      return events.sort(compare).map((fields) => fields.join("|"));
     },
 
     users: () => rows("select id, age, attributes from users order by id"),

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { exportStore } from "../../src/import/export/export-store.js";
-import { rebuild } from "../../src/store/rollups/rebuild.js";
 import { play } from "../support/rows.js";
 import { accountRow, extendedRow, useImporter } from "./importer.js";
 import { zip } from "./zip.js";
@@ -168,9 +167,6 @@ describe("a scrobble", () => {
       ];
       expect(await state()).toEqual([expected, expected.length]);
 
-      const rollups = await importer.rows("table histories");
-      await service.store.write(rebuild);
-      expect(await importer.rows("table histories")).toEqual(rollups);
       if (run++ % 5 > 0) return;
       const backup = join(importer.folder, `backup-${run}`);
       await exportStore(service.store, backup);

@@ -3,7 +3,6 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { exportStore } from "../../src/import/export/export-store.js";
 import { EventBatch } from "../../src/store/events/event-batch.js";
-import { rebuild } from "../../src/store/rollups/rebuild.js";
 import { fingerprintOf } from "../../src/store/sources/fingerprint.js";
 import { HOUR, MONDAY, play } from "../support/rows.js";
 import { useImporter } from "./importer.js";
@@ -127,13 +126,6 @@ test("any imports, live writes and removals leave exactly the events that a rema
         expected.length,
       ]);
     }
-    const rollups = () =>
-      Promise.all(
-        ["histories", "user_weeks"].map((table) => importer.rows(`table ${table} order by 1, 2, 3`)),
-      );
-    const kept = await rollups();
-    await service.store.write(rebuild);
-    expect(await rollups()).toEqual(kept);
   });
   await fc.assert(property, { seed: 1, numRuns: 20 });
 });
@@ -177,6 +169,18 @@ describe("a fingerprint", () => {
     const changes = [
       ...[{}, { userId: "bo" }, { trackId: "tune" }, { context: null }, { name: "save" }, { msPlayed: 6 }],
       ...[{ listened: false }, { timestamp: row.timestamp + 1 }, { timestamp: row.timestamp + 2 ** 32 }],
+      ...[
+        { name: "buy" },
+        { name: "sell" },
+        { trackId: null },
+        { value: 0 },
+        { value: 1 },
+        { id: "1" },
+        { id: "2" },
+      ],
+      ...[{ os: "a" }, { os: "b" }, { plan: "a" }, { os: "a", plan: "a" }].map((properties) => ({
+        properties,
+      })),
     ];
     expect(new Set(changes.map((change) => of({ ...row, ...change }))).size).toBe(changes.length);
     expect(of(row, { ...row, userId: "bo", msPlayed: 6 })).not.toBe(

@@ -6,11 +6,11 @@ import { checkFirstReading } from "../../src/import/checks/check-first-reading.j
 import { EventTally } from "../../src/import/event-tally.js";
 import { importFile } from "../../src/import/import-file.js";
 import { pastImports } from "../../src/store/past-imports.js";
-import { rebuild } from "../../src/store/rollups/rebuild.js";
 import { openStore } from "../../src/store/store.js";
 import { useFolders } from "../support/command.js";
 import { createDatabase, sql } from "../support/database.js";
 import { DAY, play } from "../support/rows.js";
+import { storedEvents } from "../support/stored-events.js";
 import { accountRow, extendedRow } from "./importer.js";
 
 const newFolder = useFolders();
@@ -21,10 +21,7 @@ function useUpgradedStore(inserts) {
   const upgraded = {
     store: undefined,
     /** In seconds. Each play of these tests has its own. */
-    durations: async () =>
-      (await sql(database.url, "select distinct ms_played / 1000 as seconds from events order by 1")).map(
-        ({ seconds }) => seconds,
-      ),
+    durations: async () => (await storedEvents(upgraded.store)).map(({ msPlayed }) => msPlayed / 1000).sort(),
     async import(name, content, options = {}) {
       const path = join(newFolder(), name);
       writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
@@ -80,7 +77,6 @@ describe("events that 0.1.0 stored", () => {
       [],
       ["--timezone UTC", "--map Played at=timestamp"],
     ]);
-    await upgraded.store.write(rebuild);
   });
 
   test.each([
@@ -125,7 +121,6 @@ describe("files of one name that 0.1.0 stored", () => {
   });
 
   test("go when their removal is forced", async () => {
-    await upgraded.store.write(rebuild);
     expect(await upgraded.remove("plays.csv", fileOf(2, 3), { force: true })).toMatchObject({ stored: 2 });
     expect(await upgraded.durations()).toEqual([1, 4, 5, 6, 7, 8, 9]);
   });
@@ -144,9 +139,7 @@ describe("Spotify's histories that 0.1.0 stored", () => {
             ('2024.json', 'spotify-extended', false, '', 1, 1, 0, '{}'),
             ('account.json', 'spotify-account', false, '', 3, 1, 0, '{"covered by the extended history": 2}')`);
 
-  test("get back the account plays between them with a rebuild", async () => {
-    expect(await upgraded.durations()).toEqual([1, 2, 3, 6]);
-    await upgraded.store.write(rebuild);
+  test("get back the account plays between them", async () => {
     expect(await upgraded.durations()).toEqual([1, 2, 3, 5, 6]);
   });
 

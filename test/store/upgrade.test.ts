@@ -49,7 +49,8 @@ test("a store of 0.1.0 opens whole, with the same answers, and leaves a migratio
   expect(Object.values(before[0])).not.toContain(0);
 
   expect(await Promise.all([answersOf(url), answersOf(url)])).toEqual([ANSWERS, ANSWERS]);
-  expect(await rowCounts(url, "reprise_store")).toEqual(before);
+  // That version kept an account play that gave way in a table of its own.
+  expect(await rowCounts(url, "reprise_store")).toEqual([{ ...before[0], events: before[0].events + 1 }]);
   expect(await tablesIn(url, "reprise_store")).toEqual([...TABLES, "migrations"].sort());
   expect(await tablesIn(url, "public")).toEqual(["migrations"]);
   expect(await sql(url, "select name from public.migrations")).toEqual([

@@ -1,7 +1,6 @@
 import { Arg, Ctx, ID, Mutation, Resolver } from "type-graphql";
 import { eraseUser } from "../../store/erase-user.js";
-import { EventBatch } from "../../store/events/event-batch.js";
-import { addEvents } from "../../store/events/write-events.js";
+import { recordEvents } from "../../store/events/record-events.js";
 import { upsertTracks, upsertUsers } from "../../store/upsert-catalog.js";
 import { validId } from "../../store/validation.js";
 import type { Context } from "../context.js";
@@ -22,8 +21,8 @@ export class IngestResolver {
     @Arg("events", () => [EventInput], { description: BATCH }) events: EventInput[],
     @Ctx() context: Context,
   ): Promise<WriteReport> {
-    const batch = EventBatch.of(validBatch("events", events, toEvent));
-    return context.mutate((store) => store.write((writer) => addEvents(writer, batch)));
+    const rows = validBatch("events", events, toEvent);
+    return context.mutate((store) => recordEvents(store, rows));
   }
 
   @Mutation(() => WriteReport, { description: "Creates users, or updates the fields that are given." })

@@ -1,33 +1,72 @@
-import type { EntryTable } from "../../store/events/read-events.js";
-import { KNOWN_NAMES } from "../../store/rows.js";
+import { type EventIds, eventRow } from "../../store/events/event-row.js";
+import { areAlike, type Entry, LIVE, NO_ID, type StoredEvent } from "../../store/events/event.js";
+import { listEvents } from "../../store/events/list-events.js";
+import { latestOf, type Versions } from "../../store/events/versions.js";
+import type { Reader } from "../../store/reader.js";
 import { type Exporter, isoTime } from "./exporter.js";
 
 /** SQL for a source's name, in a query that is left-joined with `sources s`. Live writes have no row there. */
 const SOURCE_NAME = "coalesce(s.kind || ':' || s.fingerprint, 'live')";
 
-/** Each event of a table once, with the names of its sources. */
-function eventsOf(table: EntryTable): string {
-  return `select u.id as user_id, t.id as track_id, ${isoTime("at")} as timestamp,
-                 ('{${KNOWN_NAMES.join()}}'::text[])[kind + 1] as event,
-                 nullif(ms_played, -1) as ms_played, nullif(listened, -1) = 1 as listened, c.id as context,
-                 reprise_sources
-          from (
-            select user_key, track_key, at, context_key, ms_played, e.kind, listened,
-                   string_agg(${SOURCE_NAME}, ' ' order by ${SOURCE_NAME}) as reprise_sources
-            from ${table} e left join sources s on s.key = source group by 1, 2, 3, 4, 5, 6, 7
-          ) as held
-          join users u on u.key = user_key join tracks t on t.key = track_key
-          left join contexts c on c.key = context_key`;
+/** The track is there even if it is null, so that every file has the columns that mark it as events. */
+function fieldsOf(event: StoredEvent, ids: EventIds): object {
+  const row = eventRow(event, ids);
+  const properties = Object.entries(row.properties).sort(([a], [b]) => (a < b ? -1 : 1));
+  return {
+    user_id: row.userId,
+    track_id: row.trackId,
+    timestamp: new Date(row.timestamp).toISOString(),
+    event: row.name,
+    ms_played: row.msPlayed ?? undefined,
+    listened: row.listened ?? undefined,
+    context: row.context ?? undefined,
+    value: row.value ?? undefined,
+    event_id: row.id ?? undefined,
+    properties: properties.length === 0 ? undefined : Object.fromEntries(properties),
+  };
+}
+
+/** A live write that a later one has replaced can never count again. */
+function withoutReplaced(versions: Versions): Versions {
+  if (versions[0].id === NO_ID) return versions;
+  const lastLive = versions.findLast(({ source }) => source === LIVE);
+  return versions.filter((entry) => entry.source !== LIVE || entry === lastLive);
+}
+
+/** An event as it counts, with its sources. Where those say different things, it has each one's word too, in order. */
+function lineOf(versions: Versions, ids: EventIds, sourceOf: (entry: Entry) => string): object {
+  const latest = latestOf(versions);
+  const said = (entry: Entry): object => ({ ...fieldsOf(entry, ids), reprise_sources: sourceOf(entry) });
+  return {
+    ...fieldsOf(latest, ids),
+    reprise_sources: [...new Set(versions.map(sourceOf))].sort().join(" "),
+    reprise_versions: versions.every((entry) => areAlike(entry, latest))
+      ? undefined
+      : JSON.stringify(versions.map(said)),
+  };
+}
+
+function eventsThatAre(which: "counting" | "setAside") {
+  return async function* (reader: Reader): AsyncGenerator<object[]> {
+    const sources = await reader.rows<{ key: number; name: string }>(
+      `select key, ${SOURCE_NAME} as name from sources s`,
+    );
+    const names = new Map(sources.map(({ key, name }) => [key, name]));
+    for await (const { events, ids } of listEvents(reader, which))
+      yield events.map((versions) =>
+        lineOf(withoutReplaced(versions), ids, ({ source }) => names.get(source) ?? "live"),
+      );
+  };
 }
 
 /** Events come first, since only a later event lets an erased id's spans in again. */
 export const EVENT_EXPORTERS: Exporter[] = [
-  { name: "events", sql: eventsOf("events") },
+  { name: "events", rows: eventsThatAre("counting") },
   {
     name: "spotify-spans",
     sql: `select id as user_id, ${isoTime("first_end")} as first_end, ${isoTime("last_end")} as last_end,
                  ${SOURCE_NAME} as reprise_source
           from spotify_spans join users u on u.key = user_key left join sources s on s.key = source`,
   },
-  { name: "set-aside-events", sql: eventsOf("set_aside_events") },
+  { name: "set-aside-events", rows: eventsThatAre("setAside") },
 ];

@@ -7,6 +7,7 @@ import { codeOf } from "../../store/explain-failure.js";
 import type { Reader } from "../../store/reader.js";
 import { RepriseError } from "../../store/reprise-error.js";
 import type { Store } from "../../store/store.js";
+import type { Exporter } from "./exporter.js";
 import { EXPORTERS } from "./exporters.js";
 
 const ROWS_AT_ONCE = 10_000;
@@ -16,29 +17,40 @@ export interface ExportedFile {
   rows: number;
 }
 
-async function writeTable(reader: Reader, sql: string, path: string): Promise<number> {
-  let rows = 0;
-  async function* lines(): AsyncIterable<string> {
-    for (;;) {
-      const some = await reader.rows<{ line: string }>(`fetch ${ROWS_AT_ONCE} from exported`);
-      if (some.length === 0) return;
-      rows += some.length;
-      yield some.map(({ line }) => `${line}\n`).join("");
-    }
+/** A table's rows as JSON, some at a time. */
+async function* jsonOf(reader: Reader, exporter: Exporter): AsyncIterable<string[]> {
+  if ("rows" in exporter) {
+    for await (const rows of exporter.rows(reader)) yield rows.map((row) => JSON.stringify(row));
+    return;
   }
   await reader.run(
-    `declare exported no scroll cursor for select json_strip_nulls(to_json(r))::text as line from (${sql}) r`,
+    `declare exported no scroll cursor for select json_strip_nulls(to_json(r))::text as line from (${exporter.sql}) r`,
   );
-  await pipeline(lines, createGzip({ level: 1 }), createWriteStream(path, { flush: true, mode: 0o600 }));
+  for (;;) {
+    const some = await reader.rows<{ line: string }>(`fetch ${ROWS_AT_ONCE} from exported`);
+    if (some.length === 0) break;
+    yield some.map(({ line }) => line);
+  }
   await reader.run("close exported");
+}
+
+async function writeTable(reader: Reader, exporter: Exporter, path: string): Promise<number> {
+  let rows = 0;
+  async function* lines(): AsyncIterable<string> {
+    for await (const some of jsonOf(reader, exporter)) {
+      rows += some.length;
+      yield some.map((line) => `${line}\n`).join("");
+    }
+  }
+  await pipeline(lines, createGzip({ level: 1 }), createWriteStream(path, { flush: true, mode: 0o600 }));
   return rows;
 }
 
 async function writeTables(reader: Reader, folder: string): Promise<ExportedFile[]> {
   const files: ExportedFile[] = [];
-  for (const { name: table, sql } of EXPORTERS) {
-    const name = `${String(files.length + 1).padStart(2, "0")}-${table}.jsonl.gz`;
-    const rows = await writeTable(reader, sql, join(folder, name));
+  for (const exporter of EXPORTERS) {
+    const name = `${String(files.length + 1).padStart(2, "0")}-${exporter.name}.jsonl.gz`;
+    const rows = await writeTable(reader, exporter, join(folder, name));
     if (rows > 0) files.push({ name, rows });
     else await rm(join(folder, name));
   }

@@ -1,58 +1,87 @@
+import { addBatch } from "../../store/events/add-batch.js";
+import { RESTORE } from "../../store/events/edits.js";
 import { EventBatch } from "../../store/events/event-batch.js";
-import { type EventRow, KNOWN_NAMES } from "../../store/rows.js";
-import { type Origin, restoreEntries } from "../../store/sources/restore-entries.js";
-import { InvalidField, validEvent } from "../../store/validation.js";
+import type { EventRow } from "../../store/rows.js";
+import type { Origin } from "../../store/sources/source.js";
+import { InvalidField, LONGEST_LABEL, validEvent, validId } from "../../store/validation.js";
 import { reportAddition } from "../batch-intake.js";
+import { Flattener } from "../containers/flattener.js";
 import type { Format } from "../format.js";
+import { Layout } from "../layout.js";
 import { Refusal } from "../refusal.js";
-import type { Row } from "../row.js";
+import { Row } from "../row.js";
+import { EVENT_FIELDS } from "./event-fields.js";
 import { readEvent } from "./events.js";
 import { parseOrigin } from "./origins.js";
 
 const SOURCES = "reprise_sources";
+const VERSIONS = "reprise_versions";
 
 const CANNOT_BE_UNDONE =
   "an export's events go back under the imports that they came from, so remove those files; " +
   "only an export that was imported with --kind events can itself be removed";
 
-/** An export spells each kind of event in one way only. */
+/** A name is taken as it stands, since an export spells each in one way only. */
 function readExportedEvent(row: Row): EventRow {
-  const name = row.text("event") ?? "play";
-  if (!KNOWN_NAMES.includes(name)) throw new InvalidField("event", name, `one of ${KNOWN_NAMES.join(", ")}`);
+  const name = validId("event", row.text("event") ?? "play", LONGEST_LABEL);
   return validEvent(readEvent(row, row.id("user_id"), name));
 }
 
-/** Events with the sources that hold each, as `reprise export` writes them. */
+/** What each source said of a row's event, oldest first: the row itself, unless they differ. */
+function versionsOf(row: Row): Row[] {
+  const json = row.text(VERSIONS);
+  if (json === null) return [row];
+  const versions = parseList(json).map((version) => new Flattener().row(version, 0));
+  if (versions.length === 0 || versions.some(({ fault }) => fault))
+    throw new InvalidField(VERSIONS, json, "a list of events as `reprise export` writes it");
+  return versions.map(
+    ({ columns, cells }) => new Row(cells, new Layout(columns, exportedEvents, {}), row.context),
+  );
+}
+
+function parseList(json: string): unknown[] {
+  try {
+    const parsed: unknown = JSON.parse(json);
+    return Array.isArray(parsed) ? parsed : [];
+  } catch {
+    return [];
+  }
+}
+
+/** Events as `reprise export` writes them. They go back under their sources, so that those can still be undone. */
 export const exportedEvents: Format = {
   name: "exported-events",
   required: ["user_id", "track_id", "timestamp", SOURCES],
   telltale: ["ms_played", "listened"],
-  optional: ["event", "context"],
+  optional: [...EVENT_FIELDS, VERSIONS],
+  takesProperties: true,
   // Only its own column marks a file as an export, so no other is told that it nearly is one.
   recognizes: (sample) => sample.some((row) => row.has(SOURCES)),
   begin() {
     const batch = new EventBatch();
-    const origins: Origin[][] = [];
+    const origins: Origin[] = [];
     const positions = new Map<string, number>();
 
-    function positionOf(names: string): number {
-      const known = positions.get(names);
-      if (known !== undefined) return known;
-      const position = origins.push(names.split(" ").map((name) => parseOrigin(SOURCES, name))) - 1;
-      positions.set(names, position);
-      return position;
+    function positionOf(name: string): number {
+      if (!positions.has(name)) positions.set(name, origins.push(parseOrigin(SOURCES, name)) - 1);
+      return positions.get(name) ?? 0;
     }
 
     return {
       add(row) {
-        batch.add(
-          readExportedEvent(row),
-          positionOf(row.text(SOURCES) ?? row.missing(SOURCES, "its sources")),
+        const entries = versionsOf(row).flatMap((version) => {
+          const event = readExportedEvent(version);
+          const sources = version.text(SOURCES) ?? version.missing(SOURCES, "its sources");
+          return sources.split(" ").map((name) => ({ event, source: positionOf(name) }));
+        });
+        entries.forEach(({ event, source }, at) =>
+          at < entries.length - 1 ? batch.addEarlierVersion(event, source) : batch.add(event, source),
         );
         return undefined;
       },
+      stagesEvents: true,
       save: async (writer, onProgress) =>
-        reportAddition(batch, await restoreEntries(writer, batch, origins, onProgress)),
+        reportAddition(batch, await addBatch(writer, batch, { origins, edit: RESTORE, onProgress })),
       remove: () => Promise.reject(new Refusal(CANNOT_BE_UNDONE)),
       close: () => batch.close(),
     };

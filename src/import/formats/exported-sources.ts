@@ -1,6 +1,7 @@
 import { EventBatch } from "../../store/events/event-batch.js";
-import { restoreSpans, restoreUntracedAccountPlays } from "../../store/sources/restore-entries.js";
+import { addSpans } from "../../store/overlap/spans.js";
 import { UNTRACED } from "../../store/sources/source.js";
+import { restoreUntracedAccountPlays } from "../../store/sources/untraced-account-plays.js";
 import { validEvent } from "../../store/validation.js";
 import { reportAddition } from "../batch-intake.js";
 import type { Format } from "../format.js";
@@ -22,7 +23,7 @@ const spotifySpans: Format = {
         last: row.requiredTime("last_end"),
         origin: parseOrigin("reprise_source", row.text("reprise_source") ?? `exact:${UNTRACED}`),
       }),
-      restoreSpans,
+      addSpans,
     ),
 };
 

@@ -1,5 +1,4 @@
-import type { Origin } from "../../store/sources/restore-entries.js";
-import { SOURCE_KINDS, UNTRACED } from "../../store/sources/source.js";
+import { type Origin, SOURCE_KINDS, UNTRACED } from "../../store/sources/source.js";
 import { InvalidField } from "../../store/validation.js";
 
 const SOURCE = new RegExp(`^(\\w+):([\\da-f]{32}|${UNTRACED})$`);

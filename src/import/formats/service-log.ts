@@ -1,5 +1,5 @@
 import { DAY } from "../../store/calendar.js";
-import { admitEvents } from "../../store/erasure/admit.js";
+import { Erasures } from "../../store/erasure/erasures.js";
 import { EventBatch } from "../../store/events/event-batch.js";
 import type { EventRow } from "../../store/rows.js";
 import type { SourceFile } from "../../store/sources/add-source.js";
@@ -58,24 +58,18 @@ export class ServiceLog {
       account.check(row);
       return add(row);
     };
-    const intake = batchIntake(this.batch, addChecked, this.describe);
-    return {
-      ...intake,
-      save: async (writer, onProgress) => {
-        const saved = await intake.save(writer, onProgress);
-        await this.saveSongs(writer);
-        return saved;
-      },
-    };
+    return batchIntake(this.batch, addChecked, this.describe, (writer, { tracks }) =>
+      this.saveSongs(writer, tracks),
+    );
   }
 
   /** A song or a URI that only erased events name is left out with them. */
-  private async saveSongs(writer: Writer): Promise<void> {
-    const { admitted, erasures } = await admitEvents(writer, this.batch);
+  private async saveSongs(writer: Writer, tracks: readonly string[]): Promise<void> {
     const { ids } = this.batch.users;
+    const erasures = await Erasures.of(writer, ids);
     const uris = [...this.lastWithUri].flatMap(([uri, last]) =>
       [...last].some(([user, time]) => !erasures.leavesOut(ids[user], time)) ? [uri] : [],
     );
-    await this.songs.save(writer, { ids: new Set(admitted.ids.tracks), uris: new Set(uris) });
+    await this.songs.save(writer, { ids: new Set(tracks), uris: new Set(uris) });
   }
 }

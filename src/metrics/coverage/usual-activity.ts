@@ -1,6 +1,6 @@
 import { firstAtLeast } from "../../stats/first-at-least.js";
 import { quantile } from "../../stats/quantile.js";
-import type { ActiveDay } from "../../store/events/active-days.js";
+import type { ActiveDay } from "../../engine/log-totals.js";
 
 export type Activity = Omit<ActiveDay, "day">;
 

@@ -15,7 +15,7 @@ interface Erasure {
 export class Erasures {
   private constructor(private readonly byId: Map<string, Erasure>) {}
 
-  /** The latest erasure of each of these ids that has one. A writer locks the users first, so that none can follow. */
+  /** The latest erasure of each of these ids that has one. A writer holds off erasure first, so that none can follow. */
   static async of(transaction: Transaction, ids: readonly string[]): Promise<Erasures> {
     const byId = new Map<string, Erasure>();
     // The secrets go back as a parameter, since the planner takes a table that is too small to analyze for a large one.
@@ -51,6 +51,14 @@ export class Erasures {
   leavesOut(userId: string, time: number | null): boolean {
     const erasure = this.byId.get(userId);
     return erasure !== undefined && (time === null ? !erasure.hasReturned : time <= erasure.until);
+  }
+
+  /** Whether none of these users, for whom it was read, has been erased since. */
+  async areCurrent(transaction: Transaction, ids: readonly string[]): Promise<boolean> {
+    const now = await Erasures.of(transaction, ids);
+    return ids.every(
+      (id) => now.until(id) === this.until(id) && now.leavesOut(id, null) === this.leavesOut(id, null),
+    );
   }
 
   /** Notes that these users have an event after their erasure, which lets their undated rows in again. */

@@ -1,37 +1,32 @@
-import { ENTRY_TABLES } from "../events/read-events.js";
+import type { Entry } from "../events/event.js";
+import { forgetKeysInEvents } from "../events/loose-keys.js";
 import type { Writer } from "../writer.js";
 
-/** The keys of the tracks that this user's rows name and that nothing describes. */
-export async function undescribedTracksOf(writer: Writer, id: string, user: number): Promise<number[]> {
-  const named = [await trackKeys(writer, "listed_tracks", "user_id = $1", id)];
-  for (const table of ENTRY_TABLES) named.push(await trackKeys(writer, table, "user_key = $1", user));
+/** Deletes the list of this user's tracks. Gives the keys of those that it or their entries name, if nothing describes them. */
+export async function takeUndescribedTracks(
+  writer: Writer,
+  id: string,
+  entries: readonly Entry[],
+): Promise<number[]> {
   const tracks = await writer.rows<{ key: number }>(
-    "select key from tracks where key = any($1) and not described",
-    [named.flat()],
+    `with listed as (delete from listed_tracks where user_id = $1 returning track_key)
+     select key from tracks where key = any(array(select track_key from listed) || $2::integer[]) and not described`,
+    [id, [...new Set(entries.map(({ track }) => track))]],
   );
   return tracks.map(({ key }) => key);
 }
 
-/**
- * Deletes those of these tracks that no row names, with their aliases. Events have no index by track, which
- * would slow every write, so this reads them all once. Lock everything first.
- */
+/** Deletes those of these tracks that no row names, with their aliases. Lock everything first. */
 export async function deleteUnnamedTracks(writer: Writer, tracks: readonly number[]): Promise<void> {
+  if (tracks.length === 0) return;
   const unnamed = new Set(tracks);
-  for (const table of ["listed_tracks", ...ENTRY_TABLES]) {
-    if (unnamed.size === 0) return;
-    for (const key of await trackKeys(writer, table, "track_key = any($1)", [...unnamed]))
-      unnamed.delete(key);
-  }
+  const listed = await writer.rows<{ key: number }>(
+    "select track_key as key from listed_tracks where track_key = any($1) group by 1",
+    [tracks],
+  );
+  for (const { key } of listed) unnamed.delete(key);
+  await forgetKeysInEvents(writer, "track_key", unnamed);
   await writer.run("delete from track_aliases where track_key = any($1)", [[...unnamed]]);
   await writer.run("delete from tracks where key = any($1)", [[...unnamed]]);
   writer.changes.catalog ||= unnamed.size > 0;
-}
-
-async function trackKeys(writer: Writer, table: string, where: string, value: unknown): Promise<number[]> {
-  const rows = await writer.rows<{ key: number }>(
-    `select track_key as key from ${table} where ${where} group by track_key`,
-    [value],
-  );
-  return rows.map(({ key }) => key);
 }

@@ -1,10 +1,6 @@
 import { startOfWeek, WEEK } from "../calendar.js";
 import { noteLostVisitor } from "../concerts/lost-visitor.js";
-import { reconsiderUsers } from "../events/change-entries.js";
-import { readUserEntries } from "../events/read-events.js";
-import { RollupUpdate } from "../rollups/rollup-update.js";
 import { SourceTally } from "../sources/source-tally.js";
-import { dropEmptySources } from "../sources/source.js";
 import { userTables } from "../user-tables.js";
 import { describeByDatedRows } from "../users/save-users.js";
 import type { Writer } from "../writer.js";
@@ -12,12 +8,11 @@ import type { Writer } from "../writer.js";
 /** Citus takes only immutable functions of columns in a DELETE, which the epoch of a timestamptz is not. */
 const milliseconds = (time: string): string => `1000 * extract(epoch from ${time} - timestamptz 'epoch')`;
 
-/** For each table of dated rows, SQL for the time that `admit.ts` judges a row by, in milliseconds since 1970. */
+/** For each table of dated rows, SQL for the time that an erasure judges a row by, in milliseconds since 1970. */
 const TIME_IN = new Map([
   ["events", milliseconds("at")],
   ["assignments", milliseconds("nullif(assigned_at, 'infinity')")],
   ["surveys", `${startOfWeek(0)} + ${WEEK}::bigint * week`],
-  ["set_aside_events", milliseconds("at")],
   ["spotify_spans", milliseconds("first_end")],
   ["user_history", milliseconds("nullif(since, '-infinity')")],
 ]);
@@ -35,18 +30,9 @@ export async function latestTimeOf(writer: Writer, user: number): Promise<number
   return latest;
 }
 
-/**
- * Deletes a user's undated rows and those dated up to `until`, and the user too unless later rows remain.
- * Returns whether any events do.
- */
-export async function deleteUserRows(writer: Writer, user: number, until: number): Promise<boolean> {
+/** Deletes a user's undated rows and those dated up to `until`, and the user too unless later rows remain. */
+export async function deleteUserRows(writer: Writer, user: number, until: number): Promise<void> {
   const stays = (await latestTimeOf(writer, user)) > until;
-  const stored = await readUserEntries(writer, [user]);
-  const pairs = stored.map((pair) => ({ pair, events: pair.events() }));
-  const events = pairs.flatMap(({ events }) => events);
-  for (const event of events) if (event.at <= until) writer.tally.count(event, -1);
-  writer.activeDays.count(events, -1);
-
   await noteLostVisitor(writer, user);
   const sources = new SourceTally();
   await sources.countUser(writer, user, -1);
@@ -63,22 +49,21 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
   if (stays) await describeByDatedRows(writer, user);
   else await writer.run("delete from users where key = $1", [user]);
 
-  const rollups = new RollupUpdate(0, writer.activeDays);
-  for (const { pair, events } of pairs) {
-    const later = events.filter(({ at }) => at > until);
-    rollups.recompute(pair, [], later);
-  }
-  await rollups.finish(writer);
-  await rollups.save(writer);
-  // A later scrobble may have given way to a play that is now gone.
-  if (stays) await reconsiderUsers(writer, [user]);
-  await dropEmptySources(writer);
+  await forgetTraces(writer, user);
   writer.changes.noteEvents(user, -Infinity, Infinity, 0);
   writer.changes.assigned.add(user);
-  writer.changes.erasure = true;
   writer.changes.catalog = true;
-  writer.dropsEmptyContexts = true;
-  return stored.some((pair) => pair.entries().some(({ at }) => at > until));
+}
+
+/** The cached page that holds the user's timeline goes, and so do the times at which writes changed it. */
+async function forgetTraces(writer: Writer, user: number): Promise<void> {
+  await writer.run("delete from pages where user_key <= $1 and last_user_key >= $1", [user]);
+  await writer.run(
+    `update changes
+     set first_at[array_position(user_keys, $1)] = '-Infinity', last_at[array_position(user_keys, $1)] = 'Infinity'
+     where $1::integer = any(user_keys)`,
+    [user],
+  );
 }
 
 async function keepLaterPartOfSpans(writer: Writer, user: number, until: number): Promise<void> {

@@ -1,38 +1,35 @@
-import { createKeys, findKeys, UNKNOWN } from "../keys.js";
-import type { Writer } from "../writer.js";
-import type { BatchKeys, EventBatch, EventSelection, IdTable } from "./event-batch.js";
+import { type KeyedTable, valueId } from "../keyed-tables.js";
+import { findKeys, UNKNOWN } from "../keys.js";
+import type { Transaction } from "../transaction.js";
+import type { BatchKeys, EventBatch } from "./event-batch.js";
+import { LIVE } from "./event.js";
+import type { Numbering } from "./numbering.js";
 
-/** The key of each of the batch's ids. Only those that a selected event names are created. */
-export async function createBatchKeys(
-  writer: Writer,
-  batch: EventBatch,
-  { ids }: EventSelection,
-  sources: BatchKeys["sources"],
-): Promise<BatchKeys> {
-  return keysBy(sources, async (table) => {
-    const keys = await createKeys(writer, table, ids[table]);
-    let next = 0;
-    return batch[table].ids.map((id) => (id === ids[table][next] ? keys[next++] : UNKNOWN));
-  });
-}
+type KeysOf = (table: KeyedTable, ids: readonly string[]) => Promise<number[]>;
 
-/** The key of each of the batch's ids, or `UNKNOWN`. */
-export function findBatchKeys(
-  writer: Writer,
-  batch: EventBatch,
-  sources: BatchKeys["sources"],
-): Promise<BatchKeys> {
-  return keysBy(sources, (table) => findKeys(writer, table, batch[table].ids));
-}
-
-async function keysBy(
-  sources: BatchKeys["sources"],
-  lookUp: (table: IdTable) => Promise<number[]>,
-): Promise<BatchKeys> {
-  return {
-    users: await lookUp("users"),
-    tracks: await lookUp("tracks"),
-    contexts: await lookUp("contexts"),
-    sources,
+/** The key of each of the batch's ids. Every write takes the tables in this order. */
+export async function batchKeys(batch: EventBatch, sources: number[], keysOf: KeysOf): Promise<BatchKeys> {
+  const keysIn = async (table: KeyedTable, { ids, fixed }: Numbering): Promise<number[]> =>
+    [...fixed.keys()].concat(await keysOf(table, ids.slice(fixed.length)));
+  const keys = {
+    users: await keysIn("users", batch.users),
+    tracks: await keysIn("tracks", batch.tracks),
+    contexts: await keysIn("contexts", batch.contexts),
+    names: await keysIn("event_names", batch.names),
+    propertyNames: await keysIn("property_names", batch.propertyNames),
   };
+  const values = await keysOf(
+    "property_values",
+    batch.propertyValues.flatMap(({ ids }, name) => ids.map((id) => valueId(keys.propertyNames[name], id))),
+  );
+  let end = 0;
+  const propertyValues = batch.propertyValues.map(({ ids }) => values.slice(end, (end += ids.length)));
+  return { ...keys, propertyValues, sources };
+}
+
+/** For a batch that is only compared with the store. Each unknown id gets a negative key of its own. */
+export function findBatchKeys(transaction: Transaction, batch: EventBatch): Promise<BatchKeys> {
+  return batchKeys(batch, [LIVE], async (table, ids) =>
+    (await findKeys(transaction, table, ids)).map((key, at) => (key === UNKNOWN ? UNKNOWN - at : key)),
+  );
 }

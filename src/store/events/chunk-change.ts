@@ -1,130 +1,121 @@
 import { listRemovedTracks } from "../listed-tracks.js";
-import type { Overlap } from "../overlap/overlap.js";
-import { RollupUpdate } from "../rollups/rollup-update.js";
-import { SourceTally } from "../sources/source-tally.js";
+import { entriesToSetAside, type Overlap } from "../overlap/overlap.js";
+import type { SourceTally } from "../sources/source-tally.js";
 import type { Writer } from "../writer.js";
-import { EntryUpdate } from "./entry-update.js";
-import {
-  compareEntries,
-  compareEvents,
-  distinctEvents,
-  type Entry,
-  eventsThatCount,
-  type StoredEvent,
-} from "./event.js";
-import { lesserKindOf, type Outcome } from "./outcome.js";
-import { partition } from "./partition.js";
-import type { Pair } from "./read-events.js";
+import { type Match, periodOf } from "./beside-stored.js";
+import type { Edit } from "./edits.js";
+import { deleteEntries, NewEntries } from "./entry-columns.js";
+import type { Entry } from "./event.js";
+import type { Outcome } from "./outcome.js";
+import { wholeOf } from "./read-rows.js";
+import type { LooseKeys } from "./loose-keys.js";
+import type { Versions } from "./versions.js";
 
-/** What a change did to one pair. */
-interface Recount {
-  /** The events that began to count, and those that ceased to. */
-  entered: StoredEvent[];
-  left: StoredEvent[];
-  /** The entries that give way now, in order. */
-  setAside: Entry[];
+/** What a write does, and where it keeps count. */
+export interface Change {
+  edit: Edit;
+  /** If any source can give way, whole users are read, to count what does. */
+  overlap: Overlap;
+  outcome: Outcome;
+  sources: SourceTally;
+  /** Is told of each entry that is removed. */
+  looseKeys?: LooseKeys;
 }
 
-/**
- * What one chunk of a write does to entries, rollups and totals. Each method takes a pair's stored entries in
- * order, and pairs must come by user, then by track.
- */
+/** The entries that one chunk of a write adds or removes. */
 export class ChunkChange {
-  private readonly entries = new EntryUpdate();
-  private readonly sources = new SourceTally();
-  private readonly rollups: RollupUpdate;
-  private readonly pairsRemovedFrom: Pair[] = [];
+  private readonly added = new NewEntries();
+  private readonly removed: Entry[] = [];
+  /** The removed entries that were their event's last with that track. */
+  private readonly lastOfTrack: Entry[] = [];
 
   constructor(
     private readonly writer: Writer,
-    private readonly overlap: Overlap,
-    private readonly outcome: Outcome,
-    /** Users whose keys are above this have no entries yet. */
-    newest: number,
-  ) {
-    this.rollups = new RollupUpdate(newest, writer.activeDays);
-  }
+    private readonly change: Change,
+  ) {}
 
-  add(stored: Entry[], given: Entry[]): void {
-    const [, added] = partition(given, stored, compareEntries);
-    const { entered, left, setAside } = this.recount(given[0], eventsThatCount(stored), stored, added);
-    for (const entry of added) this.sources.count(entry.source, 1);
+  /** Takes the events of one user. Users must come in order of key. */
+  plan(matches: Match[]): void {
+    const { edit, overlap, outcome } = this.change;
+    const stored = matches.map((match) => match.stored);
+    const wasSetAside = entriesToSetAside(overlap, stored);
+    const picked = matches.map((match) =>
+      match.given.length === 0 ? match.given : edit.pick(match, wasSetAside),
+    );
+    const remaining = edit.action === "add" ? this.add(stored, picked) : this.remove(stored, picked);
+    const isSetAside = entriesToSetAside(overlap, remaining);
 
-    const [own, others] = partition(entered, given, compareEvents);
-    this.outcome.changed += own.length;
-    for (const event of distinctEvents(partition(setAside, given, compareEntries)[0]))
-      this.outcome.setAside[lesserKindOf(event)]++;
-    this.countOthers(others, partition(left, given, compareEvents)[1]);
-  }
-
-  remove(stored: Entry[], given: Entry[]): void {
-    const [removed, kept] = partition(stored, given, compareEntries);
-    if (removed.length === 0) return;
-    const { entered, left } = this.recount(given[0], eventsThatCount(stored), kept, []);
-    for (const entry of removed) {
-      this.entries.delete(entry);
-      this.sources.count(entry.source, -1);
-    }
-    this.pairsRemovedFrom.push(given[0]);
-
-    const [held, gone] = partition(distinctEvents(removed), kept, compareEvents);
-    this.outcome.changed += gone.length;
-    this.outcome.heldElsewhere += held.length;
-    this.countOthers(entered, partition(left, gone, compareEvents)[1]);
-  }
-
-  /** Removes the given events from every source that holds them. */
-  purge(stored: Entry[], given: Entry[]): void {
-    this.remove(stored, partition(stored, given, compareEvents)[0]);
-  }
-
-  /** Adds and removes nothing, but decides again which entries give way. */
-  reconsider(stored: Entry[]): void {
-    const { entered, left } = this.recount(stored[0], eventsThatCount(stored), stored, []);
-    this.countOthers(entered, left);
-  }
-
-  /** Reads what else the rollups need. The last pair must have been given. */
-  finish(): Promise<void> {
-    return this.rollups.finish(this.writer);
+    matches.forEach(({ given }, at) => {
+      const before = { versions: stored[at], setAside: wasSetAside };
+      const after = { versions: remaining[at], setAside: isSetAside };
+      if (edit.action === "add" && given.length > 0) outcome.countAdded(before, after, given[0].source);
+      else if (picked[at].length > 0) outcome.countRemoved(before, after);
+      else if (overlap.kinds.size > 0) outcome.countOther(before, after);
+    });
   }
 
   /** Queues its statements at once, in order. */
   async save(): Promise<void> {
     const { writer } = this;
     await Promise.all([
-      this.entries.save(writer),
-      this.rollups.save(writer),
-      this.sources.save(writer),
-      listRemovedTracks(writer, this.pairsRemovedFrom),
+      this.added.save(writer),
+      deleteEntries(writer, this.removed),
+      listRemovedTracks(writer, this.lastOfTrack),
     ]);
   }
 
-  /** Puts each kept or added entry in its table, and brings the rollups and totals up to date. */
-  private recount(pair: Pair, before: StoredEvent[], kept: Entry[], added: Entry[]): Recount {
-    const all = kept.length === 0 ? added : [...kept, ...added].sort(compareEntries);
-    const setAside = this.overlap.entriesToSetAside(all);
-    this.entries.place(kept, setAside);
-    for (const entry of added) {
-      entry.isSetAside = setAside.size > 0 && setAside.has(entry);
-      this.entries.insert(entry);
-    }
+  /**
+   * Gives each new entry the next revision of its time and of its event. So two live writes of one event that do not
+   * see each other take the same key, and one of them starts over.
+   */
+  private add(stored: Versions[], picked: Versions[]): Versions[] {
+    const nextAt = new Map<number, number>();
+    for (const versions of stored)
+      for (const { at, revision } of versions) nextAt.set(at, Math.max(revision + 1, nextAt.get(at) ?? 0));
 
-    const counting = eventsThatCount(all);
-    const [, entered] = partition(counting, before, compareEvents);
-    const [, left] = partition(before, counting, compareEvents);
-    if (entered.length + left.length > 0) {
-      this.rollups.recompute(pair, before, counting);
-      for (const { at } of entered) this.writer.changes.noteEvents(pair.user, at, at, 1);
-      for (const { at } of left) this.writer.changes.noteEvents(pair.user, at, at, 0);
-      for (const event of entered) this.writer.tally.count(event, 1);
-      for (const event of left) this.writer.tally.count(event, -1);
+    const [added, superseded]: Entry[][] = [[], []];
+    const remaining = stored.map((versions, event) => {
+      if (picked[event].length === 0) return versions;
+      let next = versions.length === 0 ? 0 : versions[versions.length - 1].revision + 1;
+      for (const entry of picked[event]) {
+        entry.revision = Math.max(next, nextAt.get(entry.at) ?? 0);
+        nextAt.set(entry.at, (next = entry.revision + 1));
+        added.push(entry);
+      }
+      if (versions.length === 0) return picked[event];
+      superseded.push(versions[versions.length - 1]);
+      return versions.concat(picked[event]);
+    });
+
+    // In the order of the table's key, which fills its pages and keeps writers from deadlocking.
+    for (const entry of added.sort((a, b) => a.at - b.at || a.revision - b.revision)) {
+      this.added.add(entry);
+      this.change.sources.count(entry.source, 1);
     }
-    return { entered, left, setAside: setAside.size === 0 ? [] : all.filter(({ isSetAside }) => isSetAside) };
+    this.note(added.concat(superseded), added.length);
+    return remaining;
   }
 
-  private countOthers(cameBack: StoredEvent[], gaveWay: StoredEvent[]): void {
-    for (const event of cameBack) this.outcome.cameBack[lesserKindOf(event)]++;
-    for (const event of gaveWay) this.outcome.cameBack[lesserKindOf(event)]--;
+  private remove(stored: Versions[], picked: Versions[]): Versions[] {
+    const remaining = stored.map((versions, event) => {
+      const kept = versions.filter((entry) => !picked[event].includes(entry));
+      for (const entry of picked[event]) {
+        this.removed.push(entry);
+        this.change.sources.count(entry.source, -1);
+        this.change.looseKeys?.add(entry);
+        if (!kept.some(({ track }) => track === entry.track)) this.lastOfTrack.push(entry);
+      }
+      return kept;
+    });
+    this.note(stored.filter((_, event) => picked[event].length > 0).flat(), 0);
+    return remaining;
+  }
+
+  /** Tells readers that the events at the times of these entries may have changed. */
+  private note(entries: readonly Entry[], rowsAdded: number): void {
+    if (entries.length === 0) return;
+    const { user, from, to } =
+      this.change.overlap.kinds.size > 0 ? wholeOf(entries[0].user) : periodOf(entries);
+    this.writer.changes.noteEvents(user, from, to, rowsAdded);
   }
 }

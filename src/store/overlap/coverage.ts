@@ -38,12 +38,16 @@ export async function readCoverage(transaction: Transaction, users: readonly num
     `select user_key as "user", first_end as first, last_end as last from spotify_spans where user_key = any($1)`,
     [users],
   );
-  for (const { user, first, last } of spans) {
-    // Account data cuts the seconds off, so its copy of the first play ends before the span begins.
-    const period = { first: Math.floor(first.getTime() / MINUTE) * MINUTE, last: last.getTime() };
-    coverage.set(user, joinPeriods([...(coverage.get(user) ?? []), period], LONGEST_GAP_BETWEEN_FILES));
-  }
+  for (const { user, first, last } of spans)
+    cover(coverage, user, { first: first.getTime(), last: last.getTime() });
   return coverage;
+}
+
+/** Adds a span of a user's history. */
+export function cover(coverage: Coverage, user: number, { first, last }: Period): void {
+  // Account data cuts the seconds off, so its copy of the first play ends before the span begins.
+  const period = { first: Math.floor(first / MINUTE) * MINUTE, last };
+  coverage.set(user, joinPeriods([...(coverage.get(user) ?? []), period], LONGEST_GAP_BETWEEN_FILES));
 }
 
 export function isCovered(coverage: Coverage, user: number, endedAt: number): boolean {

@@ -1,50 +1,46 @@
-import type { Entry } from "../events/event.js";
+import { compareEvents, type Entry } from "../events/event.js";
+import type { Versions } from "../events/versions.js";
 import type { SourceKind } from "../sources/source.js";
-import type { Transaction } from "../transaction.js";
-import { type Coverage, isCovered, readCoverage } from "./coverage.js";
+import { type Coverage, isCovered } from "./coverage.js";
 import { repeatedScrobbles } from "./repeated-scrobbles.js";
+
+/** What decides, beside some users' entries, which of them give way. */
+export interface Overlap {
+  /** The kind of each source that can give way. */
+  kinds: ReadonlyMap<number, SourceKind>;
+  coverage: Coverage;
+}
+
+export const NO_OVERLAP: Overlap = { kinds: new Map(), coverage: new Map() };
 
 const NONE: ReadonlySet<Entry> = new Set();
 
 /**
- * Decides which entries give way to a fuller source of the same plays. That follows from a pair's entries and its
- * user's spans alone, so the order of imports and removals does not matter.
+ * The entries that give way to a fuller source of the same plays. `events` are all those of one user. Nothing else
+ * matters but that user's spans, so neither does the order of imports and removals.
  */
-export class Overlap {
-  private constructor(
-    /** The kind of each source that can give way. */
-    private readonly kinds: Map<number, SourceKind>,
-    private readonly coverage: Coverage,
-  ) {}
-
-  /** For the entries of these users. Lock them first. */
-  static async of(transaction: Transaction, users: readonly number[]): Promise<Overlap> {
-    const sources = await transaction.rows<{ key: number; kind: SourceKind }>(
-      "select key, kind from sources where kind <> 'exact'",
-    );
-    const hasAccountData = sources.some(({ kind }) => kind === "account");
-    return new Overlap(
-      new Map(sources.map(({ key, kind }) => [key, kind])),
-      await readCoverage(transaction, hasAccountData ? users : []),
-    );
+export function entriesToSetAside(
+  { kinds, coverage }: Overlap,
+  events: readonly Versions[],
+): ReadonlySet<Entry> {
+  if (kinds.size === 0 || !events.some((versions) => versions.some(({ source }) => kinds.has(source))))
+    return NONE;
+  const setAside = new Set<Entry>();
+  const byTrack = new Map<number, Versions[]>();
+  for (const versions of events) {
+    const others: Entry[] = [];
+    for (const entry of versions) {
+      const { source, user, at, msPlayed } = entry;
+      if (kinds.get(source) === "account" && isCovered(coverage, user, at + msPlayed)) setAside.add(entry);
+      else others.push(entry);
+    }
+    const track = others.at(-1)?.track;
+    if (track !== undefined && !byTrack.get(track)?.push(others)) byTrack.set(track, [others]);
   }
-
-  /** Whether the store has any source that can give way. */
-  get isPossible(): boolean {
-    return this.kinds.size > 0;
+  for (const ofTrack of byTrack.values()) {
+    ofTrack.sort((a, b) => compareEvents(a[a.length - 1], b[b.length - 1]));
+    for (const entry of repeatedScrobbles(ofTrack, (source) => kinds.get(source) === "scrobble"))
+      setAside.add(entry);
   }
-
-  /** `entries` are all those of one user and track, in order. */
-  entriesToSetAside(entries: readonly Entry[]): ReadonlySet<Entry> {
-    const { kinds, coverage } = this;
-    if (!this.isPossible || !entries.some(({ source }) => kinds.has(source))) return NONE;
-    const covered = new Set(
-      entries.filter(
-        ({ source, user, at, msPlayed }) =>
-          kinds.get(source) === "account" && isCovered(coverage, user, at + msPlayed),
-      ),
-    );
-    const others = entries.filter((entry) => !covered.has(entry));
-    return new Set([...covered, ...repeatedScrobbles(others, (source) => kinds.get(source) === "scrobble")]);
-  }
+  return setAside;
 }

@@ -1,4 +1,5 @@
-import { compareEvents, type Entry, PLAY } from "../events/event.js";
+import { type Entry, PLAY } from "../events/event.js";
+import type { Versions } from "../events/versions.js";
 
 /** Either source may cut its times to the minute, and a pause moves a start that is worked out from the end. */
 const TOLERANCE_MS = 120_000;
@@ -16,25 +17,25 @@ interface Play {
 /**
  * The entries of the scrobbles that repeat a play from a fuller source, or an earlier scrobble from another
  * source. A play takes only one scrobble from each source, so a song on repeat keeps all its plays.
- * `entries` are of one user and track, in order.
+ * `events` are of one user and track, in order of time.
  */
 export function repeatedScrobbles(
-  entries: readonly Entry[],
+  events: readonly Versions[],
   isScrobbler: (source: number) => boolean,
 ): Entry[] {
-  const scrobbles: Entry[][] = [];
+  const scrobbles: Versions[] = [];
   const fuller = new Plays();
-  for (const same of byEvent(entries)) {
-    const [{ kind, at, msPlayed, listened }] = same;
+  for (const same of events) {
+    const { name, at, msPlayed, listened } = same[same.length - 1];
     if (same.some(({ source }) => isScrobbler(source))) scrobbles.push(same);
-    else if (kind === PLAY && (listened === 1 || msPlayed >= SHORTEST_SCROBBLED_MS))
+    else if (name === PLAY && (listened === 1 || msPlayed >= SHORTEST_SCROBBLED_MS))
       fuller.add({ start: at, end: at + Math.max(msPlayed, 0), scrobbledBy: [] });
   }
 
   const kept = new Plays();
   const repeated: Entry[] = [];
   for (const same of scrobbles) {
-    const [{ at }] = same;
+    const { at } = same[same.length - 1];
     const sources = same.map(({ source }) => source).filter(isScrobbler);
     if (fuller.match(at, sources) || kept.match(at, sources)) repeated.push(...same);
     else kept.add({ start: at, end: at, scrobbledBy: sources });
@@ -64,14 +65,4 @@ class Plays {
     }
     return false;
   }
-}
-
-function byEvent(entries: readonly Entry[]): Entry[][] {
-  const groups: Entry[][] = [];
-  for (const entry of entries) {
-    const last = groups.at(-1);
-    if (last && compareEvents(last[0], entry) === 0) last.push(entry);
-    else groups.push([entry]);
-  }
-  return groups;
 }

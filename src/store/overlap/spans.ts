@@ -1,23 +1,20 @@
 import { Erasures } from "../erasure/erasures.js";
-import { reconsiderUsers } from "../events/change-entries.js";
 import type { Outcome } from "../events/outcome.js";
+import { unpackEntries } from "../events/packed-rows.js";
+import { rowsInRange } from "../events/read-rows.js";
+import { storedVersions } from "../events/versions.js";
 import { createKeys, findKeys } from "../keys.js";
 import type { UserWriteReport } from "../rows.js";
 import { SourceTally } from "../sources/source-tally.js";
+import type { Origin } from "../sources/source.js";
 import type { Writer } from "../writer.js";
 import type { Period } from "./coverage.js";
+import { readOverlap } from "./read-overlap.js";
 
 /** A stretch of one user's extended history: when its first and its last play ended. */
 export interface Span extends Period {
   userId: string;
 }
-
-interface SpanRow {
-  user: number;
-  source: number;
-}
-
-const RETURNING = `returning user_key as "user", source`;
 
 function columnsOf(spans: readonly Period[]): string[][] {
   return (["first", "last"] as const).map((end) => spans.map((span) => new Date(span[end]).toISOString()));
@@ -26,11 +23,11 @@ function columnsOf(spans: readonly Period[]): string[][] {
 /** Stores the part of each span that lies after any erasure of its user. A span is no event, so it cannot start a new user. */
 export async function addSpans(
   writer: Writer,
-  given: readonly (Span & { source: number })[],
-  outcome: Outcome,
+  given: readonly (Span & { origin: Origin })[],
+  outcome?: Outcome,
 ): Promise<UserWriteReport> {
   const ids = given.map(({ userId }) => userId);
-  await writer.lockUsers(ids);
+  await writer.holdOffErasure();
   const erasures = await Erasures.of(writer, ids);
   const spans = given
     .filter(({ userId, last }) => !erasures.leavesOut(userId, null) && !erasures.leavesOut(userId, last))
@@ -40,57 +37,98 @@ export async function addSpans(
     "users",
     spans.map(({ userId }) => userId),
   );
-  const added = await writer.rows<SpanRow>(
+  const sources = new SourceTally();
+  const stored = await changeSpans(
+    writer,
+    { users, sign: 1, sources, outcome },
     `insert into spotify_spans
-     select * from unnest($1::integer[], $2::timestamptz[], $3::timestamptz[], $4::integer[])
-     on conflict do nothing ${RETURNING}`,
-    [users, ...columnsOf(spans), spans.map(({ source }) => source)],
+     select * from unnest($1::integer[], $2::timestamptz[], $3::timestamptz[], $4::integer[]) on conflict do nothing`,
+    [
+      users,
+      ...columnsOf(spans),
+      await sources.keysOf(
+        writer,
+        spans.map(({ origin }) => origin),
+      ),
+    ],
   );
-  await followSpans(writer, added, 1, outcome);
-  return {
-    stored: added.length,
-    duplicates: spans.length - added.length,
-    erased: given.length - spans.length,
-  };
+  return { stored, duplicates: spans.length - stored, erased: given.length - spans.length };
 }
 
-/** Deletes all the spans that a source has for these users. Lock them first. */
+/** Deletes all the spans that a source has for these users. Hold off erasure first. */
 export async function removeSpansOf(
   writer: Writer,
   source: number,
-  users: readonly number[],
+  ids: readonly string[],
   outcome: Outcome,
 ): Promise<void> {
-  const removed = await writer.rows<SpanRow>(
-    `delete from spotify_spans where user_key = any($1) and source = $2 ${RETURNING}`,
+  const users = await findKeys(writer, "users", ids);
+  await changeSpans(
+    writer,
+    { users, sign: -1, outcome },
+    "delete from spotify_spans where user_key = any($1) and source = $2",
     [users, source],
   );
-  await followSpans(writer, removed, -1, outcome);
 }
 
-/** Deletes just these spans of a source. Lock their users first. */
+/** Deletes just these spans of a source. Hold off erasure first. */
 export async function removeSpans(
   writer: Writer,
   source: number,
   spans: readonly Span[],
   outcome: Outcome,
 ): Promise<void> {
-  const ids = spans.map(({ userId }) => userId);
-  const removed = await writer.rows<SpanRow>(
-    `delete from spotify_spans where source = $4 and (user_key, first_end, last_end) in
-       (select * from unnest($1::integer[], $2::timestamptz[], $3::timestamptz[])) ${RETURNING}`,
-    [await findKeys(writer, "users", ids), ...columnsOf(spans), source],
+  const users = await findKeys(
+    writer,
+    "users",
+    spans.map(({ userId }) => userId),
   );
-  await followSpans(writer, removed, -1, outcome);
+  await changeSpans(
+    writer,
+    { users, sign: -1, outcome },
+    `delete from spotify_spans where source = $4 and (user_key, first_end, last_end) in
+       (select * from unnest($1::integer[], $2::timestamptz[], $3::timestamptz[]))`,
+    [users, ...columnsOf(spans), source],
+  );
 }
 
-async function followSpans(writer: Writer, rows: SpanRow[], sign: 1 | -1, outcome: Outcome): Promise<void> {
-  const tally = new SourceTally();
-  for (const { source } of rows) tally.count(source, sign);
-  await tally.save(writer);
-  await reconsiderUsers(
-    writer,
-    rows.map(({ user }) => user),
-    outcome,
+interface SpanChange {
+  /** Those whose spans may change. */
+  users: readonly number[];
+  /** Whether spans come (1) or go (-1). */
+  sign: 1 | -1;
+  sources?: SourceTally;
+  /** Counts the account plays that give way or come back. */
+  outcome?: Outcome;
+}
+
+/** Runs a statement that inserts or deletes spans, and returns their number. */
+async function changeSpans(
+  writer: Writer,
+  { users, sign, sources = new SourceTally(), outcome }: SpanChange,
+  sql: string,
+  parameters: unknown[],
+): Promise<number> {
+  const before = await readOverlap(writer, users);
+  const spans = await writer.rows<{ user: number; source: number }>(
+    `${sql} returning user_key as "user", source`,
+    parameters,
   );
+  for (const { source } of spans) sources.count(source, sign);
+  await sources.save(writer);
+  if (before.kinds.size === 0) return spans.length;
+
+  const after = await readOverlap(writer, users);
+  for (const user of new Set(spans.map((span) => span.user))) {
+    writer.changes.noteEvents(user, -Infinity, Infinity, 0);
+    if (!outcome) continue;
+    for (const { packed } of await rowsInRange(writer, { first: user, last: user })) {
+      // The events that came with these spans were counted with them in place.
+      const others = unpackEntries(user, packed).filter(
+        ({ source }) => !sources.named.some(({ key }) => key === source),
+      );
+      outcome.countCoverage(storedVersions(others), before, after);
+    }
+  }
+  return spans.length;
 }

@@ -1,15 +1,15 @@
 import { Erasures } from "../erasure/erasures.js";
-import { findBatchKeys } from "../events/batch-keys.js";
-import { changeEntries, type OnProgress } from "../events/change-entries.js";
-import { LIVE } from "../events/event.js";
+import type { OnProgress } from "../events/change-entries.js";
+import { type Edit, PURGE, removeFrom } from "../events/edits.js";
 import { Outcome } from "../events/outcome.js";
+import { removeBatch } from "../events/remove-batch.js";
 import { removeSpans, removeSpansOf } from "../overlap/spans.js";
 import { type FileListing, wasRemoved } from "../past-imports.js";
 import { RepriseError } from "../reprise-error.js";
 import type { Writer } from "../writer.js";
 import type { SourceFile } from "./add-source.js";
 import { fingerprintOf } from "./fingerprint.js";
-import { dropEmptySources, findSource, findUntraced } from "./source.js";
+import { findSource, findUntraced } from "./source.js";
 import { judgeUntraced } from "./untraced-rows.js";
 
 export interface Removal {
@@ -38,13 +38,14 @@ export async function removeSource(
   listing: FileListing,
   onProgress?: OnProgress,
 ): Promise<Removal> {
-  const own = await lockSource(writer, file);
+  const own = await ownSource(writer, file);
   const { source: untraced, doubt } = await judgeUntraced(writer, file.kind, file.batch, listing);
   if (own === null && doubt !== undefined) throw nothingRemoved(doubt);
   if (own === null && untraced === null)
     return { outcome: new Outcome(), isUnknown: !(await isGone(writer, file, listing)) };
+  const edit = removeFrom([own, untraced].filter((source) => source !== null));
   return {
-    outcome: await takeOut(writer, "remove", file, { own, untraced }, onProgress),
+    outcome: await takeOut(writer, edit, file, { own, untraced }, onProgress),
     untracedStay: doubt,
   };
 }
@@ -52,8 +53,9 @@ export async function removeSource(
 /** Whether the file was removed before, or has no events but those of erased users. */
 async function isGone(writer: Writer, { batch }: SourceFile, listing: FileListing): Promise<boolean> {
   const erasures = await Erasures.of(writer, batch.users.ids);
-  if (batch.after(batch.users.ids.map((id) => erasures.until(id))).size === 0) return true;
-  return wasRemoved(writer, listing);
+  let unerased = 0;
+  batch.forEach((user, { at }) => (unerased += Number(!erasures.leavesOut(batch.users.ids[user], at))));
+  return unerased === 0 || wasRemoved(writer, listing);
 }
 
 /** Takes a file's events out of every source, live writes included, whether or not it was ever imported. */
@@ -62,31 +64,26 @@ export async function purgeSource(
   file: SourceFile,
   onProgress?: OnProgress,
 ): Promise<Removal> {
-  const sources = { own: await lockSource(writer, file), untraced: await findUntraced(writer, file.kind) };
-  return { outcome: await takeOut(writer, "purge", file, sources, onProgress) };
+  const sources = { own: await ownSource(writer, file), untraced: await findUntraced(writer, file.kind) };
+  return { outcome: await takeOut(writer, PURGE, file, sources, onProgress) };
 }
 
-/** Locks the file's users, and gives the key of its source if it has been imported. */
-async function lockSource(writer: Writer, { kind, batch }: SourceFile): Promise<number | null> {
+/** The key of the file's source, if it has been imported. */
+async function ownSource(writer: Writer, { kind, batch }: SourceFile): Promise<number | null> {
   const fingerprint = fingerprintOf(batch);
-  await writer.lockUsers(batch.users.ids);
+  await writer.holdOffErasure();
   return findSource(writer, { kind, fingerprint });
 }
 
 async function takeOut(
   writer: Writer,
-  action: "remove" | "purge",
+  edit: Edit,
   { batch, extents = [] }: SourceFile,
   { own, untraced }: Record<"own" | "untraced", number | null>,
   onProgress?: OnProgress,
 ): Promise<Outcome> {
-  const outcome = new Outcome();
-  // A purge looks at no event's source, so any one will do.
-  const sources = action === "purge" ? [LIVE] : [own, untraced].filter((source) => source !== null);
-  const keys = await findBatchKeys(writer, batch, [sources]);
-  await changeEntries(writer, { action, batch, selection: batch.all(), keys, onProgress }, outcome);
-  if (own !== null) await removeSpansOf(writer, own, keys.users, outcome);
+  const outcome = await removeBatch(writer, batch, edit, onProgress);
+  if (own !== null) await removeSpansOf(writer, own, batch.users.ids, outcome);
   if (untraced !== null) await removeSpans(writer, untraced, extents, outcome);
-  await dropEmptySources(writer);
   return outcome;
 }

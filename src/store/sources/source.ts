@@ -10,6 +10,9 @@ export interface SourceId {
   fingerprint: string;
 }
 
+/** A file, or the live writes. */
+export type Origin = SourceId | "live";
+
 /** In place of a fingerprint, for the rows that Reprise 0.1.0 stored without noting where they came from. */
 export const UNTRACED = "untraced";
 
@@ -25,20 +28,4 @@ export async function findSource(transaction: Transaction, id: SourceId): Promis
 /** The source that has what Reprise 0.1.0 stored of files of this kind. Only account plays could be told from other rows. */
 export function findUntraced(transaction: Transaction, kind: SourceKind): Promise<number | null> {
   return findSource(transaction, { kind: kind === "account" ? kind : "exact", fingerprint: UNTRACED });
-}
-
-/** The source's key, which is made if it is new. A write that calls this ends with `dropEmptySources`. */
-export async function createSource(writer: Transaction, id: SourceId): Promise<number> {
-  // The update changes nothing, but locks the row so that no other write drops it meanwhile.
-  const { key } = await writer.row<{ key: number }>(
-    `insert into sources (kind, fingerprint) values ($1, $2)
-     on conflict (kind, fingerprint) do update set kind = excluded.kind returning key`,
-    [id.kind, id.fingerprint],
-  );
-  return key;
-}
-
-/** Forgets the sources that no row names, since a fingerprint alone would show that an erased user's file was here. */
-export async function dropEmptySources(writer: Transaction): Promise<void> {
-  await writer.run("delete from sources where row_count = 0");
 }

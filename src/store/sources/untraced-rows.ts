@@ -1,10 +1,8 @@
 import { Erasures } from "../erasure/erasures.js";
 import { findBatchKeys } from "../events/batch-keys.js";
-import { besideStored, EVENTS_A_CHUNK } from "../events/change-entries.js";
-import type { BatchKeys, EventBatch } from "../events/event-batch.js";
-import { compareEntries } from "../events/event.js";
-import { partition } from "../events/partition.js";
-import { UNKNOWN } from "../keys.js";
+import { besideStored } from "../events/beside-stored.js";
+import { EVENTS_A_CHUNK } from "../events/change-entries.js";
+import type { EventBatch } from "../events/event-batch.js";
 import type { FileListing } from "../past-imports.js";
 import type { Writer } from "../writer.js";
 import { findUntraced, type SourceKind } from "./source.js";
@@ -26,7 +24,7 @@ interface Census {
   missing: number;
 }
 
-/** Whether the untraced rows of a file's events are that file's alone. Lock its users first. */
+/** Whether the untraced rows of a file's events are that file's alone. Hold off erasure first. */
 export async function judgeUntraced(
   writer: Writer,
   kind: SourceKind,
@@ -58,25 +56,19 @@ export async function judgeUntraced(
 }
 
 async function takeCensus(writer: Writer, batch: EventBatch, source: number): Promise<Census> {
-  const found = await findBatchKeys(writer, batch, [[source]]);
+  const keys = await findBatchKeys(writer, batch);
   const erasures = await Erasures.of(writer, batch.users.ids);
-  const erasedUntil = new Map(found.users.map((key, at) => [key, erasures.until(batch.users.ids[at])]));
-  // Each unknown id gets a negative key of its own, so that events that differ only there stay distinct.
-  const distinct = (keys: number[]): number[] => keys.map((key, at) => (key === UNKNOWN ? -2 - at : key));
-  const keys: BatchKeys = {
-    users: distinct(found.users),
-    tracks: distinct(found.tracks),
-    contexts: distinct(found.contexts),
-    sources: found.sources,
-  };
+  const erasedUntil = new Map(keys.users.map((key, at) => [key, erasures.until(batch.users.ids[at])]));
 
   const census: Census = { all: 0, held: 0, missing: 0 };
-  for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK, batch.all())) {
-    for (const [stored, given] of await besideStored(writer, chunk)) {
-      const [held, absent] = partition(given, stored, compareEntries);
-      census.all += given.length;
-      census.held += held.length;
-      census.missing += absent.filter(({ user, at }) => at > (erasedUntil.get(user) ?? Infinity)).length;
+  for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK)) {
+    for (const matches of await besideStored(writer, chunk, "period")) {
+      for (const { stored, given } of matches.filter((match) => match.given.length > 0)) {
+        const [{ user, at }] = given;
+        census.all++;
+        if (stored.some((entry) => entry.source === source)) census.held++;
+        else if (user > 0 && at > (erasedUntil.get(user) ?? Infinity)) census.missing++;
+      }
     }
   }
   return census;

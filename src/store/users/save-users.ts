@@ -1,6 +1,7 @@
 import type { User } from "../entities/user.js";
 import { groupBy } from "../group-by.js";
 import { inSlices } from "../in-slices.js";
+import { newKey } from "../keyed-tables.js";
 import type { UserRow, WriteReport } from "../rows.js";
 import type { Writer } from "../writer.js";
 import { readHistories, type Revision, saveHistories } from "./history-table.js";
@@ -54,9 +55,10 @@ interface RevisedUser extends Revision {
 
 async function createMissing(writer: Writer, given: Map<string, UserRow[]>): Promise<RevisedUser[]> {
   const drafts = [...given].map(([id, rows]) => ({ id, ...revise(NO_HISTORY, rows) }));
+  await writer.holdOffReservations();
   const created = await writer.rows<{ id: string; key: number }>(
-    `insert into users (id, age, attributes)
-     select * from jsonb_to_recordset($1) as given (id text, age integer, attributes jsonb)
+    `insert into users (key, id, age, attributes)
+     select ${newKey("users", "given.id")}, * from jsonb_to_recordset($1) as given (id text, age integer, attributes jsonb)
      on conflict (id) do nothing returning id, key`,
     [JSON.stringify(drafts.map(({ id, after }) => ({ id, ...latestOf(after) })))],
   );

@@ -1,0 +1,70 @@
+import { Erasures } from "../erasure/erasures.js";
+import { ImportWriter } from "../import-writer.js";
+import { createKeys } from "../keys.js";
+import { cover } from "../overlap/coverage.js";
+import { NO_OVERLAP } from "../overlap/overlap.js";
+import { readOverlap } from "../overlap/read-overlap.js";
+import type { Span } from "../overlap/spans.js";
+import { Reservations } from "../reservations.js";
+import { SourceTally } from "../sources/source-tally.js";
+import type { Origin } from "../sources/source.js";
+import type { Writer } from "../writer.js";
+import { batchKeys } from "./batch-keys.js";
+import { changeEntries, type OnProgress } from "./change-entries.js";
+import { ADD_LIVE, type Edit } from "./edits.js";
+import type { EventBatch } from "./event-batch.js";
+import { Outcome } from "./outcome.js";
+
+export interface Adding {
+  /** Each event was added to the batch with a position in this list. */
+  origins: readonly Origin[];
+  edit: Edit;
+  /** Those that are stored next. Events are counted as if they were there already. */
+  spans?: readonly Span[];
+  onProgress?: OnProgress;
+}
+
+export interface Addition {
+  outcome: Outcome;
+  /** Rows left out because their user was erased. */
+  erased: number;
+  /** The ids of the tracks of the other rows. */
+  tracks: readonly string[];
+}
+
+/**
+ * Stores the events that no erasure leaves out, and creates the ids that they name. An erased id that has one among
+ * them is a new user from here on.
+ */
+export async function addBatch(
+  writer: Writer,
+  given: EventBatch,
+  { origins, edit, spans = [], onProgress }: Adding,
+): Promise<Addition> {
+  const reservations =
+    writer instanceof ImportWriter && writer.isStaging ? await Reservations.begin(writer) : undefined;
+  if (!reservations) await writer.holdOffErasure();
+  const erasures = await Erasures.of(writer, given.users.ids);
+  const batch = given.after((id) => erasures.until(id));
+  try {
+    const sources = new SourceTally();
+    const keys = await batchKeys(batch, await sources.keysOf(writer, origins), (table, ids) =>
+      reservations ? reservations.keysOf(table, ids) : createKeys(writer, table, ids),
+    );
+    // Only a file's report tells what gave way.
+    const overlap = edit === ADD_LIVE ? NO_OVERLAP : await readOverlap(writer, keys.users, sources.named);
+    for (const span of spans) {
+      const user = batch.users.find(span.userId);
+      if (user !== undefined) cover(overlap.coverage, keys.users[user], span);
+    }
+    const outcome = new Outcome();
+    await changeEntries(writer, batch, keys, { edit, overlap, outcome, sources }, onProgress);
+
+    await reservations?.takeUp(() => erasures.areCurrent(writer, given.users.ids));
+    await erasures.noteLaterEvents(writer, batch.users.ids);
+    await sources.save(writer);
+    return { outcome, erased: given.size - batch.size, tracks: batch.tracks.ids };
+  } finally {
+    if (batch !== given) batch.close();
+  }
+}

@@ -1,0 +1,26 @@
+import { readOverlap } from "../overlap/read-overlap.js";
+import { SourceTally } from "../sources/source-tally.js";
+import type { Writer } from "../writer.js";
+import { findBatchKeys } from "./batch-keys.js";
+import { changeEntries, type OnProgress } from "./change-entries.js";
+import type { Edit } from "./edits.js";
+import type { EventBatch } from "./event-batch.js";
+import { LooseKeys } from "./loose-keys.js";
+import { Outcome } from "./outcome.js";
+
+/** Removes entries of a batch's events, with the contexts, names and values that only they had. Users and tracks stay. */
+export async function removeBatch(
+  writer: Writer,
+  batch: EventBatch,
+  edit: Edit,
+  onProgress?: OnProgress,
+): Promise<Outcome> {
+  await writer.holdOffErasure();
+  const keys = await findBatchKeys(writer, batch);
+  const overlap = await readOverlap(writer, keys.users);
+  const [outcome, sources, looseKeys] = [new Outcome(), new SourceTally(), new LooseKeys()];
+  await changeEntries(writer, batch, keys, { edit, overlap, outcome, sources, looseKeys }, onProgress);
+  await sources.save(writer);
+  await looseKeys.deleteUnused(writer);
+  return outcome;
+}

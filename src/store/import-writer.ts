@@ -1,0 +1,80 @@
+import { isConnectionLost } from "./explain-failure.js";
+import { LOCKS } from "./locks.js";
+import { type Connection, Transaction } from "./transaction.js";
+import { type Watched, watchSilence } from "./watch-silence.js";
+import { beginWriting, Writer } from "./writer.js";
+
+/** How long the server waits for a silent import that holds up others. Each time it is cut off, more. */
+const SILENCE_LIMITS_MS = [1000, 4000, 16_000, 64_000, 256_000];
+
+/** An erasure has taken something that the import's staged rows rest on. */
+export class Overtaken extends Error {}
+
+/**
+ * The transaction of an import. Imports take turns, and each has two stages.
+ *
+ * While it is *staging* it holds nothing that another write needs, however long that takes: it only inserts events
+ * under sources of its own, with keys that it has reserved. `holdOffErasure` ends that. From then on it may create
+ * and lock rows like any write, and so the server ends it if its process keeps another waiting in silence, as when it
+ * is suspended. It starts over once that process wakes.
+ */
+export class ImportWriter extends Writer {
+  isStaging = true;
+  private timesCutOff: number;
+
+  constructor(
+    private readonly connectAside: () => Promise<Connection>,
+    lockSeconds: number,
+    previousAttempt?: ImportWriter,
+  ) {
+    super(connectAside, lockSeconds);
+    this.timesCutOff = previousAttempt?.timesCutOff ?? 0;
+  }
+
+  takeTurn(): Promise<void> {
+    return this.lock(LOCKS.importing, "alone");
+  }
+
+  /** Runs statements without parameters on another connection, and commits them there at once. */
+  async commitAside(sql: string): Promise<void> {
+    const aside = await this.beginAside();
+    await aside.commitAfter(sql).finally(() => aside.close());
+  }
+
+  override async holdOffErasure(): Promise<void> {
+    if (!this.isStaging) return;
+    this.isStaging = false;
+    const self = await this.row<Watched>("select pg_backend_pid() as backend, now()::text as began");
+    const watcher = await this.beginAside();
+    // It ends by itself with this transaction. If it fails sooner, the import is only unwatched.
+    watcher.commitAfter(watchSilence(self, SILENCE_LIMITS_MS[this.timesCutOff])).catch(() => watcher.close());
+    await this.lock(LOCKS.importEnding, "alone");
+  }
+
+  /** Only imports reserve keys, and it is this one's turn. */
+  override holdOffReservations(): Promise<void> {
+    return this.holdOffErasure();
+  }
+
+  override async lockEverything(): Promise<void> {
+    await this.holdOffErasure();
+    await super.lockEverything();
+  }
+
+  /** The driver does not always learn why the server hung up, so any lost connection may be for silence. */
+  override mayRetryAfter(error: unknown): boolean {
+    if (!this.isStaging && isConnectionLost(error)) return ++this.timesCutOff < SILENCE_LIMITS_MS.length;
+    return error instanceof Overtaken || super.mayRetryAfter(error);
+  }
+
+  private async beginAside(): Promise<Transaction> {
+    const aside = new Transaction(this.connectAside, beginWriting(0));
+    try {
+      await aside.run("select");
+      return aside;
+    } catch (error) {
+      await aside.close();
+      throw error;
+    }
+  }
+}
