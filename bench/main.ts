@@ -6,6 +6,7 @@ import { benchForecast } from "./forecast.js";
 import { benchGrowth } from "./growth.js";
 import { benchImport } from "./import.js";
 import { benchIngest } from "./ingest.js";
+import { benchLiveWait } from "./live-wait.js";
 import { benchRecommender } from "./recommender.js";
 import { benchErrorRates } from "./error-rates.js";
 import { benchFitting } from "./fitting.js";
@@ -34,6 +35,7 @@ const SECTIONS: Record<string, (scale: number) => Promise<void>> = {
   import: benchImport,
   growth: benchGrowth,
   ingest: benchIngest,
+  "live-wait": benchLiveWait,
   weeks: benchWeeks,
   fitting: benchFitting,
   readouts: benchReadouts,
