@@ -1,0 +1,76 @@
+import { expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { Block, BlockWriter } from "../../src/engine/layout/block.js";
+import { TimelineWriter } from "../../src/engine/layout/timeline-writer.js";
+import { Timeline } from "../../src/engine/layout/timeline.js";
+import { EventColumns } from "../../src/store/events/event-columns.js";
+import { range } from "../support/range.js";
+import { DAY, MONDAY } from "../support/rows.js";
+
+function timelineOf(events) {
+  const columns = new EventColumns();
+  columns.reset(events.length);
+  for (const { properties, ...fields } of events) {
+    for (const [field, value] of Object.entries(fields)) columns[field][columns.length] = value;
+    columns.properties[columns.length++] = columns.positionOf(properties);
+  }
+  const writer = new BlockWriter();
+  new TimelineWriter().write(columns, writer.run);
+  writer.endUser(1);
+  const timeline = new Timeline();
+  timeline.open(new Block(writer.finish()), 0);
+  return timeline;
+}
+
+function eventAt(timeline, index) {
+  const kind = timeline.kind(index);
+  return {
+    at: timeline.time(index),
+    track: timeline.track(index),
+    name: timeline.nameOf(kind),
+    context: timeline.contextOf(kind),
+    msPlayed: timeline.msPlayed(index),
+    isListen: Number(timeline.isListen(kind)),
+    value: timeline.value(index),
+    properties: timeline.propertiesOf(kind),
+  };
+}
+
+const anyKey = fc.oneof(fc.nat(3), fc.nat(2 ** 30 - 1));
+const anyTime = fc.oneof(
+  fc.integer({ min: 0, max: 2e12 }),
+  fc.nat(20).map((days) => MONDAY + days * DAY),
+);
+const anyEvents = fc
+  .array(
+    fc.record({
+      at: anyTime,
+      track: anyKey,
+      name: fc.nat(999),
+      context: anyKey,
+      msPlayed: fc.integer({ min: -1, max: 2 ** 31 - 1 }),
+      isListen: fc.nat(1),
+      value: fc.oneof(fc.constant(NaN), fc.double({ noNaN: true })),
+      properties: fc.array(anyKey, { maxLength: 3 }),
+    }),
+    { minLength: 1, maxLength: 100 },
+  )
+  .map((events) => events.sort((a, b) => a.at - b.at));
+
+test("a timeline gives back any events exactly, and finds the first at or after any time", () => {
+  fc.assert(
+    fc.property(anyEvents, fc.oneof(anyTime, fc.constantFrom(-Infinity, Infinity)), (events, time) => {
+      const timeline = timelineOf(events);
+      expect(range(timeline.length).map((index) => eventAt(timeline, index))).toEqual(events);
+      expect(timeline.indexAt(time)).toBe(events.filter(({ at }) => at < time).length);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a user may have more kinds than fit in 16 bits, as with a session on every event", () => {
+  const play = { track: 1, name: 0, context: 1, msPlayed: 5, isListen: 0, value: NaN };
+  const events = range(70_001).map((index) => ({ ...play, at: MONDAY + index, properties: [index + 1] }));
+  const timeline = timelineOf(events);
+  for (const index of [0, 65_535, 65_536, 70_000]) expect(eventAt(timeline, index)).toEqual(events[index]);
+});
