@@ -12,10 +12,11 @@ import { planPages } from "./pages/plan-pages.js";
 import { rewritePage } from "./pages/rewrite-page.js";
 import { TIMELINES } from "./projections.js";
 import type { Snapshot } from "./snapshot.js";
+import { COPYING_COST } from "./tasks/threads.js";
 import type { Workshop } from "./workshop.js";
 
 /** A change is small if the timelines that it touches would fill at most this many pages. */
-const PAGES_IN_A_SMALL_CHANGE = 4;
+const PAGES_IN_A_SMALL_CHANGE = 8;
 
 /** A changed slice, with the block that has its user's timeline so far. That is undefined if it is not in memory. */
 interface Located extends ChangedSlice {
@@ -55,7 +56,7 @@ export async function catchUpOnSmall(
   const located = locate(snapshot, changes, (page) => page.find(TIMELINES, snapshot.horizon)?.block);
   if (located.reduce((sum, { events }) => sum + events, 0) > most) return null;
 
-  for (const { user, from } of changes) if (from === -Infinity) pageOf(snapshot.pages, user).isOutdated = true;
+  for (const { user, from } of changes) if (from === -Infinity) pageOf(snapshot.pages, user).outdate();
   const { patch, difference } = await makePatch(workshop, reader, located);
   return { ...moved, overlay: [...snapshot.overlay, patch], ...totalsAfter(snapshot, [difference]) };
 }
@@ -79,6 +80,7 @@ async function catchUpOnLarge(
     }
     // The overlay is merged too, as it would hide the newer timelines of its users.
     if (own.length === 0 && !snapshot.overlay.some((patch) => patch.touches(page.outline))) return [page];
+    page.storeAfter = 0;
     const [{ block, version: readAt }] = await loadPages(workshop, reader, [page], snapshot.horizon);
     const { patch, difference } = await makePatch(
       workshop,
@@ -86,7 +88,9 @@ async function catchUpOnLarge(
       locate(snapshot, own, () => block),
     );
     differences.push(readAt <= snapshot.horizon ? difference : null);
-    return rewritePage(workshop, reader, page, block, [...snapshot.overlay, patch]).finally(() => patch.retire());
+    return rewritePage(workshop, reader, page, block, [...snapshot.overlay, patch]).finally(() =>
+      patch.retire(),
+    );
   });
   const moved = { ...snapshot, version, horizon: version };
   return { ...moved, pages: pages.flat(), overlay: [], ...totalsAfter(snapshot, differences) };
@@ -121,7 +125,9 @@ async function makePatch(
 ): Promise<{ patch: Patch; difference: LogTotals | null }> {
   const { slices, events } = await readSlices(
     reader,
-    located.map(({ user, from, to, block }) => (block ? { user, from, to } : { user, from: -Infinity, to: Infinity })),
+    located.map(({ user, from, to, block }) =>
+      block ? { user, from, to } : { user, from: -Infinity, to: Infinity },
+    ),
   );
   const blocks = [...new Set(located.flatMap(({ block }) => block ?? []))];
   const { timelines, difference } = await workshop.threads.run(
@@ -132,7 +138,7 @@ async function makePatch(
       blocks: blocks.map(({ buffer }) => buffer),
       blockOfSlice: located.map(({ block }) => (block ? blocks.indexOf(block) : -1)),
     },
-    events.rows + located.reduce((sum, change) => sum + change.events, 0),
+    events.rows + COPYING_COST * located.reduce((sum, change) => sum + change.events, 0),
   );
   return {
     patch: new Patch(workshop, timelines),

@@ -1,4 +1,4 @@
-import { DAY, dayOf, HOUR, startOfWeek } from "../store/calendar.js";
+import { DAY, dayOf, HOUR, startOfWeek, weekOf } from "../store/calendar.js";
 import type { Timeline } from "./layout/timeline.js";
 import { TIMELINES } from "./projections.js";
 import { defineReducer } from "./reducer.js";
@@ -40,11 +40,21 @@ export const COUNT_TOTALS = defineReducer(import.meta, {
   },
 });
 
-/** Counts a user in (1) or out (-1). */
-export function addTimeline(totals: LogTotals, timeline: Timeline, sign: 1 | -1): void {
+const ALL_TIME = { from: -Infinity, to: Infinity };
+
+/** Counts a user in (1) or out (-1): in all their weeks, or only in those that a span of time touches. */
+export function addTimeline(
+  totals: LogTotals,
+  timeline: Timeline,
+  sign: 1 | -1,
+  { from, to } = ALL_TIME,
+): void {
+  const first = timeline.indexAt(startOfWeek(weekOf(from)));
+  const last = timeline.indexAt(startOfWeek(weekOf(to) + 1));
   let plays = 0;
   let listens = 0;
-  for (let place = 0, index = 0; place < timeline.weeks; place++) {
+  for (let place = timeline.placeOf(first), index = first; index < last; place++) {
+    totals.userWeeks += sign;
     let quarters = 0;
     for (const end = timeline.endOfWeek(place); index < end; index++) {
       const kind = timeline.kind(index);
@@ -58,8 +68,7 @@ export function addTimeline(totals: LogTotals, timeline: Timeline, sign: 1 | -1)
       activity[7 + weekday] += sign * ((quarters >> (QUARTERS_A_DAY - 1)) & 1);
     }
   }
-  totals.events += sign * timeline.length;
-  totals.userWeeks += sign * timeline.weeks;
+  totals.events += sign * (last - first);
   totals.listens += sign * listens;
   totals.skips += sign * (plays - listens);
 }
@@ -69,7 +78,8 @@ export function combineTotals(added: readonly LogTotals[], subtracted: readonly 
   const sum = emptyTotals();
   [...added, ...subtracted].forEach((totals, index) => {
     const sign = index < added.length ? 1 : -1;
-    for (const count of ["events", "listens", "skips", "userWeeks"] as const) sum[count] += sign * totals[count];
+    for (const count of ["events", "listens", "skips", "userWeeks"] as const)
+      sum[count] += sign * totals[count];
     for (const [week, counts] of totals.activity) {
       const activity = activityOf(sum, week);
       counts.forEach((count, at) => (activity[at] += sign * count));

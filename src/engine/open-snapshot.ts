@@ -3,6 +3,7 @@ import type { UserRange } from "../store/events/read-log.js";
 import type { Reader } from "../store/reader.js";
 import { catchUp } from "./catch-up.js";
 import { emptyTotals } from "./log-totals.js";
+import { MS_BETWEEN_SAVES } from "./pages/load-pages.js";
 import { EVERYONE, Page, pageOf } from "./pages/page.js";
 import { planPages } from "./pages/plan-pages.js";
 import { listStoredPages } from "./pages/stored-pages.js";
@@ -21,14 +22,27 @@ export async function openSnapshot(workshop: Workshop, reader: Reader): Promise<
   for (const { version, ...outline } of await listStoredPages(reader, await oldestKnownVersion(reader))) {
     if (outline.first < next) continue;
     await planGap({ first: next, last: outline.first - 1 });
-    pages.push(Object.assign(new Page(workshop, outline, version), { isStored: true }));
+    pages.push(
+      Object.assign(new Page(workshop, outline, version), {
+        isStored: true,
+        storeAfter: version / 1000 + MS_BETWEEN_SAVES,
+      }),
+    );
     next = outline.last + 1;
   }
   await planGap({ first: next, last: EVERYONE.last });
 
   const oldest = pages.reduce((least, page) => Math.min(least, page.version), version);
   const changes = (await readChangedSlices(reader, oldest, version)) ?? [];
-  const snapshot = { version, edition, horizon: version, pages, overlay: [], base: {}, difference: emptyTotals() };
+  const snapshot = {
+    version,
+    edition,
+    horizon: version,
+    pages,
+    overlay: [],
+    base: {},
+    difference: emptyTotals(),
+  };
   return catchUp(
     workshop,
     reader,

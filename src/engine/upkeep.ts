@@ -5,12 +5,14 @@ import { Patch } from "./pages/patch.js";
 import { rewritePage } from "./pages/rewrite-page.js";
 import { nameOf, TIMELINES, type Projection } from "./projections.js";
 import { bytesIn, eventsIn, type Snapshot } from "./snapshot.js";
-import { WORDS_AN_EVENT } from "./tasks/derive.js";
 import type { Workshop } from "./workshop.js";
 
 // What the engine does in the background, to keep the overlay small and the stored pages recent.
 
 const MOST_PATCHES = 6;
+
+/** About what a timeline takes. */
+const BYTES_AN_EVENT = 17;
 
 /** The overlay is merged into the pages when it has this share of the log's events, or of the memory. */
 const OVERLAY_SHARE = 1 / 8;
@@ -24,8 +26,12 @@ export interface Latest {
 }
 
 export async function keepUp(workshop: Workshop, engine: Latest): Promise<void> {
-  if (engine.latest && needsJoining(workshop, engine.latest)) await joinPatches(workshop, engine, engine.latest);
-  if (engine.latest && (isOverlayFull(workshop, engine.latest) || engine.latest.pages.some((page) => page.isOutdated)))
+  if (engine.latest && needsJoining(workshop, engine.latest))
+    await joinPatches(workshop, engine, engine.latest);
+  if (
+    engine.latest &&
+    (isOverlayFull(workshop, engine.latest) || engine.latest.pages.some((page) => page.isOutdated))
+  )
     await workshop.store.read((reader) => mergeOverlay(workshop, engine, reader));
   if (engine.latest) await savePages(workshop, engine.latest);
 }
@@ -36,15 +42,15 @@ function needsJoining(workshop: Workshop, snapshot: Snapshot): boolean {
 }
 
 function isOverlayFull({ memory, tuning }: Workshop, { pages, overlay }: Snapshot): boolean {
-  const bytesAnEvent = Int32Array.BYTES_PER_ELEMENT * WORDS_AN_EVENT;
-  const share = OVERLAY_SHARE * Math.min(memory.bytes, bytesAnEvent * eventsIn(pages));
-  return bytesIn(overlay) > Math.max(share, bytesAnEvent * tuning.pageEvents);
+  const share = OVERLAY_SHARE * Math.min(memory.bytes, BYTES_AN_EVENT * eventsIn(pages));
+  return bytesIn(overlay) > Math.max(share, BYTES_AN_EVENT * tuning.pageEvents);
 }
 
 /** Joins the latest patches into one. A large old one is left as it is, so that each timeline is copied only a few times. */
 async function joinPatches(workshop: Workshop, engine: Latest, snapshot: Snapshot): Promise<void> {
   const { overlay } = snapshot;
-  const isLarge = (index: number): boolean => bytesIn([overlay[index]]) > 2 * bytesIn(overlay.slice(index + 1));
+  const isLarge = (index: number): boolean =>
+    bytesIn([overlay[index]]) > 2 * bytesIn(overlay.slice(index + 1));
   let first = 0;
   while (!isOverlayFull(workshop, snapshot) && first < MOST_PATCHES / 2 && isLarge(first)) first++;
   const patches = overlay.slice(first);
@@ -55,7 +61,9 @@ async function joinPatches(workshop: Workshop, engine: Latest, snapshot: Snapsho
   };
 
   const joined = new Patch(workshop, await merged(TIMELINES));
-  const projections = new Map(patches.flatMap((patch) => patch.projections).map((some) => [nameOf(some), some]));
+  const projections = new Map(
+    patches.flatMap((patch) => patch.projections).map((some) => [nameOf(some), some]),
+  );
   for (const projection of projections.values()) joined.keep(projection, await merged(projection), 0, true);
   const isAdopted = await engine.rearrange((latest) =>
     latest.overlay[first] === patches[0]
@@ -83,7 +91,7 @@ async function mergeOverlay(workshop: Workshop, engine: Latest, reader: Reader):
       return index < 0 ? null : { ...latest, pages: latest.pages.toSpliced(index, 1, ...rewritten) };
     });
     for (const next of rewritten) {
-      next.isOutdated = page.isOutdated;
+      if (page.isOutdated as boolean) next.outdate();
       if (!isAdopted) next.retire();
     }
     if (!isAdopted) return;
@@ -94,11 +102,11 @@ async function mergeOverlay(workshop: Workshop, engine: Latest, reader: Reader):
   );
 }
 
-/** Stores the pages that are in memory and nowhere else. A log of a single page is read about as soon from its events. */
+/** Stores the pages in memory that are due. A log of a single page is read about as soon from its events. */
 async function savePages(workshop: Workshop, { pages, horizon, edition }: Snapshot): Promise<void> {
   if (eventsIn(pages) < workshop.tuning.pageEvents) return;
   for (const page of pages) {
-    const content = page.isStored ? undefined : page.find(TIMELINES, horizon);
+    const content = page.isStored || Date.now() < page.storeAfter ? undefined : page.find(TIMELINES, horizon);
     if (content) await savePage(workshop, page, content, edition);
     if (content && !page.isStored) return;
   }

@@ -25,7 +25,7 @@ export function defaultTuning(): Tuning {
   return {
     threads: Math.max(1, threads),
     pageEvents: 120_000,
-    taskEvents: 600_000,
+    taskEvents: 1_200_000,
     fewEvents: 20_000,
     fewUsers: 1000,
   };

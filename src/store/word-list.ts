@@ -1,11 +1,7 @@
 /** A growing array of 32-bit integers. */
 export class WordList {
-  words: Int32Array;
+  words = new Int32Array(16);
   length = 0;
-
-  constructor(capacity = 16) {
-    this.words = new Int32Array(capacity);
-  }
 
   push(word: number): void {
     const at = this.extend(1);
@@ -27,6 +23,12 @@ export class WordList {
   /** A view of the words so far. */
   view(): Int32Array {
     return this.words.subarray(0, this.length);
+  }
+
+  clear(): this {
+    this.words.fill(0, 0, this.length);
+    this.length = 0;
+    return this;
   }
 
   private grow(): void {

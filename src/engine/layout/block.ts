@@ -62,17 +62,23 @@ export abstract class Cursor {
   protected abstract readHeader(start: number): void;
 }
 
+/** The last writer's words, which the next one uses again unless they are more than this. */
+let spare: WordList | undefined;
+const MOST_SPARE_WORDS = 2 ** 21;
+
 /** Makes a block. Add a user's run to `run`, then call `endUser`, in order of key. */
 export class BlockWriter {
-  readonly run: WordList;
+  readonly run = spare ?? new WordList();
   private readonly users: number[] = [];
   private readonly starts = [0];
 
-  constructor(expectedWords?: number) {
-    this.run = new WordList(expectedWords);
+  constructor() {
+    spare = undefined;
   }
 
   endUser(user: number): void {
+    // V8 copies shared memory a byte at a time, unless both sides start at a multiple of 8.
+    this.run.extend(this.run.length % 2);
     this.users.push(user);
     this.starts.push(this.run.length);
   }
@@ -83,11 +89,11 @@ export class BlockWriter {
   }
 
   finish(): SharedArrayBuffer {
-    const directory = [...this.users, ...this.starts, this.users.length];
-    const buffer = new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT * (this.run.length + directory.length));
-    const words = new Int32Array(buffer);
-    words.set(this.run.view());
-    words.set(directory, this.run.length);
+    const { run, users, starts } = this;
+    for (const column of [users, starts, [users.length]]) run.append(column);
+    const buffer = new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT * run.length);
+    new Int32Array(buffer).set(run.view());
+    if (run.words.length <= MOST_SPARE_WORDS) spare = run.clear();
     return buffer;
   }
 }

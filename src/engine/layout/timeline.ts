@@ -40,6 +40,7 @@ const WORDS_OF_VALUE = new Int32Array(VALUE.buffer);
 /**
  * One user's events in order of time, by their index from 0. Events that agree in name, outcome, context, properties
  * and the surfaces that they follow are of one *kind*. A user has few kinds, so a filter is judged once for each.
+ * A kind may outlast its events.
  */
 export class Timeline extends Cursor {
   length = 0;
@@ -167,6 +168,20 @@ export class Timeline extends Cursor {
     let link = this.words[this.kindsAt + 3 * this.kinds + kind];
     while (link > 0 && this.keyOf(link) !== surface) link = this.restOf(link);
     return link > 0;
+  }
+
+  /** Whole columns, for the writer to copy. `valued` has the indexes of the events that have a value. */
+  get columns(): Record<"kinds" | "links" | "valued" | "intoWeeks" | "tracks" | "msPlayed", Int32Array> {
+    const column = (start: number, length: number): Int32Array => this.words.subarray(start, start + length);
+    const { eventsAt, length } = this;
+    return {
+      kinds: column(this.kindsAt, 4 * this.kinds),
+      links: column(this.linksAt, 2 * this.links),
+      valued: column(this.valuesAt, this.values),
+      intoWeeks: column(eventsAt, length),
+      tracks: column(eventsAt + length, length),
+      msPlayed: column(eventsAt + 2 * length, length),
+    };
   }
 
   private restOf(link: number): number {

@@ -6,6 +6,9 @@ import type { Workshop } from "../workshop.js";
 import type { Page } from "./page.js";
 import { readStoredPages, storePage, type PageContent } from "./stored-pages.js";
 
+/** Under steady writes a page is rewritten far more often than it is worth storing. */
+export const MS_BETWEEN_SAVES = 10 * 60_000;
+
 /** Whether a block of this size should push others out of memory, which it otherwise needs free room in. */
 export type IsUrgent = (block: SharedArrayBuffer) => boolean;
 
@@ -62,7 +65,9 @@ export async function savePage(
   if (page.isStored) return;
   try {
     page.isStored = await memory.inTurn("saving a page", () =>
- store.cache((transaction) => storePage(transaction, page.outline, content, edition)));
+      store.cache((transaction) => storePage(transaction, page.outline, content, edition)),
+    );
+    if (page.isStored) page.storeAfter = Date.now() + MS_BETWEEN_SAVES;
   } catch (error) {
     if (!(error instanceof RepriseError)) throw error;
   }

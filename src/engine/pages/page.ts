@@ -15,6 +15,8 @@ export interface PageOutline extends UserRange {
 export class Page extends Shelf {
   /** Whether the table `pages` is known to have it. */
   isStored = false;
+  /** The time before which it is not worth storing, since a recent page of the same users is. */
+  storeAfter = 0;
   /** Whether it holds someone who has been erased since, or whose events were all replaced. */
   isOutdated = false;
 
@@ -25,6 +27,12 @@ export class Page extends Shelf {
     readonly version: number,
   ) {
     super(workshop);
+  }
+
+  /** An erasure has deleted the stored page too, so the one that takes its place is stored at once. */
+  outdate(): void {
+    this.isOutdated = true;
+    this.storeAfter = 0;
   }
 }
 

@@ -3,6 +3,7 @@ import { Block } from "../layout/block.js";
 import { eventsAt } from "../layout/timeline.js";
 import { keysIn } from "../layout/visit-users.js";
 import type { Projection } from "../projections.js";
+import { COPYING_COST } from "../tasks/threads.js";
 import type { Workshop } from "../workshop.js";
 import { Shelf } from "./shelf.js";
 
@@ -11,13 +12,13 @@ export class Patch extends Shelf {
   readonly timelines: Block;
   readonly events: number;
 
-  constructor(
-    workshop: Workshop,
-    timelines: SharedArrayBuffer,
-  ) {
+  constructor(workshop: Workshop, timelines: SharedArrayBuffer) {
     super(workshop);
     this.timelines = new Block(timelines);
-    this.events = this.timelines.users.reduce((sum, _, position) => sum + eventsAt(this.timelines, position), 0);
+    this.events = this.timelines.users.reduce(
+      (sum, _, position) => sum + eventsAt(this.timelines, position),
+      0,
+    );
   }
 
   /** Whether it has any user of the range. */
@@ -30,7 +31,8 @@ export class Patch extends Shelf {
     if (projection.form === "timelines") return timelines;
     const found = this.find(projection, Infinity);
     if (found) return found.block;
-    const block = await this.workshop.threads.run("project", { timelines, projection }, this.events);
+    const cost = projection.form === "weeks" && !projection.isDetailed ? COPYING_COST : 1;
+    const block = await this.workshop.threads.run("project", { timelines, projection }, cost * this.events);
     this.keep(projection, block, 0, true);
     return block;
   }

@@ -33,7 +33,14 @@ export async function rewritePage(
       return workshop.threads.run("merge", { blocks, range, keepsEmpty: false }, range.events);
     };
     const next = new Page(workshop, range, version);
-    await shelvePage(workshop, next, { block: await merged(TIMELINES, timelines), version }, edition, wasInMemory);
+    next.storeAfter = page.storeAfter;
+    await shelvePage(
+      workshop,
+      next,
+      { block: await merged(TIMELINES, timelines), version },
+      edition,
+      wasInMemory,
+    );
     for (const { projection, block } of projections)
       next.keep(projection, await merged(projection, block), version, true);
     pages.push(next);
@@ -48,9 +55,13 @@ function outlinesAfter(
   pageEvents: number,
 ): PageOutline[] {
   const sizes: { user: number; rows: number }[] = [];
-  visitUsers([new Block(timelines), ...overlay.map((patch) => patch.timelines)], outline, (user, block, at) => {
-    if (!block.isEmptyAt(at)) sizes.push({ user, rows: eventsAt(block, at) });
-  });
+  visitUsers(
+    [new Block(timelines), ...overlay.map((patch) => patch.timelines)],
+    outline,
+    (user, block, at) => {
+      if (!block.isEmptyAt(at)) sizes.push({ user, rows: eventsAt(block, at) });
+    },
+  );
   const events = sizes.reduce((sum, { rows }) => sum + rows, 0);
   return outlinePages(outline, sizes, events < 2 * pageEvents ? Infinity : pageEvents);
 }

@@ -2,12 +2,9 @@ import { unpackEvents, type PackedEvents } from "../../store/events/read-log.js"
 import { BlockWriter } from "../layout/block.js";
 import { TimelineWriter } from "../layout/timeline-writer.js";
 
-/** About what a timeline takes for each event. */
-export const WORDS_AN_EVENT = 5;
-
 /** The block of the timelines of all these events' users. */
 export function derive(events: PackedEvents): SharedArrayBuffer {
-  const block = new BlockWriter(WORDS_AN_EVENT * events.rows);
+  const block = new BlockWriter();
   const timelines = new TimelineWriter();
   unpackEvents(events, (user, own) => {
     timelines.write(own, block.run);

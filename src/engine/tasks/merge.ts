@@ -12,7 +12,7 @@ export interface MergeTask {
 
 /** One block with the newest run of each user of a range. */
 export function merge({ blocks, range, keepsEmpty }: MergeTask): SharedArrayBuffer {
-  const merged = new BlockWriter(Math.ceil(blocks[0].byteLength / 3));
+  const merged = new BlockWriter();
   visitUsers(
     blocks.map((buffer) => new Block(buffer)),
     range,

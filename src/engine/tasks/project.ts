@@ -14,7 +14,7 @@ export interface ProjectTask {
 export function project({ timelines, projection, users }: ProjectTask): SharedArrayBuffer {
   if (projection.form === "timelines") return timelines;
   const source = new Block(timelines);
-  const block = new BlockWriter(users ? undefined : source.words.length >> 2);
+  const block = new BlockWriter();
   const writer = newWriter(projection);
   const timeline = new Timeline();
   source.users.forEach((user, position) => {

@@ -7,6 +7,9 @@ import { perform, WORKER_URL, type InputOf, type Job, type OutputOf, type TaskNa
 /** How much shared memory may be let go of before the garbage is collected. */
 const BYTES_BETWEEN_COLLECTIONS = 48 * 2 ** 20;
 
+/** What it costs to copy or to count an event, beside deriving it. */
+export const COPYING_COST = 0.08;
+
 /** The threads that do the engine's work, so that the main one goes on serving requests. */
 export class Threads {
   private pool: Piscina<Job> | undefined;
@@ -27,6 +30,8 @@ export class Threads {
       filename: builtFile(WORKER_URL),
       minThreads: this.count,
       maxThreads: this.count,
+      // A thread then has its next task at hand, and does not wait for the main one to be given it.
+      concurrentTasksPerWorker: 2,
     }));
   }
 
@@ -45,7 +50,7 @@ export class Threads {
     if ((this.bytesDropped += byteLength) < BYTES_BETWEEN_COLLECTIONS) return;
     this.bytesDropped = 0;
     this.collections++;
-    setImmediate(collectGarbage);
+    collectGarbage();
   }
 
   /** Calls `work` on each item, a few at a time: enough to keep the threads busy. The results are in the items' order. */

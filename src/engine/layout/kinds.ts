@@ -1,0 +1,86 @@
+import { Numbering } from "../../stats/numbering.js";
+import type { EventColumns } from "../../store/events/event-columns.js";
+import type { WordList } from "../../store/word-list.js";
+import { FLAG, type Timeline } from "./timeline.js";
+
+/** Numbers the kinds of one user's events, and the lists of keys that those have. */
+export class Kinds {
+  /** A link is the rest of its list, and a key. */
+  private readonly links = new Numbering();
+  /** A kind is a pair of pairs: a flagged name with a context, and a list of properties with one of surfaces. */
+  private readonly namesInContexts = new Numbering();
+  private readonly pairsOfLists = new Numbering();
+  private readonly kinds = new Numbering();
+  /** The set of properties of the last new event, by its position in that event's columns, and its list. */
+  private lastSet = 0;
+  private listOfLastSet = 0;
+
+  get size(): number {
+    return this.kinds.size;
+  }
+
+  get linkCount(): number {
+    return this.links.size;
+  }
+
+  /** Adds a key to a list, and returns the longer list's number. The empty list is 0. */
+  readonly extend = (list: number, key: number): number => this.links.numberOf(list, key) + 1;
+
+  /** Starts again with the kinds of a timeline, which keep their numbers. */
+  resetTo(timeline: Timeline): void {
+    for (const numbering of [this.links, this.namesInContexts, this.pairsOfLists, this.kinds])
+      numbering.reset(timeline.kinds);
+    this.lastSet = this.listOfLastSet = 0;
+    if (timeline.length === 0) return;
+    const { kinds: columns, links } = timeline.columns;
+    const { kinds } = timeline;
+    for (let link = 0, count = links.length / 2; link < count; link++)
+      this.extend(links[link], links[count + link]);
+    for (let kind = 0; kind < kinds; kind++) {
+      const nameInContext = this.namesInContexts.numberOf(columns[kind], columns[kinds + kind]);
+      this.numberOf(nameInContext, columns[2 * kinds + kind], columns[3 * kinds + kind]);
+    }
+  }
+
+  /** The kind of a new event that follows a list of surfaces. */
+  ofEvent(
+    { name, isListen, value, context, properties, propertySets }: EventColumns,
+    index: number,
+    followed: number,
+  ): number {
+    if (properties[index] !== this.lastSet) {
+      this.lastSet = properties[index];
+      this.listOfLastSet = propertySets[this.lastSet].reduce(this.extend, 0);
+    }
+    const flags = isListen[index] * FLAG.isListen + +!Number.isNaN(value[index]) * FLAG.hasValue;
+    const nameInContext = this.namesInContexts.numberOf((name[index] << FLAG.bits) | flags, context[index]);
+    return this.numberOf(nameInContext, this.listOfLastSet, followed);
+  }
+
+  /** The kind that is like another, but follows this list of surfaces. */
+  following(kind: number, followed: number): number {
+    const { kinds, pairsOfLists } = this;
+    return this.numberOf(kinds.firsts[kind], pairsOfLists.firsts[kinds.seconds[kind]], followed);
+  }
+
+  /** Adds the columns of the kinds and of the links. */
+  write(run: WordList): void {
+    const { kinds, namesInContexts, pairsOfLists, links, size } = this;
+    const start = run.extend(4 * size + 2 * links.size);
+    const { words } = run;
+    for (let kind = 0; kind < size; kind++) {
+      words[start + kind] = namesInContexts.firsts[kinds.firsts[kind]];
+      words[start + size + kind] = namesInContexts.seconds[kinds.firsts[kind]];
+      words[start + 2 * size + kind] = pairsOfLists.firsts[kinds.seconds[kind]];
+      words[start + 3 * size + kind] = pairsOfLists.seconds[kinds.seconds[kind]];
+    }
+    for (let link = 0; link < links.size; link++) {
+      words[start + 4 * size + link] = links.firsts[link];
+      words[start + 4 * size + links.size + link] = links.seconds[link];
+    }
+  }
+
+  private numberOf(nameInContext: number, properties: number, followed: number): number {
+    return this.kinds.numberOf(nameInContext, this.pairsOfLists.numberOf(properties, followed));
+  }
+}
