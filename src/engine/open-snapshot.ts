@@ -1,5 +1,5 @@
 import { oldestKnownVersion, readChangedSlices } from "../store/changes/read-changes.js";
-import type { UserRange } from "../store/events/read-log.js";
+import type { UserRange } from "../store/events/read-rows.js";
 import type { Reader } from "../store/reader.js";
 import { catchUp } from "./catch-up.js";
 import { emptyTotals } from "./log-totals.js";

@@ -1,4 +1,5 @@
 import type { Overview } from "../metrics/catalog/overview.js";
+import { namesInUse } from "../metrics/catalog/usage.js";
 import { DAY, dayOf } from "../store/calendar.js";
 import { Conditions, keysWhere, type Maybe, type TrackFilter } from "../store/filters.js";
 import { KeySet } from "../store/key-set.js";
@@ -25,6 +26,9 @@ export async function publicOverview(
     firstEventAt: async () => startOfDay(await all.firstEventAt()),
     lastEventAt: async () => startOfDay(await all.lastEventAt()),
     surfaces,
+    eventNames: () => namesInUse(view.reader, "event_names", FEWEST_USERS),
+    // A value can be one user's own, as a session is.
+    eventProperties: () => Promise.resolve([]),
     userAttributes: () => publicAttributes(view),
     async models() {
       const named = await surfaces();

@@ -1,4 +1,4 @@
-import { surfacesInUse } from "../metrics/catalog/usage.js";
+import { namesInUse } from "../metrics/catalog/usage.js";
 import type { Maybe } from "../store/filters.js";
 import type { Reader } from "../store/reader.js";
 import { unknownName } from "../store/unknown-name.js";
@@ -6,7 +6,7 @@ import { FEWEST_USERS } from "./rule.js";
 
 /** The contexts that the events of enough users have, in code point order. With `only`, that one or none. */
 export function publicSurfaces(reader: Reader, only: string | null = null): Promise<string[]> {
-  return surfacesInUse(reader, FEWEST_USERS, only);
+  return namesInUse(reader, "contexts", FEWEST_USERS, only);
 }
 
 export async function isPublicContext(reader: Reader, name: string): Promise<boolean> {

@@ -14,7 +14,7 @@ const USERS = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
 const SURFACES = [null, "weekly", "radio"];
 
 const LOG = `{
-  overview { events listens skips firstEventAt lastEventAt surfaces }
+  overview { events listens skips firstEventAt lastEventAt surfaces eventNames }
   exposureCurve(range: {first: 1, last: 100, minExposures: 1}) { points { trials listens } }
   reliability(maxPlayCount: 2) { byPlayCount { playCount posterior { listens skips } } }
   user(id: "a") { exposureCurve(range: {first: 1, last: 100, minExposures: 1}) { points { trials listens } } } }`;
@@ -65,6 +65,7 @@ function naiveLog(events) {
       firstEventAt: times.at(0) ?? null,
       lastEventAt: times.at(-1) ?? null,
       surfaces: [...new Set(events.flatMap(({ context }) => context ?? []))].sort(),
+      eventNames: [...new Set(events.map(({ name }) => name))].sort(),
     },
     exposureCurve: naiveCurve(events),
     reliability: {
@@ -106,13 +107,24 @@ function naiveWeekly(events, surface) {
 /** The user `anchor` is never erased, so that every surface stays known. */
 const ANCHORS = ["weekly", "radio"].map((context) => play("anchor", "x", MONDAY, { context }));
 
-const anyOpenEvent = fc
-  .tuple(anyEvent, fc.constantFrom(...USERS, "a", "a", "b"), fc.constantFrom(...OPEN_PARTS()))
-  .map(([event, userId, open]) => ({ ...event, userId, ...open }));
+const OWN_EVENT = { name: "impression", msPlayed: null, listened: null };
 
-function OPEN_PARTS() {
-  return [{}];
-}
+/** What makes an event more than a known one: an id that recurs, a value, properties, or a name of its own. */
+const anyOpening = fc.constantFrom(
+  {},
+  {},
+  {},
+  { id: "1" },
+  { id: "2" },
+  { value: 2.5 },
+  { properties: { platform: "ios" } },
+  OWN_EVENT,
+  { ...OWN_EVENT, trackId: null, id: "1" },
+);
+
+const anyOpenEvent = fc
+  .tuple(anyEvent, fc.constantFrom(...USERS, "a", "a", "b"), anyOpening)
+  .map(([event, userId, opening]) => ({ ...event, userId, ...opening }));
 
 const anyEngine = fc.record({
   tuning: fc.record({

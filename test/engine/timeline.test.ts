@@ -7,15 +7,20 @@ import { EventColumns } from "../../src/store/events/event-columns.js";
 import { range } from "../support/range.js";
 import { DAY, MONDAY } from "../support/rows.js";
 
-function timelineOf(events) {
+function columnsOf(events) {
   const columns = new EventColumns();
   columns.reset(events.length);
   for (const { properties, ...fields } of events) {
     for (const [field, value] of Object.entries(fields)) columns[field][columns.length] = value;
     columns.properties[columns.length++] = columns.positionOf(properties);
   }
+  return columns;
+}
+
+/** With `old`, the events replace those of it from one index up to another. */
+function timelineOf(events, old = new Timeline(), from = 0, to = 0) {
   const writer = new BlockWriter();
-  new TimelineWriter().write(columns, writer.run);
+  new TimelineWriter().splice({ old, from, to, events: columnsOf(events) }, writer.run);
   writer.endUser(1);
   const timeline = new Timeline();
   timeline.open(new Block(writer.finish()), 0);
@@ -39,21 +44,21 @@ function eventAt(timeline, index) {
 const anyKey = fc.oneof(fc.nat(3), fc.nat(2 ** 30 - 1));
 const anyTime = fc.oneof(
   fc.integer({ min: 0, max: 2e12 }),
-  fc.nat(20).map((days) => MONDAY + days * DAY),
+  fc.nat(60).map((days) => MONDAY + days * DAY),
 );
 const anyEvents = fc
   .array(
     fc.record({
       at: anyTime,
       track: anyKey,
-      name: fc.nat(999),
+      name: fc.oneof(fc.constant(0), fc.nat(999)),
       context: anyKey,
       msPlayed: fc.integer({ min: -1, max: 2 ** 31 - 1 }),
       isListen: fc.nat(1),
       value: fc.oneof(fc.constant(NaN), fc.double({ noNaN: true })),
       properties: fc.array(anyKey, { maxLength: 3 }),
     }),
-    { minLength: 1, maxLength: 100 },
+    { minLength: 1, maxLength: 100, size: "max" },
   )
   .map((events) => events.sort((a, b) => a.at - b.at));
 
@@ -65,6 +70,30 @@ test("a timeline gives back any events exactly, and finds the first at or after 
       expect(timeline.indexAt(time)).toBe(events.filter(({ at }) => at < time).length);
     }),
     { seed: 1 },
+  );
+});
+
+test("a timeline in which a stretch is replaced says the same as one derived from all the events", () => {
+  const said = (timeline) =>
+    range(timeline.length).map((index) => ({
+      ...eventAt(timeline, index),
+      follows: [1, 2, 3].filter((surface) => timeline.follows(timeline.kind(index), surface)),
+    }));
+  fc.assert(
+    fc.property(anyEvents, anyEvents, anyTime, anyTime, (before, others, first, second) => {
+      const [from, to] = [Math.min(first, second), Math.max(first, second)];
+      const old = timelineOf(before);
+      const inSlice = others.filter(({ at }) => at >= from && at <= to);
+      const after = [
+        ...before.filter(({ at }) => at < from),
+        ...inSlice,
+        ...before.filter(({ at }) => at > to),
+      ];
+      fc.pre(after.length > 0);
+      const spliced = timelineOf(inSlice, old, old.indexAt(from), old.indexAt(to + 1));
+      expect(said(spliced)).toEqual(said(timelineOf(after)));
+    }),
+    { seed: 1, numRuns: 300 },
   );
 });
 

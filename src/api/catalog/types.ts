@@ -1,4 +1,5 @@
 import { Float, ID, Int, ObjectType } from "type-graphql";
+import { MOST_VALUES_LISTED } from "../../metrics/catalog/properties.js";
 import { connectionType } from "../connection.js";
 import { Optional, Required } from "../fields.js";
 import { DateTime, Day, Json, SafeInt } from "../scalars.js";
@@ -27,6 +28,18 @@ class DaySpan {
   days!: number;
 }
 
+@ObjectType({ description: "A property that events have been given, such as a platform." })
+class EventProperty {
+  @Required(() => String, "Its name.")
+  name!: string;
+
+  @Required(() => [String], `Its first ${MOST_VALUES_LISTED} values, in code point order.`)
+  values!: string[];
+
+  @Required(() => Boolean, "Whether it has more than those.")
+  hasMoreValues!: boolean;
+}
+
 @ObjectType({ description: "What the store holds." })
 export class Overview {
   @Required(() => SafeInt, "Users, with or without events.")
@@ -35,7 +48,7 @@ export class Overview {
   @Required(() => SafeInt, "Tracks, with or without events.")
   tracks!: number;
 
-  @Required(() => SafeInt, "Events of every kind.")
+  @Required(() => SafeInt, "Events of every name.")
   events!: number;
 
   @Required(() => SafeInt, "Plays of 30 seconds or more, or flagged as listened.")
@@ -73,6 +86,12 @@ export class Overview {
 
   @Required(() => [String], "The contexts that events have, such as `discover_weekly`, in code point order.")
   surfaces!: string[];
+
+  @Required(() => [String], "The names that events have, such as `play` or `purchase`, in code point order.")
+  eventNames!: string[];
+
+  @Required(() => [EventProperty], "By name, in code point order. Empty for an `aggregates` key.")
+  eventProperties!: EventProperty[];
 
   @Required(() => [String], "The names of the attributes that users have, in code point order.")
   userAttributes!: string[];

@@ -1,5 +1,5 @@
 import { firstAtLeast } from "../../stats/first-at-least.js";
-import type { UserRange } from "../../store/events/read-log.js";
+import type { UserRange } from "../../store/events/read-rows.js";
 import type { Workshop } from "../workshop.js";
 import { Shelf } from "./shelf.js";
 

@@ -1,4 +1,4 @@
-import type { UserRange } from "../../store/events/read-log.js";
+import type { UserRange } from "../../store/events/read-rows.js";
 import { Block } from "../layout/block.js";
 import { eventsAt } from "../layout/timeline.js";
 import { keysIn } from "../layout/visit-users.js";

@@ -1,4 +1,4 @@
-import { unpackEvents, type PackedEvents } from "../../store/events/read-log.js";
+import { unpackEvents, type PackedEvents } from "../../store/events/unpack-events.js";
 import { BlockWriter } from "../layout/block.js";
 import { TimelineWriter } from "../layout/timeline-writer.js";
 

@@ -1,4 +1,4 @@
-import type { UserRange } from "../../store/events/read-log.js";
+import type { UserRange } from "../../store/events/read-rows.js";
 import { Block, BlockWriter } from "../layout/block.js";
 import { visitUsers } from "../layout/visit-users.js";
 

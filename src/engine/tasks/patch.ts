@@ -1,6 +1,6 @@
 import type { Slice } from "../../store/changes/write-changes.js";
 import { EventColumns } from "../../store/events/event-columns.js";
-import { unpackEvents, type PackedEvents } from "../../store/events/read-log.js";
+import { unpackEvents, type PackedEvents } from "../../store/events/unpack-events.js";
 import { Block, BlockWriter } from "../layout/block.js";
 import { TimelineWriter } from "../layout/timeline-writer.js";
 import { Timeline } from "../layout/timeline.js";

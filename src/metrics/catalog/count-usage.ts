@@ -1,39 +1,27 @@
 import { TIMELINES, type ProjectionOf } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
 
-/** How much something is used. */
-export interface Usage {
-  events: number;
-  users: number;
-}
+/** What every event has, by its table of keys. */
+export type Facet = "contexts" | "event_names";
 
-/** What events have: their contexts, their names, and the values of their properties. */
-export type Facet = "context" | "name" | "property";
-
-/** The usage of each key of a facet. */
+/** For each key of a facet, the number of users whose events have it. */
 export const COUNT_USAGE = defineReducer(import.meta, {
   name: "count usage",
   reads: (): ProjectionOf<"timelines"> => TIMELINES,
   begin(facet: Facet) {
-    const usage = new Map<number, Usage & { lastUser: number }>();
-    let eventsOfKind = new Int32Array();
-    function count(key: number, user: number, events: number): void {
-      let used = usage.get(key);
-      if (!used) usage.set(key, (used = { events: 0, users: 0, lastUser: 0 }));
-      used.events += events;
-      used.users += +(used.lastUser !== user);
-      used.lastUser = user;
-    }
+    const usersOf = new Map<number, number>();
+    const own = new Set<number>();
+    let isUsed = new Uint8Array();
     return {
-      add(user, timeline) {
-        if (timeline.kinds > eventsOfKind.length) eventsOfKind = new Int32Array(2 * timeline.kinds);
-        for (let index = 0; index < timeline.length; index++) eventsOfKind[timeline.kind(index)]++;
-        for (let kind = 0; kind < timeline.kinds; eventsOfKind[kind++] = 0) {
-          if (facet === "property") for (const key of timeline.propertiesOf(kind)) count(key, user, eventsOfKind[kind]);
-          else count(facet === "name" ? timeline.nameOf(kind) : timeline.contextOf(kind), user, eventsOfKind[kind]);
-        }
+      add(_, timeline) {
+        if (timeline.kinds > isUsed.length) isUsed = new Uint8Array(2 * timeline.kinds);
+        for (let index = 0; index < timeline.length; index++) isUsed[timeline.kind(index)] = 1;
+        for (let kind = 0; kind < timeline.kinds; isUsed[kind++] = 0)
+          if (isUsed[kind]) own.add(facet === "contexts" ? timeline.contextOf(kind) : timeline.nameOf(kind));
+        for (const key of own) usersOf.set(key, (usersOf.get(key) ?? 0) + 1);
+        own.clear();
       },
-      end: (): Map<number, Usage> => usage,
+      end: () => usersOf,
     };
   },
 });

@@ -3,7 +3,8 @@ import { DAY, isoDay } from "../../store/calendar.js";
 import { attributeNames } from "../../store/known-names.js";
 import type { Reader } from "../../store/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
-import { readEnds, surfacesInUse } from "./usage.js";
+import { listProperties, type EventProperty } from "./properties.js";
+import { namesInUse, readEnds } from "./usage.js";
 
 /** The functions run only for the fields that are asked for. */
 export interface Overview {
@@ -19,6 +20,8 @@ export interface Overview {
   settledFrom: () => Promise<string | null>;
   coveredDays: () => Promise<{ from: string; to: string; days: number }[]>;
   surfaces: () => Promise<string[]>;
+  eventNames: () => Promise<string[]>;
+  eventProperties: () => Promise<EventProperty[]>;
   userAttributes: () => Promise<string[]>;
   models: () => Promise<{ kind: string; surface: string | null; version: number }[]>;
 }
@@ -50,7 +53,9 @@ export async function overview(reader: Reader): Promise<Overview> {
         to: isoDay(DAY * last),
         days: last - first + 1,
       })),
-    surfaces: () => surfacesInUse(reader),
+    surfaces: () => namesInUse(reader, "contexts"),
+    eventNames: () => namesInUse(reader, "event_names"),
+    eventProperties: () => listProperties(reader),
     userAttributes: () => attributeNames(reader, "users"),
     models: () =>
       reader.rows(

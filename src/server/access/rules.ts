@@ -18,7 +18,7 @@ const RULES: Record<Permission, string> = {
   anyone: "WriteReport",
 
   aggregates: `
-    Query.overview Overview DaySpan StoredModel Interval PageInfo Coefficient
+    Query.overview Overview EventProperty DaySpan StoredModel Interval PageInfo Coefficient
     Query.track Query.tracks Query.artists Query.albums TrackConnection ArtistConnection AlbumConnection Artist Album
     Track.id Track.title Track.artist Track.album Track.genre Track.releaseDate Track.attributes
     Track.audioFeatures AudioFeatures

@@ -66,6 +66,9 @@ const GROUPS = 4;
 /** The usual length of lists that are as long as the data makes them. `Meter` charges their real length. */
 const USUAL: Record<string, Amount> = {
   "Overview.coveredDays": 4,
+  "Overview.eventNames": 8,
+  "Overview.eventProperties": 4,
+  "EventProperty.values": 20,
   "Overview.models": 8,
   "Overview.surfaces": 8,
   "Overview.userAttributes": 8,

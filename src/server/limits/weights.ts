@@ -15,7 +15,7 @@ export interface Weight {
   ofValue?: (value: unknown, children: Selected[]) => number;
 }
 
-/** One pass over a rollup of a log of ten million events. */
+/** One pass over a log of ten million events. */
 const SCAN = 15_000;
 const STATEMENT = 1000;
 const CURVE = 300;
@@ -35,7 +35,9 @@ export const WEIGHTS: Partial<Record<string, Weight>> = {
   totalCount: { each: SCAN / 3 },
   "Overview.users": { each: SCAN / 3 },
   "Overview.tracks": { each: SCAN / 3 },
-  "Overview.surfaces": { each: STATEMENT },
+  "Overview.surfaces": { each: STATEMENT, once: SCAN },
+  "Overview.eventNames": { each: STATEMENT, once: SCAN },
+  "Overview.eventProperties": { each: STATEMENT },
   "Overview.userAttributes": { each: STATEMENT },
   "Overview.models": { each: STATEMENT },
   "Overview.coveredDays": { once: STATEMENT },
