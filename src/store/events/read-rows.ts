@@ -20,16 +20,16 @@ export interface UserRows {
 const isInSlice = (at: string): string =>
   `${at} between to_timestamp((first_at - 0.5) / 1000) and to_timestamp((last_at + 0.5) / 1000)`;
 
-/** The bounds on the key add nothing, but keep a plan that scans from reading other users' rows. */
+/**
+ * The planner takes a slice for a ninth of its user's rows, and would scan the table for a few hundred. With `= any`
+ * it cannot hash or merge, and so looks each one up.
+ */
 const IN_SLICES = `
-  unnest($1::integer[], $2::float8[], $3::float8[]) as slice (user_key, first_at, last_at) join events using (user_key)
-  where ${isInSlice("events.at")} and events.user_key between $4 and $5`;
+  unnest($1::integer[], $2::float8[], $3::float8[]) as slice (owner, first_at, last_at), events
+  where events.user_key = any(array[owner]) and ${isInSlice("events.at")}`;
 
-function parametersOf(slices: readonly Slice[]): unknown[] {
-  const columns = (["user", "from", "to"] as const).map(
-    (field) => `{${slices.map((slice) => slice[field]).join()}}`,
-  );
-  return [...columns, slices[0].user, slices[slices.length - 1].user];
+function parametersOf(slices: readonly Slice[]): string[] {
+  return (["user", "from", "to"] as const).map((field) => `{${slices.map((slice) => slice[field]).join()}}`);
 }
 
 // Each of these gives its users in order of key, without those who have no such entry.
@@ -44,12 +44,12 @@ export async function rowsInRange(transaction: Transaction, { first, last }: Use
   }));
 }
 
-/** The slices are in order of user, and do not overlap. */
+/** The slices must not overlap. */
 export async function rowsInSlices(transaction: Transaction, slices: readonly Slice[]): Promise<UserRows[]> {
   return slices.length === 0 ? [] : transaction.rows(packedByUser(IN_SLICES), parametersOf(slices));
 }
 
-/** The entries that have one of these distinct ids, which are in order of user. */
+/** The entries that have one of these distinct ids, which are in order of user so that a scan can be bounded. */
 export async function rowsWithIds(
   transaction: Transaction,
   ids: readonly { user: number; id: string }[],
