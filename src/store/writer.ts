@@ -10,8 +10,8 @@ const BUCKETS = 64;
 const DEADLOCK = "40P01";
 const NOT_UNIQUE = "23505";
 
-/** Writers take the next free one of these keys without a lock. Of two that take the same, the later starts over. */
-const CONTESTED_KEYS = /\b(events|event_names|property_names)_pkey/;
+/** Two writers may take the same of these keys, as the next free or a reserved one. The later then starts over. */
+const CONTESTED_KEYS = /\b(events|users|tracks|contexts|event_names|property_names|property_values)_pkey/;
 
 /** A server that does not wait for its disk would acknowledge writes that it can lose. */
 export function beginWriting(lockSeconds: number): string {
