@@ -1,7 +1,10 @@
 import { afterAll, beforeAll } from "@jest/globals";
 import { startServer } from "../../src/server/start-server.js";
+import { removeFrom } from "../../src/store/events/edits.js";
 import { EventBatch } from "../../src/store/events/event-batch.js";
-import { addEvents, removeEvents } from "../../src/store/events/write-events.js";
+import { LIVE } from "../../src/store/events/event.js";
+import { removeBatch } from "../../src/store/events/remove-batch.js";
+import { addEvents } from "../../src/store/events/write-events.js";
 import { openStore } from "../../src/store/store.js";
 import { upsertTracks, upsertUsers } from "../../src/store/upsert-catalog.js";
 import { createDatabase } from "./database.js";
@@ -54,8 +57,10 @@ export class Service {
     return this.store.write((writer) => addEvents(writer, EventBatch.of(rows)));
   }
 
-  removeEvents(rows) {
-    return this.store.write((writer) => removeEvents(writer, EventBatch.of(rows)));
+  /** Takes back live writes, and gives how many events that changed. */
+  async removeEvents(rows) {
+    return (await this.store.write((writer) => removeBatch(writer, EventBatch.of(rows), removeFrom([LIVE]))))
+      .changed;
   }
 
   addUsers(rows) {

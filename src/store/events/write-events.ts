@@ -1,18 +1,11 @@
 import type { UserWriteReport } from "../rows.js";
 import type { Writer } from "../writer.js";
 import { addBatch } from "./add-batch.js";
-import { ADD_LIVE, removeFrom } from "./edits.js";
+import { ADD_LIVE } from "./edits.js";
 import type { EventBatch } from "./event-batch.js";
-import { LIVE } from "./event.js";
-import { removeBatch } from "./remove-batch.js";
 
 /** A live write. `stored` counts the events that are new, corrected or have other properties now. */
 export async function addEvents(writer: Writer, batch: EventBatch): Promise<UserWriteReport> {
   const { outcome, erased } = await addBatch(writer, batch, { origins: ["live"], edit: ADD_LIVE });
   return { stored: outcome.changed, duplicates: batch.size - erased - outcome.changed, erased };
-}
-
-/** Takes back live writes of these events, and returns how many that changed. Users and tracks stay. */
-export async function removeEvents(writer: Writer, batch: EventBatch): Promise<number> {
-  return (await removeBatch(writer, batch, removeFrom([LIVE]))).changed;
 }
