@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { Block, BlockWriter } from "../../src/engine/layout/block.js";
+import { GAP_EDGES, gapBin } from "../../src/engine/layout/gaps.js";
 import { TimelineWriter } from "../../src/engine/layout/timeline-writer.js";
 import { Timeline } from "../../src/engine/layout/timeline.js";
 import { EventColumns } from "../../src/store/events/event-columns.js";
@@ -102,4 +103,18 @@ test("a user may have more kinds than fit in 16 bits, as with a session on every
   const events = range(70_001).map((index) => ({ ...play, at: MONDAY + index, properties: [index + 1] }));
   const timeline = timelineOf(events);
   for (const index of [0, 65_535, 65_536, 70_000]) expect(eventAt(timeline, index)).toEqual(events[index]);
+});
+
+test("a gap's bin is the number of edges that it has reached", () => {
+  const nearEdges = [...GAP_EDGES].flatMap((edge) => [-1, 0, 1].map((off) => Math.ceil(1000 * edge) + off));
+  const anyGap = fc.oneof(
+    fc.constantFrom(0, ...nearEdges),
+    fc.nat(2e5),
+    fc.nat(),
+    fc.integer({ min: 0, max: 2e12 }),
+  );
+  fc.assert(
+    fc.property(anyGap, (gap) => gapBin(gap) === GAP_EDGES.filter((edge) => edge <= gap / 1000).length),
+    { seed: 1, numRuns: 5000 },
+  );
 });

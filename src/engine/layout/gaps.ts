@@ -9,15 +9,30 @@ export const GAP_EDGES = Float64Array.from(
   (_, k) => 10 ** (2 + k / BINS_A_DECADE),
 );
 
-/** The first whole millisecond of each bin after bin 0, less one. */
-const LAST_BEFORE_EDGES = GAP_EDGES.map((seconds) => Math.ceil(1000 * seconds) - 1);
+/** The first whole millisecond after each bin. */
+const ENDS = Float64Array.from([...GAP_EDGES, Infinity], (seconds) => Math.ceil(1000 * seconds));
+
+/** A gap's *step* is its number of seconds to this many binary digits. That is finer than a bin, so a step has at most two. */
+const STEP_DIGITS = 5;
+
+function stepOf(seconds: number): number {
+  const dropped = Math.max(0, 32 - Math.clz32(seconds) - STEP_DIGITS);
+  return (dropped << STEP_DIGITS) | (seconds >>> dropped);
+}
+
+/** The first bin of each step, since a search among the edges would be most of the time that histories take to make. */
+const BIN_OF_STEP = Uint8Array.from({ length: 32 << STEP_DIGITS }, (_, step) => {
+  const seconds = (step % 2 ** STEP_DIGITS) * 2 ** (step >> STEP_DIGITS);
+  return firstAtLeast(ENDS, 1000 * seconds + 1);
+});
 
 /** The bin of the plays that have no gap: those up to and including the first listen. */
 export const NO_GAP = 127;
 
 /** The bin of the time since the last listen began. */
 export function gapBin(milliseconds: number): number {
-  return firstAtLeast(LAST_BEFORE_EDGES, milliseconds);
+  const bin = BIN_OF_STEP[stepOf(milliseconds / 1000)];
+  return bin + +(milliseconds >= ENDS[bin]);
 }
 
 /** A play's *code* holds its gap's bin and its outcome. Codes are below this. */

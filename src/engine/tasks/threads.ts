@@ -1,7 +1,7 @@
 import { Piscina } from "piscina";
 import { cancelled } from "../../store/reprise-error.js";
 import { builtFile } from "../reducer.js";
-import { collectGarbage } from "./collect-garbage.js";
+import { collectGarbageSoon } from "./collect-garbage.js";
 import { perform, WORKER_URL, type InputOf, type Job, type OutputOf, type TaskName } from "./worker.js";
 
 /** How much shared memory may be let go of before the garbage is collected. */
@@ -50,7 +50,7 @@ export class Threads {
     if ((this.bytesDropped += byteLength) < BYTES_BETWEEN_COLLECTIONS) return;
     this.bytesDropped = 0;
     this.collections++;
-    collectGarbage();
+    collectGarbageSoon();
   }
 
   /** Calls `work` on each item, a few at a time: enough to keep the threads busy. The results are in the items' order. */

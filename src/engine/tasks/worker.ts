@@ -1,4 +1,4 @@
-import { collectGarbage } from "./collect-garbage.js";
+import { collectGarbageNow } from "./collect-garbage.js";
 import { derive } from "./derive.js";
 import { fold } from "./fold.js";
 import { merge } from "./merge.js";
@@ -28,7 +28,7 @@ export function perform({ task, input }: Omit<Job, "collections">): unknown {
 }
 
 export default function performInWorker(job: Job): unknown {
-  if (job.collections > collectionsSeen) collectGarbage();
+  if (job.collections > collectionsSeen) collectGarbageNow();
   collectionsSeen = job.collections;
   return perform(job);
 }
