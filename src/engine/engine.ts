@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { readChangedSlices } from "../store/changes/read-changes.js";
+import { readChanges } from "../store/changes/read-changes.js";
 import type { Reader } from "../store/reader.js";
 import { RepriseError } from "../store/reprise-error.js";
 import type { Store } from "../store/store.js";
@@ -62,7 +62,7 @@ export class Engine implements Latest {
   scheduleUpkeep(): void {
     if (this.isUpkeepDue) return;
     this.isUpkeepDue = true;
-    this.inBackground(async () => {
+    void this.inBackground(async () => {
       await sleep(UPKEEP_DELAY_MS, undefined, { ref: false });
       await this.workshop.memory.inTurn("upkeep", () => {
         this.isUpkeepDue = false;
@@ -72,10 +72,12 @@ export class Engine implements Latest {
   }
 
   /** A database that is down, or a store that closes, is no fault here: the requests report it. */
-  inBackground(work: () => Promise<void>): void {
-    work().catch((error: unknown) => {
+  async inBackground(work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
       if (!(error instanceof RepriseError) && !this.workshop.store.isClosing) this.onFault(error);
-    });
+    }
   }
 
   private async find(reader: Reader): Promise<Snapshot> {
@@ -90,7 +92,7 @@ export class Engine implements Latest {
     });
   }
 
-  /** The reader's snapshot, if it is a small change away from the latest, forwards or back. */
+  /** The reader's snapshot, if it is a small change away from the latest: back, or so little forwards that no client would hang up. */
   private async stepTo(reader: Reader): Promise<Snapshot | null> {
     const { latest, workshop } = this;
     const { version, edition } = await reader.state();
@@ -99,16 +101,17 @@ export class Engine implements Latest {
     const isLater = version > latest.version;
     // A reader cannot see the writes that came after it began.
     const changes = await (isLater
-      ? readChangedSlices(reader, latest.version, version)
-      : workshop.store.read((own) => readChangedSlices(own, version, latest.version)));
-    const snapshot = changes && (await catchUpOnSmall(workshop, reader, latest, changes));
+      ? readChanges(reader, latest.version, version)
+      : workshop.store.read((own) => readChanges(own, version, latest.version)));
+    const mostRows = isLater ? workshop.tuning.pageEvents / 4 : Infinity;
+    const snapshot = changes && (await catchUpOnSmall(workshop, reader, latest, changes, mostRows));
     return snapshot && (isLater ? this.adopt(snapshot) : this.forOneReader(snapshot));
   }
 
   private async reload(reader: Reader): Promise<void> {
     const { latest, workshop } = this;
     const { version, edition } = await reader.state();
-    const changes = latest?.edition === edition && (await readChangedSlices(reader, latest.version, version));
+    const changes = latest?.edition === edition && (await readChanges(reader, latest.version, version));
     if (changes) {
       this.adopt(await catchUp(workshop, reader, latest, changes));
     } else {
@@ -116,7 +119,7 @@ export class Engine implements Latest {
       if (latest) workshop.memory.clear();
       this.adopt(await openSnapshot(workshop, reader));
     }
-    this.onReload?.();
+    if (this.latest?.pages !== latest?.pages) this.onReload?.();
   }
 
   private adopt(snapshot: Snapshot): Snapshot {

@@ -1,4 +1,4 @@
-import { oldestKnownVersion, readChangedSlices } from "../store/changes/read-changes.js";
+import { oldestKnownVersion, readChanges } from "../store/changes/read-changes.js";
 import type { UserRange } from "../store/events/read-rows.js";
 import type { Reader } from "../store/reader.js";
 import { catchUp } from "./catch-up.js";
@@ -33,7 +33,7 @@ export async function openSnapshot(workshop: Workshop, reader: Reader): Promise<
   await planGap({ first: next, last: EVERYONE.last });
 
   const oldest = pages.reduce((least, page) => Math.min(least, page.version), version);
-  const changes = (await readChangedSlices(reader, oldest, version)) ?? [];
+  const changes = (await readChanges(reader, oldest, version)) ?? [];
   const snapshot = {
     version,
     edition,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { engineOf } from "../engine/engine.js";
+import { follow } from "../engine/follow.js";
 import { warmUp } from "../engine/warm-up.js";
 import { RepriseError } from "../store/reprise-error.js";
 import type { Store } from "../store/store.js";
@@ -8,7 +9,7 @@ import { logFailure } from "./log.js";
 
 const RETRY_MS = 1000;
 
-/** Loads the log when a server starts, and again after a large change. Questions that come sooner wait for what they need. */
+/** Loads the log when a server starts, and follows the writes from then on. Questions that come sooner wait for what they need. */
 export class Readiness {
   isReady = false;
   /** Settles when the first load is over, or the store has closed. */
@@ -18,7 +19,8 @@ export class Readiness {
     const engine = engineOf(store);
     engine.onFault = (error) => logFailure(log, error);
     this.loaded = this.load(store).then(() => {
-      engine.onReload = () => engine.inBackground(() => warmUp(store));
+      engine.onReload = () => void engine.inBackground(() => warmUp(store));
+      void follow(engine);
     }, engine.onFault);
   }
 

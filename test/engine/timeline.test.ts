@@ -2,6 +2,7 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { Block, BlockWriter } from "../../src/engine/layout/block.js";
 import { GAP_EDGES, gapBin } from "../../src/engine/layout/gaps.js";
+import { spliceOf } from "../../src/engine/layout/splice.js";
 import { TimelineWriter } from "../../src/engine/layout/timeline-writer.js";
 import { Timeline } from "../../src/engine/layout/timeline.js";
 import { EventColumns } from "../../src/store/events/event-columns.js";
@@ -18,10 +19,10 @@ function columnsOf(events) {
   return columns;
 }
 
-/** With `old`, the events replace those of it from one index up to another. */
-function timelineOf(events, old = new Timeline(), from = 0, to = 0) {
+/** With `old`, the events replace those of its slices. */
+function timelineOf(events, old = new Timeline(), slices = [{ from: -Infinity, to: Infinity }]) {
   const writer = new BlockWriter();
-  new TimelineWriter().splice({ old, from, to, events: columnsOf(events) }, writer.run);
+  new TimelineWriter().write(spliceOf(old, slices, columnsOf(events)), writer.run);
   writer.endUser(1);
   const timeline = new Timeline();
   timeline.open(new Block(writer.finish()), 0);
@@ -74,26 +75,32 @@ test("a timeline gives back any events exactly, and finds the first at or after 
   );
 });
 
-test("a timeline in which a stretch is replaced says the same as one derived from all the events", () => {
+test("a timeline in which some slices are replaced says the same as one derived from all the events", () => {
   const said = (timeline) =>
     range(timeline.length).map((index) => ({
       ...eventAt(timeline, index),
       follows: [1, 2, 3].filter((surface) => timeline.follows(timeline.kind(index), surface)),
     }));
   fc.assert(
-    fc.property(anyEvents, anyEvents, anyTime, anyTime, (before, others, first, second) => {
-      const [from, to] = [Math.min(first, second), Math.max(first, second)];
-      const old = timelineOf(before);
-      const inSlice = others.filter(({ at }) => at >= from && at <= to);
-      const after = [
-        ...before.filter(({ at }) => at < from),
-        ...inSlice,
-        ...before.filter(({ at }) => at > to),
-      ];
-      fc.pre(after.length > 0);
-      const spliced = timelineOf(inSlice, old, old.indexAt(from), old.indexAt(to + 1));
-      expect(said(spliced)).toEqual(said(timelineOf(after)));
-    }),
+    fc.property(
+      anyEvents,
+      anyEvents,
+      fc.uniqueArray(anyTime, { minLength: 2, maxLength: 8 }),
+      (before, others, times) => {
+        times.sort((a, b) => a - b);
+        const slices = range(times.length >> 1).map((slice) => ({
+          from: times[2 * slice],
+          to: times[2 * slice + 1],
+        }));
+        const isInSlice = ({ at }) => slices.some(({ from, to }) => at >= from && at <= to);
+        const after = [...before.filter((event) => !isInSlice(event)), ...others.filter(isInSlice)].sort(
+          (a, b) => a.at - b.at,
+        );
+        fc.pre(after.length > 0);
+        const spliced = timelineOf(others.filter(isInSlice), timelineOf(before), slices);
+        expect(said(spliced)).toEqual(said(timelineOf(after)));
+      },
+    ),
     { seed: 1, numRuns: 300 },
   );
 });

@@ -32,7 +32,7 @@ export class Kinds {
       numbering.reset(timeline.kinds);
     this.lastSet = this.listOfLastSet = 0;
     if (timeline.length === 0) return;
-    const { kinds: columns, links } = timeline.columns;
+    const { kinds: columns, links } = timeline.kindColumns;
     const { kinds } = timeline;
     for (let link = 0, count = links.length / 2; link < count; link++)
       this.extend(links[link], links[count + link]);

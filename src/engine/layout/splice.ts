@@ -1,65 +1,49 @@
-import { EventColumns } from "../../store/events/event-columns.js";
-import type { Timeline } from "./timeline.js";
+import { firstAtLeast } from "../../stats/first-at-least.js";
+import type { Slice } from "../../store/changes/write-changes.js";
+import type { EventColumns } from "../../store/events/event-columns.js";
+import { Timeline } from "./timeline.js";
 
-/** New events in place of those of a timeline from one index up to another. */
-export interface Splice {
-  old: Timeline;
+/** The old events, or the new ones, from one index up to another. `start` is the index that the first of them gets. */
+export interface Piece {
+  isNew: boolean;
   from: number;
   to: number;
-  events: EventColumns;
+  start: number;
 }
 
-/** Tracks are told apart only by their keys' last bits. Taking a few too many does no harm. */
-const TRACK_BITS = 2 ** 12 - 1;
+/** A timeline to be made of pieces of an old one and of new events. */
+export interface Splice {
+  old: Timeline;
+  events: EventColumns;
+  /** In order. None is empty. */
+  pieces: Piece[];
+  length: number;
+}
 
-/**
- * The events whose facts a splice may change: the new ones, and those of the tracks that it adds or removes, since
- * discovery never crosses tracks. They have only the columns that `Following` reads.
- */
-export class AffectedEvents {
-  readonly events = new EventColumns();
-  /** The index of each after the splice. */
-  readonly indexes: number[] = [];
-  private readonly isTouched = new Uint8Array(TRACK_BITS + 1);
+const EMPTY = new Timeline();
 
-  gather({ old, from, to, events: added }: Splice): void {
-    const { isTouched, indexes, events } = this;
-    const { tracks } = old.columns;
-    isTouched.fill(0);
-    for (let index = from; index < to; index++) isTouched[tracks[index] & TRACK_BITS] = 1;
-    for (let index = 0; index < added.length; index++) isTouched[added.track[index] & TRACK_BITS] = 1;
-
-    const shift = added.length - (to - from);
-    indexes.length = 0;
-    for (let index = 0; index < from; index++) if (isTouched[tracks[index] & TRACK_BITS]) indexes.push(index);
-    for (let index = 0; index < added.length; index++) indexes.push(from + index);
-    for (let index = to; index < tracks.length; index++)
-      if (isTouched[tracks[index] & TRACK_BITS]) indexes.push(index + shift);
-
-    events.reset(indexes.length);
-    for (const index of indexes) {
-      if (index < from) this.addOld(old, index);
-      else if (index < from + added.length) this.addNew(added, index - from);
-      else this.addOld(old, index - shift);
-    }
+/** `events` take the place of those in some slices of time, which are in order and apart. */
+export function spliceOf(
+  old: Timeline,
+  slices: readonly Omit<Slice, "user">[],
+  events: EventColumns,
+): Splice {
+  const pieces: Piece[] = [];
+  let length = 0;
+  const add = (isNew: boolean, from: number, to: number): void => {
+    if (from < to) pieces.push({ isNew, from, to, start: length });
+    length += to - from;
+  };
+  let [nextOld, nextNew] = [0, 0];
+  for (const { from, to } of slices) {
+    add(false, nextOld, old.indexAt(from));
+    nextOld = old.indexAt(to + 1);
+    add(true, nextNew, (nextNew = firstAtLeast(events.at, to + 1, nextNew, events.length)));
   }
+  add(false, nextOld, old.length);
+  return { old: length > events.length ? old : EMPTY, events, pieces, length };
+}
 
-  private addOld(old: Timeline, index: number): void {
-    const kind = old.kind(index);
-    this.add(old.time(index), old.track(index), old.nameOf(kind), old.contextOf(kind), +old.isListen(kind));
-  }
-
-  private addNew({ at, track, name, context, isListen }: EventColumns, index: number): void {
-    this.add(at[index], track[index], name[index], context[index], isListen[index]);
-  }
-
-  private add(at: number, track: number, name: number, context: number, isListen: number): void {
-    const { events } = this;
-    const row = events.length++;
-    events.at[row] = at;
-    events.track[row] = track;
-    events.name[row] = name;
-    events.context[row] = context;
-    events.isListen[row] = isListen;
-  }
+export function spliceOfAll(events: EventColumns): Splice {
+  return spliceOf(EMPTY, [{ from: -Infinity, to: Infinity }], events);
 }

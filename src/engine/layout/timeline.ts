@@ -118,6 +118,10 @@ export class Timeline extends Cursor {
     return this.words[this.eventsAt + 2 * this.length + index];
   }
 
+  get hasValues(): boolean {
+    return this.values > 0;
+  }
+
   /** NaN for none. */
   value(index: number): number {
     if ((this.words[this.kindsAt + this.kind(index)] & FLAG.hasValue) === 0) return NaN;
@@ -170,17 +174,11 @@ export class Timeline extends Cursor {
     return link > 0;
   }
 
-  /** Whole columns, for the writer to copy. `valued` has the indexes of the events that have a value. */
-  get columns(): Record<"kinds" | "links" | "valued" | "intoWeeks" | "tracks" | "msPlayed", Int32Array> {
-    const column = (start: number, length: number): Int32Array => this.words.subarray(start, start + length);
-    const { eventsAt, length } = this;
+  /** The columns of the kinds and of the links, for a writer to start from. */
+  get kindColumns(): Record<"kinds" | "links", Int32Array> {
     return {
-      kinds: column(this.kindsAt, 4 * this.kinds),
-      links: column(this.linksAt, 2 * this.links),
-      valued: column(this.valuesAt, this.values),
-      intoWeeks: column(eventsAt, length),
-      tracks: column(eventsAt + length, length),
-      msPlayed: column(eventsAt + 2 * length, length),
+      kinds: this.words.subarray(this.kindsAt, this.linksAt),
+      links: this.words.subarray(this.linksAt, this.valuesAt),
     };
   }
 
@@ -200,4 +198,12 @@ export class Timeline extends Cursor {
 /** The number of events in the timeline at a position of a block. */
 export function eventsAt(block: Block, position: number): number {
   return block.isEmptyAt(position) ? 0 : block.words[block.starts[position] + HEADER.events];
+}
+
+/** A user's timeline in a block, which is empty if that has none. */
+export function timelineIn(block: Block | undefined, user: number): Timeline {
+  const timeline = new Timeline();
+  const position = block?.find(user) ?? -1;
+  if (block && position >= 0 && !block.isEmptyAt(position)) timeline.open(block, position);
+  return timeline;
 }

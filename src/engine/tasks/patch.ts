@@ -2,62 +2,60 @@ import type { Slice } from "../../store/changes/write-changes.js";
 import { EventColumns } from "../../store/events/event-columns.js";
 import { unpackEvents, type PackedEvents } from "../../store/events/unpack-events.js";
 import { Block, BlockWriter } from "../layout/block.js";
+import { spliceOf } from "../layout/splice.js";
 import { TimelineWriter } from "../layout/timeline-writer.js";
-import { Timeline } from "../layout/timeline.js";
+import { Timeline, timelineIn } from "../layout/timeline.js";
 import { addTimeline, emptyTotals, type LogTotals } from "../log-totals.js";
 
+export interface UserToPatch {
+  user: number;
+  /** In order, and apart. */
+  slices: Slice[];
+  /** The position in `blocks` of the one that has their timeline so far, or -1 if there is none to start from. */
+  block: number;
+}
+
 export interface PatchTask {
-  /** Of distinct users, in order of key. */
-  slices: readonly Slice[];
-  /** What those slices hold now. */
+  /** In order of key. */
+  users: UserToPatch[];
+  /** What their slices hold now. */
   events: PackedEvents;
-  /** The timelines as they were: for each slice, a position in `blocks`, or -1 if there is none to start from. */
-  blockOfSlice: number[];
   blocks: SharedArrayBuffer[];
 }
 
 export interface Patched {
-  /** The new timelines of the slices' users. */
+  /** The users' new timelines. */
   timelines: SharedArrayBuffer;
   /** Their totals, less those of the timelines that they started from. */
   difference: LogTotals;
 }
 
-/** Replaces a slice of each of some timelines. */
-export function patch({ slices, events, blockOfSlice, blocks }: PatchTask): Patched {
+const NO_EVENTS = new EventColumns();
+
+/** Replaces some slices of some timelines. */
+export function patch({ users, events, blocks }: PatchTask): Patched {
   const oldBlocks = blocks.map((buffer) => new Block(buffer));
   const block = new BlockWriter();
   const writer = new TimelineWriter();
   const difference = emptyTotals();
-  const [cursor, empty] = [new Timeline(), new Timeline()];
-  const nothing = new EventColumns();
+  const count = (timeline: Timeline, sign: 1 | -1, { slices }: UserToPatch): void =>
+    addTimeline(difference, timeline, sign, { from: slices[0].from, to: slices[slices.length - 1].to });
 
   let next = 0;
-  function patchNext(events: EventColumns): void {
-    const slice = slices[next];
-    const oldBlock = blockOfSlice[next] < 0 ? undefined : oldBlocks[blockOfSlice[next]];
-    const position = oldBlock?.find(slice.user) ?? -1;
-    const hasOld = oldBlock !== undefined && position >= 0 && !oldBlock.isEmptyAt(position);
-    if (hasOld) cursor.open(oldBlock, position);
-    const old = hasOld ? cursor : empty;
-    addTimeline(difference, old, -1, slice);
-    writer.splice({ old, from: old.indexAt(slice.from), to: old.indexAt(slice.to + 1), events }, block.run);
-    block.endUser(slice.user);
-    next++;
+  function patchNext(inSlices: EventColumns): void {
+    const changed = users[next++];
+    const old = timelineIn(changed.block < 0 ? undefined : oldBlocks[changed.block], changed.user);
+    count(old, -1, changed);
+    writer.write(spliceOf(old, changed.slices, inSlices), block.run);
+    block.endUser(changed.user);
   }
-
-  unpackEvents(events, (user, inSlice) => {
-    while (slices[next].user < user) patchNext(nothing);
-    patchNext(inSlice);
+  unpackEvents(events, (user, inSlices) => {
+    while (users[next].user < user) patchNext(NO_EVENTS);
+    patchNext(inSlices);
   });
-  while (next < slices.length) patchNext(nothing);
+  while (next < users.length) patchNext(NO_EVENTS);
 
-  const timelines = block.finish();
-  const written = new Block(timelines);
-  for (let position = 0; position < slices.length; position++) {
-    if (written.isEmptyAt(position)) continue;
-    cursor.open(written, position);
-    addTimeline(difference, cursor, 1, slices[position]);
-  }
-  return { timelines, difference };
+  const patched = new Block(block.finish());
+  for (const changed of users) count(timelineIn(patched, changed.user), 1, changed);
+  return { timelines: patched.buffer, difference };
 }

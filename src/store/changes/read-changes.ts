@@ -1,33 +1,59 @@
 import type { Reader } from "../reader.js";
 import type { Transaction } from "../transaction.js";
-import type { ChangedSlice } from "./write-changes.js";
+import type { Slice } from "./write-changes.js";
 
-/** A user's changes in one slice, with the version of the last of them. */
-export interface DatedSlice extends ChangedSlice {
+/** What some writes did to one user's events. */
+export interface UserChanges {
+  user: number;
+  /** In order, and apart. */
+  slices: Slice[];
+  /** How many rows were added. */
+  rows: number;
+  /** The version of the last of the writes. */
   version: number;
 }
+
+const SLICE_BYTES = 32;
 
 /** Whether the writes after version $1, up to $2, are all on record, and each says what it changed. */
 const WITH_WRITES = `
   with writes as materialized (select * from changes where version > $1 and version <= $2),
   known as (select from writes having min(previous) = $1 and max(version) = $2 and bool_and(user_keys is not null))`;
 
-/** The events that differ between two versions, as a slice for each user, in order of key. Null if that is not known. */
-export async function readChangedSlices(
+/** The events that differ between two versions, in order of user. Null if that is not known. */
+export async function readChanges(
   transaction: Transaction,
   from: number,
   to: number,
-): Promise<DatedSlice[] | null> {
+): Promise<UserChanges[] | null> {
   if (from === to) return [];
-  const rows = await transaction.rows<DatedSlice | { user: null }>(
+  // One value for them all, since a day of writes can list millions. There is no row unless the writes are known.
+  const found = await transaction.rows<{ packed: Buffer | null }>(
     `${WITH_WRITES}
-     select "user", min(first) as "from", max(last) as "to", sum(added) as rows, max(version) as version
-     from known, writes
-     left join unnest(user_keys, first_at, last_at, row_counts) as slice ("user", first, last, added) on true
-     group by 1 order by 1`,
+     select (
+       select string_agg(int4send(owner) || int4send(added) || float8send(first) || float8send(last) || float8send(version::float8),
+                         '' order by owner, first)
+       from writes, unnest(user_keys, row_counts, first_at, last_at) as slice (owner, added, first, last)
+     ) as packed from known`,
     [from, to],
   );
-  return rows.length === 0 ? null : rows.filter((row) => row.user !== null);
+  return found.length === 0 ? null : unpackChanges(found[0].packed ?? Buffer.alloc(0));
+}
+
+function unpackChanges(packed: Buffer): UserChanges[] {
+  const changes: UserChanges[] = [];
+  for (let at = 0; at < packed.length; at += SLICE_BYTES) {
+    const user = packed.readInt32BE(at);
+    const slice = { user, from: packed.readDoubleBE(at + 8), to: packed.readDoubleBE(at + 16) };
+    if (changes.at(-1)?.user !== user) changes.push({ user, slices: [slice], rows: 0, version: 0 });
+    const own = changes[changes.length - 1];
+    const last = own.slices[own.slices.length - 1];
+    if (slice.from <= last.to + 1) last.to = Math.max(last.to, slice.to);
+    else own.slices.push(slice);
+    own.rows += packed.readInt32BE(at + 4);
+    own.version = Math.max(own.version, packed.readDoubleBE(at + 24));
+  }
+  return changes;
 }
 
 /** The users whose events, or whose assignments and outcomes, have changed since a version. Null if that is not known. */

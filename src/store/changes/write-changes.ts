@@ -17,7 +17,7 @@ export interface Slice {
   to: number;
 }
 
-export interface ChangedSlice extends Slice {
+interface ChangedSlice extends Slice {
   /** How many rows were added to it. */
   rows: number;
 }

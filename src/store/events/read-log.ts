@@ -4,10 +4,10 @@ import type { Transaction } from "../transaction.js";
 import {
   rowsInRange,
   rowsInSlices,
-  type UserRange,
-  type UserRows,
   usersWithMovedEvents,
   wholeOf,
+  type UserRange,
+  type UserRows,
 } from "./read-rows.js";
 import type { PackedEvents } from "./unpack-events.js";
 
@@ -32,7 +32,7 @@ export async function readUserRange(transaction: Transaction, range: UserRange):
 }
 
 /**
- * The events of these slices, which are of distinct users in order of key. Where what counts in a slice depends on
+ * The events of these slices, which are apart and in order of user. Where what counts in a slice depends on
  * rows outside it, more is read: the slices that come back say what.
  */
 export async function readSlices(
@@ -40,7 +40,7 @@ export async function readSlices(
   wanted: readonly Slice[],
 ): Promise<{ slices: readonly Slice[]; events: PackedEvents }> {
   const overlap = await readOverlap(transaction, keysOf(wanted));
-  let slices = overlap.kinds.size > 0 ? keysOf(wanted).map(wholeOf) : wanted;
+  let slices = overlap.kinds.size > 0 ? widen(wanted, () => true) : wanted;
   let users = await rowsInSlices(transaction, slices);
 
   const withIds = new Set(keysOf(users.filter(({ hasIds }) => hasIds)));
@@ -49,14 +49,22 @@ export async function readSlices(
     slices.filter(({ user, from, to }) => withIds.has(user) && (from > -Infinity || to < Infinity)),
   );
   if (moved.size > 0) {
-    slices = slices.map((slice) => (moved.has(slice.user) ? wholeOf(slice.user) : slice));
+    slices = widen(slices, (user) => moved.has(user));
     users = await rowsInSlices(transaction, slices);
   }
   return { slices, events: { rows: rowsOf(users), users, overlap } };
 }
 
+/** With one slice of all time for each user who `isWhole`. */
+function widen(slices: readonly Slice[], isWhole: (user: number) => boolean): Slice[] {
+  return slices.flatMap((slice, index) => {
+    if (!isWhole(slice.user)) return slice;
+    return index > 0 && slices[index - 1].user === slice.user ? [] : wholeOf(slice.user);
+  });
+}
+
 function keysOf(items: readonly { user: number }[]): number[] {
-  return items.map(({ user }) => user);
+  return [...new Set(items.map(({ user }) => user))];
 }
 
 function rowsOf(users: readonly UserRows[]): number {

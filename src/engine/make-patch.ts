@@ -1,0 +1,77 @@
+import { sumOf } from "../stats/sum-of.js";
+import type { UserChanges } from "../store/changes/read-changes.js";
+import { readSlices } from "../store/events/read-log.js";
+import { wholeOf } from "../store/events/read-rows.js";
+import { groupBy } from "../store/group-by.js";
+import type { Reader } from "../store/reader.js";
+import { Block } from "./layout/block.js";
+import { timelineIn } from "./layout/timeline.js";
+import type { LogTotals } from "./log-totals.js";
+import { pageOf, type Page } from "./pages/page.js";
+import { Patch } from "./pages/patch.js";
+import type { Snapshot } from "./snapshot.js";
+import { COPYING_COST } from "./tasks/threads.js";
+import type { Workshop } from "./workshop.js";
+
+/** A user's changes, with what is known of their timeline so far. */
+export interface Located extends UserChanges {
+  /** The block that has it, or would if they had one. Undefined if that is not in memory. */
+  block: Block | undefined;
+  /** About how many events the new timeline will have, and how many rows must be read for it. */
+  events: number;
+  rowsToRead: number;
+}
+
+/** A user whose timeline is not in memory has to be read whole. */
+export function locate(
+  { pages, overlay }: Snapshot,
+  changes: readonly UserChanges[],
+  timelinesOf: (page: Page) => SharedArrayBuffer | undefined,
+): Located[] {
+  const blocks = new Map<Page, Block | undefined>();
+  return changes.map((change) => {
+    const { user, slices, rows } = change;
+    const page = pageOf(pages, user);
+    if (!blocks.has(page)) {
+      const buffer = timelinesOf(page);
+      blocks.set(page, buffer && new Block(buffer));
+    }
+    const block =
+      overlay.findLast(({ timelines }) => timelines.find(user) >= 0)?.timelines ?? blocks.get(page);
+    if (!block) {
+      const events = rows + page.outline.events / Math.max(1, page.outline.users);
+      return { ...change, slices: [wholeOf(user)], block, events, rowsToRead: events };
+    }
+    const old = timelineIn(block, user);
+    const replaced = slices.reduce((sum, { from, to }) => sum + old.indexAt(to + 1) - old.indexAt(from), 0);
+    return { ...change, block, events: old.length + rows, rowsToRead: replaced + rows };
+  });
+}
+
+/** The patch of some users' changes. What it does to the log's totals is null unless all their timelines were in memory. */
+export async function makePatch(
+  workshop: Workshop,
+  reader: Reader,
+  located: readonly Located[],
+): Promise<{ patch: Patch; difference: LogTotals | null }> {
+  const { slices, events } = await readSlices(
+    reader,
+    located.flatMap((change) => change.slices),
+  );
+  const slicesOf = groupBy(slices, ({ user }) => user);
+  const blocks = [...new Set(located.flatMap(({ block }) => block ?? []))];
+  const users = located.map(({ user, block }) => ({
+    user,
+    slices: slicesOf.get(user) ?? [],
+    block: block ? blocks.indexOf(block) : -1,
+  }));
+  const { timelines, difference } = await workshop.threads.run(
+    "patch",
+    { users, events, blocks: blocks.map(({ buffer }) => buffer) },
+    events.rows + COPYING_COST * sumOf(located, "events"),
+  );
+  return {
+    patch: new Patch(workshop, timelines),
+    difference: located.every(({ block }) => block) ? difference : null,
+  };
+}
