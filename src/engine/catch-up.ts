@@ -2,17 +2,17 @@ import { sumOf } from "../stats/sum-of.js";
 import type { UserChanges } from "../store/changes/read-changes.js";
 import { groupBy } from "../store/group-by.js";
 import type { Reader } from "../store/reader.js";
+import { Block } from "./layout/block.js";
 import { combineTotals, emptyTotals, type LogTotals } from "./log-totals.js";
-import { locate, makePatch } from "./make-patch.js";
+import { locate, locateAnywhere, makePatch } from "./make-patch.js";
 import { loadPages } from "./pages/load-pages.js";
 import { pageOf, type Page } from "./pages/page.js";
 import { planPages } from "./pages/plan-pages.js";
 import { rewritePage } from "./pages/rewrite-page.js";
-import { TIMELINES } from "./projections.js";
-import type { Snapshot } from "./snapshot.js";
+import { BYTES_AN_EVENT, overlayLimit, type Snapshot } from "./snapshot.js";
 import type { Workshop } from "./workshop.js";
 
-/** A change is small if the timelines that it touches would fill at most this many pages. */
+/** A small change fills at most this many pages with the timelines that it touches, or as much as an overlay may hold. */
 const PAGES_IN_A_SMALL_CHANGE = 16;
 
 /** A page that a change makes larger by this share is stored again at once. */
@@ -34,7 +34,10 @@ export async function catchUp(
   );
 }
 
-/** Null if the change is large, or needs over `mostRows` to be read. The reader may be older than the snapshot. */
+/**
+ * Null if the change is large, or needs over `mostRows` to be read. One long timeline does not make it large. The
+ * reader may be older than the snapshot, and then only the rows count, as it has no other quick way.
+ */
 export async function catchUpOnSmall(
   workshop: Workshop,
   reader: Reader,
@@ -45,10 +48,16 @@ export async function catchUpOnSmall(
   const { version } = await reader.state();
   const moved = { ...snapshot, version, horizon: Math.max(snapshot.horizon, version) };
   if (changes.length === 0) return moved;
-  const most = PAGES_IN_A_SMALL_CHANGE * workshop.tuning.pageEvents;
+  const most = Math.max(
+    PAGES_IN_A_SMALL_CHANGE * workshop.tuning.pageEvents,
+    overlayLimit(workshop, snapshot),
+  );
   if (changes.length + sumOf(changes, "rows") > most) return null;
-  const located = locate(snapshot, changes, (page) => page.find(TIMELINES, snapshot.horizon)?.block);
-  if (sumOf(located, "events") > most || sumOf(located, "rowsToRead") > mostRows) return null;
+  const mostEvents = version < snapshot.version ? Infinity : most;
+  const located = await locateAnywhere(reader, snapshot, changes, BYTES_AN_EVENT * mostEvents);
+  if (!located || sumOf(located, "rowsToRead") > mostRows) return null;
+  const longest = located.reduce((greatest, { events }) => Math.max(greatest, events), 0);
+  if (sumOf(located, "events") - longest > mostEvents) return null;
 
   for (const { user, slices } of changes)
     if (slices[0].from === -Infinity) pageOf(snapshot.pages, user).outdate();
@@ -81,12 +90,14 @@ async function catchUpOnLarge(
     const { patch, difference } = await makePatch(
       workshop,
       reader,
-      locate(snapshot, own, () => block),
+      locate(snapshot, own, () => new Block(block)),
     );
     differences.push(readAt <= snapshot.horizon ? difference : null);
-    return rewritePage(workshop, reader, page, block, [...snapshot.overlay, patch]).finally(() =>
-      patch.retire(),
-    );
+    const rewritten = await rewritePage(workshop, reader, page, block, [...snapshot.overlay, patch]);
+    patch.retire();
+    // Where two copies of the log do not fit, the memo would rather drop the pages that are still to come.
+    if (workshop.memory.freeBytes < workshop.memory.bytes / 4) page.empty();
+    return rewritten;
   });
   const moved = { ...snapshot, version, horizon: version };
   return { ...moved, pages: pages.flat(), overlay: [], ...totalsAfter(snapshot, differences) };

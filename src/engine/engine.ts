@@ -27,7 +27,7 @@ export function engineOf(store: Store, tuning: Partial<Tuning> = {}): Engine {
 export class Engine implements Latest {
   readonly workshop: Workshop;
   latest: Snapshot | undefined;
-  /** Is called when the log has been opened, or has caught up on a large change, and so has pages to load. */
+  /** Is called when the log has pages that have yet to be loaded, as after an import or a restore. */
   onReload: (() => void) | undefined;
   /** Is told of a fault in the background. Requests do not depend on that work. */
   onFault: (error: unknown) => void = console.error;
@@ -36,7 +36,7 @@ export class Engine implements Latest {
 
   constructor(store: Store, tuning: Tuning) {
     const threads = new Threads(tuning.threads, tuning.fewEvents);
-    this.workshop = { store, memory: store.memory, threads, tuning };
+    this.workshop = { store, memory: store.memory, threads, tuning, rereads: 0 };
     store.onClose(() => threads.stop());
   }
 
@@ -71,12 +71,14 @@ export class Engine implements Latest {
     });
   }
 
-  /** A database that is down, or a store that closes, is no fault here: the requests report it. */
-  async inBackground(work: () => Promise<unknown>): Promise<void> {
+  /** Returns whether the work was done. A database that is down, or a store that closes, is no fault here: the requests report it. */
+  async inBackground(work: () => Promise<unknown>): Promise<boolean> {
     try {
       await work();
+      return true;
     } catch (error) {
       if (!(error instanceof RepriseError) && !this.workshop.store.isClosing) this.onFault(error);
+      return false;
     }
   }
 
@@ -119,7 +121,7 @@ export class Engine implements Latest {
       if (latest) workshop.memory.clear();
       this.adopt(await openSnapshot(workshop, reader));
     }
-    if (this.latest?.pages !== latest?.pages) this.onReload?.();
+    if (this.latest?.pages.some(({ readAt }) => readAt === undefined)) this.onReload?.();
   }
 
   private adopt(snapshot: Snapshot): Snapshot {

@@ -9,33 +9,52 @@ import { timelineIn } from "./layout/timeline.js";
 import type { LogTotals } from "./log-totals.js";
 import { pageOf, type Page } from "./pages/page.js";
 import { Patch } from "./pages/patch.js";
+import { StoredUsers } from "./pages/stored-users.js";
+import { TIMELINES } from "./projections.js";
 import type { Snapshot } from "./snapshot.js";
 import { COPYING_COST } from "./tasks/threads.js";
 import type { Workshop } from "./workshop.js";
 
 /** A user's changes, with what is known of their timeline so far. */
 export interface Located extends UserChanges {
-  /** The block that has it, or would if they had one. Undefined if that is not in memory. */
+  /** The block that has it, or would if they had one. Undefined if that is not at hand. */
   block: Block | undefined;
   /** About how many events the new timeline will have, and how many rows must be read for it. */
   events: number;
   rowsToRead: number;
 }
 
-/** A user whose timeline is not in memory has to be read whole. */
+/** As `locate`, with the pages that are in memory, and else the stored ones. Null if that would take over `mostBytes` from those. */
+export async function locateAnywhere(
+  reader: Reader,
+  snapshot: Snapshot,
+  changes: readonly UserChanges[],
+  mostBytes: number,
+): Promise<Located[] | null> {
+  const inMemory = (page: Page): Block | undefined => {
+    const found = page.find(TIMELINES, snapshot.horizon);
+    return found && new Block(found.block);
+  };
+  const located = locate(snapshot, changes, inMemory);
+  const missing = groupBy(located, ({ user, block }) => (block ? null : pageOf(snapshot.pages, user)));
+  if (missing.size === 0) return located;
+  const stored = await StoredUsers.find(reader, missing, snapshot.horizon);
+  if (stored.bytes > mostBytes) return null;
+  const block = await stored.read(reader);
+  return locate(snapshot, changes, (page) => (block && stored.pages.has(page) ? block : inMemory(page)));
+}
+
+/** A user whose page `timelinesOf` does not give has to be read whole. */
 export function locate(
   { pages, overlay }: Snapshot,
   changes: readonly UserChanges[],
-  timelinesOf: (page: Page) => SharedArrayBuffer | undefined,
+  timelinesOf: (page: Page) => Block | undefined,
 ): Located[] {
   const blocks = new Map<Page, Block | undefined>();
   return changes.map((change) => {
     const { user, slices, rows } = change;
     const page = pageOf(pages, user);
-    if (!blocks.has(page)) {
-      const buffer = timelinesOf(page);
-      blocks.set(page, buffer && new Block(buffer));
-    }
+    if (!blocks.has(page)) blocks.set(page, timelinesOf(page));
     const block =
       overlay.findLast(({ timelines }) => timelines.find(user) >= 0)?.timelines ?? blocks.get(page);
     if (!block) {
@@ -48,7 +67,7 @@ export function locate(
   });
 }
 
-/** The patch of some users' changes. What it does to the log's totals is null unless all their timelines were in memory. */
+/** The patch of some users' changes. What it does to the log's totals is null unless all their timelines were at hand. */
 export async function makePatch(
   workshop: Workshop,
   reader: Reader,

@@ -46,9 +46,9 @@ export function newCursor<Name extends Form>({ form }: ProjectionOf<Name>): Curs
   return new CURSORS[form]() as CursorOf<Name>;
 }
 
-export function newWriter(
-  projection: Exclude<Projection, { form: "timelines" }>,
-): { write: (timeline: Timeline, run: WordList) => void } {
+export function newWriter(projection: Exclude<Projection, { form: "timelines" }>): {
+  write: (timeline: Timeline, run: WordList) => void;
+} {
   return projection.form === "histories"
     ? new HistoriesWriter(projection.isDated)
     : new WeekTotalsWriter(projection.surface, projection.isDetailed);

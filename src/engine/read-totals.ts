@@ -5,9 +5,16 @@ import { reduce } from "./reduce.js";
 
 /** The totals of the whole log, as the reader sees it. */
 export async function readTotals(reader: Reader): Promise<LogTotals> {
-  const { base, difference } = await engineOf(reader.store).snapshotOf(reader);
-  const count = async (): Promise<LogTotals> =>
-    (base.totals ??= combineTotals(await reduce(reader, COUNT_TOTALS, undefined), [difference]));
-  const totals = base.totals ?? (await reader.unlessCancelled(reader.memory.inTurn("totals", count)));
+  const engine = engineOf(reader.store);
+  const { base, difference } = await engine.snapshotOf(reader);
+  const known = (): LogTotals | undefined =>
+    base.rereads === engine.workshop.rereads ? base.totals : undefined;
+  const count = async (): Promise<LogTotals> => {
+    base.totals = combineTotals(await reduce(reader, COUNT_TOTALS, undefined), [difference]);
+    base.rereads = engine.workshop.rereads;
+    return base.totals;
+  };
+  const totals =
+    known() ?? (await reader.unlessCancelled(reader.memory.inTurn("totals", async () => known() ?? count())));
   return combineTotals([totals, difference]);
 }

@@ -3,7 +3,10 @@ import { engineOf } from "./engine.js";
 import { loadPages } from "./pages/load-pages.js";
 
 /** Has every process drop all that it derived from the events, and stores the pages anew. */
-export async function rebuild(store: Store, onProgress?: (done: number, pages: number) => void): Promise<void> {
+export async function rebuild(
+  store: Store,
+  onProgress?: (done: number, pages: number) => void,
+): Promise<void> {
   await store.write(async (writer) => {
     await writer.run("delete from pages");
     writer.changes.everything = true;

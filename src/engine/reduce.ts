@@ -1,4 +1,5 @@
-import { readSlices, type UserRange } from "../store/events/read-log.js";
+import { readSlices } from "../store/events/read-log.js";
+import type { UserRange } from "../store/events/read-rows.js";
 import type { KeySet } from "../store/key-set.js";
 import type { Reader } from "../store/reader.js";
 import { engineOf } from "./engine.js";
@@ -20,20 +21,32 @@ const MOST_MEMORY_SHARE = 0.85;
 
 /**
  * Runs a reducer over these users (null: everyone) as the reader sees them, and gives its partial results in order
- * of key. The log alone decides how they are cut, so sums of floats come out the same on any number of threads.
+ * of key. The pages alone decide how they are cut, so sums of floats come out the same on any number of threads.
  */
-export async function reduce<Question, Name extends Form, Partial>(
+export function reduce<Question, Name extends Form, Partial>(
   reader: Reader,
   reducer: Reducer<Question, Name, Partial>,
   question: Question,
   users: KeySet | null = null,
 ): Promise<Partial[]> {
+  return reduceAndTake(reader, reducer, question, users, (partial) => partial);
+}
+
+/** As `reduce`, for partial results that are too large to hold together: `take` gets each when it comes, in any order. */
+export async function reduceAndTake<Question, Name extends Form, Partial, Taken>(
+  reader: Reader,
+  reducer: Reducer<Question, Name, Partial>,
+  question: Question,
+  users: KeySet | null,
+  take: (partial: Partial) => Taken,
+): Promise<Taken[]> {
   const engine = engineOf(reader.store);
   const { workshop } = engine;
   const { module, name, narrow } = reducer;
   const questionFor = (range: UserRange): Question => narrow?.(question, range) ?? question;
   const pass = new Pass(workshop, reader, await engine.snapshotOf(reader), reducer.reads(question), users);
-  const run = async (): Promise<Partial[]> => (await pass.run({ module, name }, questionFor)) as Partial[];
+  const run = (): Promise<Taken[]> =>
+    pass.run({ module, name }, questionFor, (partial) => take(partial as Partial));
   if (pass.isWarm) return run();
   // Passes that must load or project take turns: each then finds the work of the last done, and memory stays bounded.
   const partials = workshop.memory.inTurn("cold pass", run).finally(() => engine.scheduleUpkeep());
@@ -61,7 +74,11 @@ class Pass {
     return this.pages.every((page) => this.find(page, this.projection) ?? this.isSparse(page));
   }
 
-  async run(reducer: FoldTask["reducer"], questionFor: (range: UserRange) => unknown): Promise<unknown[]> {
+  async run<Taken>(
+    reducer: FoldTask["reducer"],
+    questionFor: (range: UserRange) => unknown,
+    take: (partial: unknown) => Taken,
+  ): Promise<Taken[]> {
     const { workshop, reader, projection, snapshot, pages } = this;
     this.room = pages.reduce(
       (room, page) => room - (this.find(page, projection)?.block.byteLength ?? 0),
@@ -81,9 +98,10 @@ class Pass {
       const { partial, projected } = await workshop.threads.run("fold", task, events);
       projected.forEach((block, index) => {
         const { version } = prepared[index];
-        if (block && version >= some[index].version) some[index].keep(projection, block, version, this.takeRoom(block));
+        if (block && version >= some[index].version)
+          some[index].keep(projection, block, version, this.takeRoom(block));
       });
-      return partial;
+      return take(partial);
     });
   }
 
@@ -110,11 +128,18 @@ class Pass {
     const held = pages.map((page, index) => (sparse[index] ? this.find(page, TIMELINES) : undefined));
 
     const toLoad = pages.filter((_, index) => !projected[index] && !sparse[index]);
-    const loaded = await loadPages(workshop, reader, toLoad, snapshot.horizon, (block) => isTimelines && this.takeRoom(block));
+    const loaded = await loadPages(
+      workshop,
+      reader,
+      toLoad,
+      snapshot.horizon,
+      (block) => isTimelines && this.takeRoom(block),
+    );
     const alone = await this.readAlone(pages.filter((_, index) => sparse[index] && !held[index]));
 
     return pages.map((page, index) => {
-      const { block, version } = projected[index] ?? held[index] ?? (sparse[index] ? alone : null) ?? loaded[toLoad.indexOf(page)];
+      const { block, version } =
+        projected[index] ?? held[index] ?? (sparse[index] ? alone : null) ?? loaded[toLoad.indexOf(page)];
       const toProject = isTimelines || projected[index] ? "nothing" : sparse[index] ? "wanted" : "all";
       return { range: page.outline, block, version, toProject };
     });
@@ -126,7 +151,10 @@ class Pass {
     const users = pages.flatMap(({ outline }) => [...(this.usersIn(outline) ?? [])]);
     const slices = users.map((user) => ({ user, from: -Infinity, to: Infinity }));
     const { events } = await readSlices(this.reader, slices);
-    return { block: await this.workshop.threads.run("derive", events, events.rows), version: this.snapshot.version };
+    return {
+      block: await this.workshop.threads.run("derive", events, events.rows),
+      version: this.snapshot.version,
+    };
   }
 
   private find(page: Page, projection: Projection): PageContent | undefined {

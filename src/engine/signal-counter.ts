@@ -2,8 +2,8 @@ import { countBits } from "../stats/bit-strings.js";
 import { Numbering } from "../stats/numbering.js";
 import { DAY } from "../store/calendar.js";
 import { KNOWN_NAMES } from "../store/rows.js";
+import { DOWNSTREAM, LISTENS, LOVE, MEASURES, SIGNALS, SKIPS, WHOLE_LOG } from "../store/signals.js";
 import type { Timeline } from "./layout/timeline.js";
-import { DOWNSTREAM, LISTENS, LOVE, MEASURES, SIGNALS, SKIPS, WHOLE_LOG } from "./signals.js";
 
 // An event's role on a surface is the signal that it gives there, or else one of these.
 /** On the whole log, a listen that follows any surface gives two signals. */

@@ -1,6 +1,7 @@
 import type { LogTotals } from "./log-totals.js";
 import type { Page } from "./pages/page.js";
 import type { Patch } from "./pages/patch.js";
+import type { Workshop } from "./workshop.js";
 
 /** The whole log at one version of the store. A write makes a new snapshot, which shares most of the old one. */
 export interface Snapshot {
@@ -17,7 +18,7 @@ export interface Snapshot {
   /** Oldest first. A user's timeline is the one in the last patch that has them, or else in their page. */
   overlay: readonly Patch[];
   /** The log's totals are `base.totals` plus `difference`. Snapshots share a base, which the first to count fills in. */
-  base: { totals?: LogTotals };
+  base: { totals?: LogTotals; rereads?: number };
   difference: LogTotals;
 }
 
@@ -27,4 +28,18 @@ export function eventsIn(pages: readonly Page[]): number {
 
 export function bytesIn(overlay: readonly Patch[]): number {
   return overlay.reduce((sum, { timelines }) => sum + timelines.buffer.byteLength, 0);
+}
+
+/** About what a timeline takes. */
+export const BYTES_AN_EVENT = 17;
+
+/** The overlay repeats its users' events, so it may hold only this share of the log, or of the memory. */
+const OVERLAY_SHARE = 1 / 8;
+
+/** The number of events in the overlay at which it is merged into the pages. */
+export function overlayLimit({ memory, tuning }: Workshop, { pages }: Snapshot): number {
+  return Math.max(
+    tuning.pageEvents,
+    OVERLAY_SHARE * Math.min(memory.bytes / BYTES_AN_EVENT, eventsIn(pages)),
+  );
 }

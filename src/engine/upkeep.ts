@@ -1,21 +1,16 @@
+import { sumOf } from "../stats/sum-of.js";
 import type { Reader } from "../store/reader.js";
 import { loadPages, savePage } from "./pages/load-pages.js";
 import { EVERYONE, type Page } from "./pages/page.js";
 import { Patch } from "./pages/patch.js";
 import { rewritePage } from "./pages/rewrite-page.js";
 import { nameOf, TIMELINES, type Projection } from "./projections.js";
-import { bytesIn, eventsIn, type Snapshot } from "./snapshot.js";
+import { bytesIn, eventsIn, overlayLimit, type Snapshot } from "./snapshot.js";
 import type { Workshop } from "./workshop.js";
 
 // What the engine does in the background, to keep the overlay small and the stored pages recent.
 
 const MOST_PATCHES = 6;
-
-/** About what a timeline takes. */
-const BYTES_AN_EVENT = 17;
-
-/** The overlay is merged into the pages when it has this share of the log's events, or of the memory. */
-const OVERLAY_SHARE = 1 / 8;
 
 /** The snapshot that new requests start from. */
 export interface Latest {
@@ -41,9 +36,8 @@ function needsJoining(workshop: Workshop, snapshot: Snapshot): boolean {
   return length > MOST_PATCHES || (length > 1 && isOverlayFull(workshop, snapshot));
 }
 
-function isOverlayFull({ memory, tuning }: Workshop, { pages, overlay }: Snapshot): boolean {
-  const share = OVERLAY_SHARE * Math.min(memory.bytes, BYTES_AN_EVENT * eventsIn(pages));
-  return bytesIn(overlay) > Math.max(share, BYTES_AN_EVENT * tuning.pageEvents);
+function isOverlayFull(workshop: Workshop, snapshot: Snapshot): boolean {
+  return sumOf(snapshot.overlay, "events") > overlayLimit(workshop, snapshot);
 }
 
 /** Joins the latest patches into one. A large old one is left as it is, so that each timeline is copied only a few times. */

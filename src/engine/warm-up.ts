@@ -1,10 +1,10 @@
+import { WHOLE_LOG } from "../store/signals.js";
 import type { Store } from "../store/store.js";
 import { engineOf } from "./engine.js";
 import { LOAD } from "./load.js";
 import { histories, TIMELINES, weekTotals } from "./projections.js";
 import { readTotals } from "./read-totals.js";
 import { reduce } from "./reduce.js";
-import { WHOLE_LOG } from "./signals.js";
 
 /** Loads the log, and makes the projections that most questions read, as far as they fit in memory. */
 export function warmUp(store: Store): Promise<void> {
@@ -12,6 +12,7 @@ export function warmUp(store: Store): Promise<void> {
     await readTotals(reader);
     const { pages, horizon } = await engineOf(store).snapshotOf(reader);
     if (!pages.every((page) => page.find(TIMELINES, horizon))) return;
-    for (const projection of [histories(), weekTotals(WHOLE_LOG, false)]) await reduce(reader, LOAD, projection);
+    for (const projection of [histories(), weekTotals(WHOLE_LOG, false)])
+      await reduce(reader, LOAD, projection);
   });
 }

@@ -37,4 +37,9 @@ export interface Workshop {
   memory: Memory;
   threads: Threads;
   tuning: Tuning;
+  /**
+   * How often a page has come back at another version than it had. Totals are counted again after that, since on
+   * Citus such a page can show a write early, whose difference would then be missed.
+   */
+  rereads: number;
 }

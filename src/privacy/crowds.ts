@@ -1,4 +1,3 @@
-import { inTurns } from "../store/in-turns.js";
 import type { Members } from "./crowd-reducers.js";
 import { FEWEST_USERS } from "./rule.js";
 
@@ -12,12 +11,6 @@ export class Crowds {
     this.users = new Int32Array(things * FEWEST_USERS);
   }
 
-  static async of(things: number, members: Members[]): Promise<Crowds> {
-    const crowds = new Crowds(things);
-    await inTurns(members, (some) => some.things.forEach((thing, index) => crowds.add(thing, some.users[index])));
-    return crowds;
-  }
-
   get bytes(): number {
     return this.sizes.byteLength + this.users.byteLength;
   }
@@ -25,6 +18,10 @@ export class Crowds {
   /** At most `FEWEST_USERS`. */
   size(thing: number): number {
     return this.sizes[thing];
+  }
+
+  addAll({ things, users }: Members): void {
+    for (let index = 0; index < things.length; index++) this.add(things[index], users[index]);
   }
 
   /** Returns whether the user is new to a crowd that needed more. */

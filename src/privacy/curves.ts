@@ -1,13 +1,26 @@
 import type { PageRequest } from "../metrics/catalog/paging.js";
 import { exposureCurve, type Curve } from "../metrics/exposure/curve.js";
-import { curveOfEach, groupedCurves, type CurveOrder, type GroupedCurve } from "../metrics/exposure/grouped-curves.js";
+import {
+  curveOfEach,
+  groupedCurves,
+  type CurveOrder,
+  type GroupedCurve,
+} from "../metrics/exposure/grouped-curves.js";
 import type { Grouping } from "../metrics/exposure/grouping.js";
 import { parseRange } from "../metrics/exposure/range.js";
 import type { Sample } from "../metrics/exposure/sample.js";
 import { selectHistories, type CurveQuestion, type Selection } from "../metrics/exposure/selection.js";
 import type { Maybe } from "../store/filters.js";
 import { publicCohort } from "./histories.js";
-import { FEWEST_USERS, forbidden, hiddenAnswer, requireCohort, WHY_HIDDEN, type PublicView, type Screened } from "./rule.js";
+import {
+  FEWEST_USERS,
+  forbidden,
+  hiddenAnswer,
+  requireCohort,
+  WHY_HIDDEN,
+  type PublicView,
+  type Screened,
+} from "./rule.js";
 import { requirePublicContext } from "./surfaces.js";
 
 const HIDDEN_CURVE: Screened<Curve> = {

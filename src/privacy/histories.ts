@@ -4,7 +4,7 @@ import type { Cohort } from "../metrics/reliability/reliability.js";
 import type { Maybe } from "../store/filters.js";
 import { traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
 import { forbidden, type PublicView } from "./rule.js";
-import { listCounted } from "./track-crowds.js";
+import { visitCounted } from "./track-crowds.js";
 import { DETAIL, detailOf, tracksShowing } from "./track-pools.js";
 import { Turnout } from "./turnout.js";
 import { readUserBlocks } from "./user-blocks.js";
@@ -28,7 +28,8 @@ export async function publicCohort(
 
   const blocks = await readUserBlocks(reader);
   const turnout = new Turnout(blocks);
-  for (const counted of await listCounted(reader, range, false))
-    for (const user of counted.users) turnout.add(user, true);
+  await visitCounted(reader, range, false, (counted) =>
+    counted.users.forEach((user) => turnout.add(user, true)),
+  );
   return { users: { ...users, keys: blocks.usersShowing(traits, turnout) } };
 }

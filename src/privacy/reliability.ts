@@ -1,6 +1,13 @@
-import { reduce } from "../engine/reduce.js";
+import { reduceAndTake } from "../engine/reduce.js";
 import type { GridShape } from "../metrics/reliability/grid.js";
-import { checkedShape, fillGrid, gridQuestion, tabulate, type Cohort, type Reliability } from "../metrics/reliability/reliability.js";
+import {
+  checkedShape,
+  fillGrid,
+  gridQuestion,
+  tabulate,
+  type Cohort,
+  type Reliability,
+} from "../metrics/reliability/reliability.js";
 import { USERS_OF_CELLS } from "./crowd-reducers.js";
 import { Crowds } from "./crowds.js";
 import { publicCohort } from "./histories.js";
@@ -14,9 +21,14 @@ export async function publicReliability(
 ): Promise<Screened<Reliability>> {
   checkedShape(question);
   const { reader } = view;
-  const { users, question: asked } = await gridQuestion(reader, await publicCohort(view, question, ANY_PLAY), question);
+  const { users, question: asked } = await gridQuestion(
+    reader,
+    await publicCohort(view, question, ANY_PLAY),
+    question,
+  );
   const grid = await fillGrid(reader, asked, users);
-  const crowds = await Crowds.of(grid.cells, await reduce(reader, USERS_OF_CELLS, asked, users));
+  const crowds = new Crowds(grid.cells);
+  await reduceAndTake(reader, USERS_OF_CELLS, asked, users, (members) => crowds.addAll(members));
   // Every history begins in cell 0.
   requireCohort(crowds.size(0));
   const isHidden = (cell: number): boolean => isTooFew(crowds.size(cell));

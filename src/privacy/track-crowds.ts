@@ -1,4 +1,4 @@
-import { reduce } from "../engine/reduce.js";
+import { reduceAndTake } from "../engine/reduce.js";
 import { ONE_GROUP } from "../metrics/exposure/history-choice.js";
 import { parseRange, type Range } from "../metrics/exposure/range.js";
 import { choiceOf } from "../metrics/exposure/selection.js";
@@ -12,13 +12,20 @@ export const ANY_PLAY = parseRange({ first: 1, last: 1 });
 /** By track key, the users who have a counted history with it. */
 export async function readCounted(reader: Reader, range: Range): Promise<Crowds> {
   const { last } = await reader.row<{ last: number }>("select coalesce(max(key), 0) as last from tracks");
-  return Crowds.of(last + 1, await listCounted(reader, range, true));
+  const crowds = new Crowds(last + 1);
+  await visitCounted(reader, range, true, (members) => crowds.addAll(members));
+  return crowds;
 }
 
-/** Those who have a counted history: once with each such track, or else just once. */
-export async function listCounted(reader: Reader, range: Range, byTrack: boolean): Promise<Members[]> {
+/** Gives those who have a counted history, some at a time: once with each such track, or else just once. */
+export async function visitCounted(
+  reader: Reader,
+  range: Range,
+  byTrack: boolean,
+  visit: (members: Members) => void,
+): Promise<void> {
   const choice = await choiceOf(reader, { tracks: null, range }, ONE_GROUP);
-  return reduce(reader, COUNTED_USERS, { choice, range, byTrack });
+  await reduceAndTake(reader, COUNTED_USERS, { choice, range, byTrack }, null, visit);
 }
 
 /** By track key, the users who have played it. */

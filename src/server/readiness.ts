@@ -3,7 +3,6 @@ import type { Logger } from "pino";
 import { engineOf } from "../engine/engine.js";
 import { follow } from "../engine/follow.js";
 import { warmUp } from "../engine/warm-up.js";
-import { RepriseError } from "../store/reprise-error.js";
 import type { Store } from "../store/store.js";
 import { logFailure } from "./log.js";
 
@@ -15,24 +14,28 @@ export class Readiness {
   /** Settles when the first load is over, or the store has closed. */
   readonly loaded: Promise<void>;
 
-  constructor(store: Store, log: Logger) {
+  private loading: Promise<void> | undefined;
+
+  constructor(
+    private readonly store: Store,
+    log: Logger,
+  ) {
     const engine = engineOf(store);
     engine.onFault = (error) => logFailure(log, error);
-    this.loaded = this.load(store).then(() => {
-      engine.onReload = () => void engine.inBackground(() => warmUp(store));
-      void follow(engine);
-    }, engine.onFault);
+    engine.onReload = () => void this.load();
+    this.loaded = this.load();
+    void this.loaded.then(() => follow(engine));
   }
 
-  private async load(store: Store): Promise<void> {
-    while (!this.isReady && !store.isClosing) {
-      try {
-        await warmUp(store);
-        this.isReady = true;
-      } catch (error) {
-        if (!(error instanceof RepriseError) && !(store.isClosing as boolean)) throw error;
+  /** One load at a time, which is tried until it succeeds. */
+  private load(): Promise<void> {
+    const { store } = this;
+    const tryUntilDone = async (): Promise<void> => {
+      while (!store.isClosing && !(await engineOf(store).inBackground(() => warmUp(store))))
         await sleep(RETRY_MS, undefined, { ref: false });
-      }
-    }
+      this.isReady = !store.isClosing;
+      this.loading = undefined;
+    };
+    return (this.loading ??= tryUntilDone());
   }
 }

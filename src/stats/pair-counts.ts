@@ -24,6 +24,10 @@ export class PairCounts {
 
   end(): CountedPairs {
     const { firsts, seconds, size } = this.pairs;
-    return { firsts: firsts.slice(0, size), seconds: seconds.slice(0, size), counts: this.counts.slice(0, size) };
+    return {
+      firsts: firsts.slice(0, size),
+      seconds: seconds.slice(0, size),
+      counts: this.counts.slice(0, size),
+    };
   }
 }

@@ -10,7 +10,12 @@ export async function requireSurfaceName(reader: Reader, argument: string, name:
     if (await reader.run(`select 1 from ${named} = $1 limit 1`, [name])) return;
   }
   const contexts = await reader.rows<{ id: string }>("select id from contexts order by id");
-  throw unknownName(argument, name, "a context that events have", contexts.map(({ id }) => id));
+  throw unknownName(
+    argument,
+    name,
+    "a context that events have",
+    contexts.map(({ id }) => id),
+  );
 }
 
 /** In code point order. */

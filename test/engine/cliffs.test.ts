@@ -28,14 +28,15 @@ async function open(tuning = PAGES, memoryBytes = undefined) {
   return opened.at(-1);
 }
 
-/** Counts the rows of events that the engine reads from now on. */
-function countRowsRead() {
-  const counted = { rows: 0 };
+/** Counts the rows of events that the engines read from now on, and their reducers' tasks. */
+function countWork() {
+  const counted = { rows: 0, folds: 0 };
   for (const { engine } of opened) {
     const { threads } = engine.workshop;
     const run = threads.run.bind(threads);
     threads.run = (task, input, events) => {
       counted.rows += { derive: input.rows, patch: input.events?.rows }[task] ?? 0;
+      counted.folds += Number(task === "fold");
       return run(task, input, events);
     };
   }
@@ -59,7 +60,7 @@ test("1,100 unread writes cost their own rows, and leave the pages as they are",
   const running = await open({ ...PAGES, pageEvents: 400 });
   await running.data(CURVE);
   const { pages } = running.engine.latest;
-  const counted = countRowsRead();
+  const counted = countWork();
   for (const write of range(1100)) await service.addEvents([play("u3", "y", MONDAY + 100 * HOUR + write)]);
   expect(await running.data(EVENTS)).toEqual({ overview: { events: 2100 } });
   expect(counted.rows).toBe(1100);
@@ -73,7 +74,7 @@ test("a start reads the stored pages, and only the events that came after them",
   await service.addEvents(range(USERS).map((user) => play(`u${user}`, "x", MONDAY + 25 * HOUR)));
 
   const second = await open();
-  const counted = countRowsRead();
+  const counted = countWork();
   const { points } = (await second.data(CURVE)).exposureCurve;
   expect(points.slice(24)).toEqual([
     { trials: USERS, listens: 0 },
@@ -82,17 +83,46 @@ test("a start reads the stored pages, and only the events that came after them",
   expect(counted.rows).toBe(USERS);
 });
 
-test("a log that does not fit is streamed from the stored pages, within the limit", async () => {
+test("a log that does not fit is streamed from the stored pages, and a write costs only its own rows", async () => {
   const roomy = await open();
-  const expected = await roomy.data(CURVE);
+  await roomy.data(CURVE);
   await roomy.engine.keepUp();
   const needed = roomy.store.memory.bytes - roomy.store.memory.freeBytes;
-
   const tight = await open(PAGES, Math.round(needed / 10));
-  const counted = countRowsRead();
+  await tight.data(EVENTS);
+  await service.addEvents(["u1", "u30"].map((user) => play(user, "x", MONDAY + 25 * HOUR)));
+  const expected = await roomy.data(CURVE);
+
+  const counted = countWork();
+  expect(await tight.data(EVENTS)).toEqual({ overview: { events: 1002 } });
+  expect(counted).toEqual({ rows: 2, folds: 0 });
   expect([await tight.data(CURVE), await tight.data(CURVE)]).toEqual([expected, expected]);
+  expect(counted.rows).toBe(2);
+  expect(tight.engine.latest.pages.filter((page) => page.find(TIMELINES, Infinity)).length).toBeLessThan(3);
+});
+
+test("one more event in a history of many pages' length is a patch, and reads one row", async () => {
+  await service.addEvents(range(5000).map((event) => play("u0", "y", MONDAY + event)));
+  const running = await open();
+  await running.data(EVENTS);
+  const { pages } = running.engine.latest;
+  const counted = countWork();
+  await service.addEvents([play("u0", "y", MONDAY + 5000)]);
+  expect(await running.data(EVENTS)).toEqual({ overview: { events: 6001 } });
+  expect([counted, running.engine.latest.pages]).toEqual([{ rows: 1, folds: 0 }, pages]);
+});
+
+test("a server reads the pages that another stored, though it would have cut the log differently", async () => {
+  const streaming = await open({ ...PAGES, pageEvents: 170 }, 0);
+  const expected = await streaming.data(CURVE);
+  await sql(service.database.url, "delete from pages");
+  const other = await open();
+  await other.data(CURVE);
+  await other.engine.keepUp();
+
+  const counted = countWork();
+  expect(await streaming.data(CURVE)).toEqual(expected);
   expect(counted.rows).toBe(0);
-  expect(tight.store.memory.freeBytes).toBeGreaterThanOrEqual(0);
 });
 
 test("an erasure takes the user out of the stored pages, and a page that was read before it is not stored", async () => {
@@ -118,7 +148,7 @@ test("an erasure takes the user out of the stored pages, and a page that was rea
 
 test("a client that always hangs up after one page still gets its answer in the end", async () => {
   const { store } = await open({ ...PAGES, threads: 1, taskEvents: 1 });
-  const counted = countRowsRead();
+  const counted = countWork();
   let totals;
   for (let attempt = 0; attempt < 20 && !totals; attempt++) {
     const hangUp = new AbortController();

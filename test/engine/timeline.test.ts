@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { Block, BlockWriter } from "../../src/engine/layout/block.js";
 import { GAP_EDGES, gapBin } from "../../src/engine/layout/gaps.js";
-import { spliceOf } from "../../src/engine/layout/splice.js";
+import { spliceOf, spliceOfAll } from "../../src/engine/layout/splice.js";
 import { TimelineWriter } from "../../src/engine/layout/timeline-writer.js";
 import { Timeline } from "../../src/engine/layout/timeline.js";
 import { EventColumns } from "../../src/store/events/event-columns.js";
@@ -58,7 +58,7 @@ const anyEvents = fc
       msPlayed: fc.integer({ min: -1, max: 2 ** 31 - 1 }),
       isListen: fc.nat(1),
       value: fc.oneof(fc.constant(NaN), fc.double({ noNaN: true })),
-      properties: fc.array(anyKey, { maxLength: 3 }),
+      properties: fc.array(anyKey, { maxLength: 3 }).map((keys) => keys.sort((a, b) => a - b)),
     }),
     { minLength: 1, maxLength: 100, size: "max" },
   )
@@ -103,6 +103,22 @@ test("a timeline in which some slices are replaced says the same as one derived 
     ),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test("skips of one track in thousands of contexts, and its listens after them, take room in proportion", () => {
+  const event = (index) => ({
+    at: MONDAY + index,
+    track: 1,
+    name: 0,
+    context: 1 + index,
+    msPlayed: 5,
+    value: NaN,
+    properties: [],
+  });
+  const events = range(3000).map((index) => ({ ...event(index), isListen: Number(index >= 2000) }));
+  const writer = new BlockWriter();
+  new TimelineWriter().write(spliceOfAll(columnsOf(events)), writer.run);
+  expect(writer.run.length).toBeLessThan(12 * events.length);
 });
 
 test("a user may have more kinds than fit in 16 bits, as with a session on every event", () => {

@@ -1,6 +1,11 @@
 import { Arg, Args, Ctx, FieldResolver, Int, Mutation, Query, Resolver, Root } from "type-graphql";
 import { DEFAULT_CLUSTERS, fitGoals, MOST_CLUSTERS } from "../../metrics/goals/fit-goals.js";
-import { clusterOfWeek, GOAL_MODELS, type Cluster, type GoalModel as Model } from "../../metrics/goals/goal-model.js";
+import {
+  clusterOfWeek,
+  GOAL_MODELS,
+  type Cluster,
+  type GoalModel as Model,
+} from "../../metrics/goals/goal-model.js";
 import { goalShares } from "../../metrics/goals/goal-shares.js";
 import type { UserWeek as Week } from "../../metrics/weeks/user-week.js";
 import type { Fitted } from "../../store/models.js";

@@ -1,10 +1,10 @@
 import { Arg, Args, ArgsType, Ctx, FieldResolver, Int, Mutation, Query, Resolver, Root } from "type-graphql";
-import type { Signal } from "../../engine/signals.js";
 import { LARGEST_PAGE, type Connection } from "../../metrics/catalog/paging.js";
 import { listUserWeeks } from "../../metrics/weeks/list-weeks.js";
 import { mondayOf } from "../../metrics/weeks/surface.js";
 import { countsOf, loveOf, normalized, type UserWeek as Week } from "../../metrics/weeks/user-week.js";
 import { within } from "../../store/reprise-error.js";
+import type { Signal } from "../../store/signals.js";
 import { saveSurveys, validSurvey } from "../../store/surveys.js";
 import { UsersArg, type UserFilter } from "../catalog/filters.js";
 import { Track, User } from "../catalog/types.js";
@@ -15,7 +15,16 @@ import { WriteReport } from "../ingest/types.js";
 import { LARGEST_BATCH, validBatch } from "../ingest/valid-batch.js";
 import { Day } from "../scalars.js";
 import { SurfaceArg } from "./arguments.js";
-import { NormalizedMetric, SignalCounts, SignalEnum, SurveyInput, TrackLove, UserWeek, UserWeekConnection, WeekTrack } from "./types.js";
+import {
+  NormalizedMetric,
+  SignalCounts,
+  SignalEnum,
+  SurveyInput,
+  TrackLove,
+  UserWeek,
+  UserWeekConnection,
+  WeekTrack,
+} from "./types.js";
 
 @ArgsType()
 class UserWeeksArgs extends PageArgs {

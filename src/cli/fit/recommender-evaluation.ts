@@ -1,6 +1,13 @@
 import { Command } from "commander";
 import { SAMPLE_SIZES } from "../../metrics/play-log/read-timed-log.js";
-import { DEFAULT_EVALUATION, evaluateRecommender, type Evaluation, type EvaluationOptions, type Score, type Scores } from "../../metrics/recommend/evaluate.js";
+import {
+  DEFAULT_EVALUATION,
+  evaluateRecommender,
+  type Evaluation,
+  type EvaluationOptions,
+  type Score,
+  type Scores,
+} from "../../metrics/recommend/evaluate.js";
 import { withProgress } from "../with-progress.js";
 import { withStore } from "../with-store.js";
 import { factorsOption, mostPlaysOption, setting, sweepsOption } from "./feedback-options.js";

@@ -1,6 +1,11 @@
 import { firstAtLeast } from "../../stats/first-at-least.js";
 import { WordList } from "../../store/word-list.js";
 
+const WORD_BYTES = Int32Array.BYTES_PER_ELEMENT;
+
+/** A block's end has this many bytes for each user and one more. It is a block by itself, which can find the runs. */
+export const DIRECTORY_BYTES_A_USER = 2 * WORD_BYTES;
+
 /**
  * A run of 32-bit words for each of some users, in memory that all threads share. It never changes. The runs come
  * first, then the users, then where each run starts and where the last ends, and last the number of users.
@@ -28,6 +33,15 @@ export class Block {
   find(user: number): number {
     const position = firstAtLeast(this.users, user);
     return position < this.users.length && this.users[position] === user ? position : -1;
+  }
+
+  /** Where a run starts and how long it is, in bytes. */
+  extentAt(position: number): { start: number; bytes: number } {
+    const { starts } = this;
+    return {
+      start: WORD_BYTES * starts[position],
+      bytes: WORD_BYTES * (starts[position + 1] - starts[position]),
+    };
   }
 
   /** An empty run stands for a user who has nothing, and hides what an older block holds of them. */
@@ -91,7 +105,7 @@ export class BlockWriter {
   finish(): SharedArrayBuffer {
     const { run, users, starts } = this;
     for (const column of [users, starts, [users.length]]) run.append(column);
-    const buffer = new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT * run.length);
+    const buffer = new SharedArrayBuffer(WORD_BYTES * run.length);
     new Int32Array(buffer).set(run.view());
     if (run.words.length <= MOST_SPARE_WORDS) spare = run.clear();
     return buffer;

@@ -30,15 +30,16 @@ export class Following {
   /** `extend` adds a key to a list, and returns the longer list's number. The empty list is 0. */
   constructor(private readonly extend: (list: number, key: number) => number) {}
 
-  /** Sets the list of the surfaces that each event follows. */
+  /** Sets the list of the surfaces that each event follows. A skip gets none, as it would give them no signal. */
   derive(events: EventColumns, followed: Int32Array): void {
-    const { length, at, track, context, isListen } = events;
+    const { length, at, track, name, context, isListen } = events;
     this.reset(length);
     const { listenedOn, trackOf } = this;
     for (let index = 0, judged = 0; index < length; index++) {
       // Plays at one instant are not before each other, so all are judged before any counts as heard.
       for (; judged < length && at[judged] === at[index]; judged++) this.judge(events, judged);
-      followed[index] = track[index] === NO_TRACK ? 0 : this.surfacesFollowed(events, index);
+      const isSkip = name[index] === PLAY && isListen[index] === 0;
+      followed[index] = isSkip || track[index] === NO_TRACK ? 0 : this.surfacesFollowed(events, index);
       if (isListen[index] === 0) continue;
       const before = listenedOn[trackOf[index]];
       listenedOn[trackOf[index]] =
@@ -55,10 +56,14 @@ export class Following {
     if (listenedOn[own] !== NOWHERE && listenedOn[own] !== surface) return;
 
     let discovery = firstDiscovery[own];
-    while (discovery !== NONE && context[discovery] !== surface) discovery = nextDiscovery[discovery];
+    let previous = NONE;
+    for (; discovery !== NONE && context[discovery] !== surface; discovery = nextDiscovery[discovery])
+      previous = discovery;
     if (discovery === NONE) {
-      nextDiscovery[index] = firstDiscovery[own];
-      firstDiscovery[own] = discovery = index;
+      // At the end, so that the lists of a track's events share their beginnings.
+      nextDiscovery[(discovery = index)] = NONE;
+      if (previous === NONE) firstDiscovery[own] = index;
+      else nextDiscovery[previous] = index;
     }
     this.endsAt[discovery] = at[index] + FOLLOWING_MS;
   }

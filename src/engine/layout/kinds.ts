@@ -50,7 +50,8 @@ export class Kinds {
   ): number {
     if (properties[index] !== this.lastSet) {
       this.lastSet = properties[index];
-      this.listOfLastSet = propertySets[this.lastSet].reduce(this.extend, 0);
+      // The newest values come last, so that a list with a new session shares all its other links.
+      this.listOfLastSet = propertySets[this.lastSet].toSorted((a, b) => a - b).reduce(this.extend, 0);
     }
     const flags = isListen[index] * FLAG.isListen + +!Number.isNaN(value[index]) * FLAG.hasValue;
     const nameInContext = this.namesInContexts.numberOf((name[index] << FLAG.bits) | flags, context[index]);

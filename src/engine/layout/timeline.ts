@@ -5,7 +5,7 @@ import { PLAY } from "../../store/events/event.js";
 import { Cursor, type Block } from "./block.js";
 
 /** Raise it when a timeline's words or their meaning change, so that stored pages are made again. */
-export const TIMELINE_LAYOUT = 1;
+export const TIMELINE_LAYOUT = 2;
 
 /**
  * A timeline starts with these sizes. Then come, each as a column:
@@ -156,6 +156,7 @@ export class Timeline extends Cursor {
     return this.words[this.kindsAt + this.kinds + kind];
   }
 
+  /** In order of key. */
   propertiesOf(kind: number): PropertySet {
     const keys: number[] = [];
     for (let link = this.words[this.kindsAt + 2 * this.kinds + kind]; link > 0; link = this.restOf(link))
@@ -167,7 +168,7 @@ export class Timeline extends Cursor {
     return this.words[this.kindsAt + 3 * this.kinds + kind] > 0;
   }
 
-  /** Whether it is outside the surface, within 28 days of a discovery of its track there. */
+  /** Whether it is outside the surface, within 28 days of a discovery of its track there, and is no skip. */
   follows(kind: number, surface: number): boolean {
     let link = this.words[this.kindsAt + 3 * this.kinds + kind];
     while (link > 0 && this.keyOf(link) !== surface) link = this.restOf(link);

@@ -1,6 +1,6 @@
+import { LOVE, MEASURES, SKIPS } from "../../store/signals.js";
 import type { WordList } from "../../store/word-list.js";
 import { SignalCounter } from "../signal-counter.js";
-import { LOVE, MEASURES, SKIPS } from "../signals.js";
 import type { Timeline } from "./timeline.js";
 import { HEADER, ROW } from "./week-totals.js";
 
@@ -37,7 +37,8 @@ export class WeekTotalsWriter {
       const { words } = run;
       words[header + HEADER.weeks]++;
       words[row + ROW.week] = week;
-      for (let measure = 0; measure < MEASURES; measure++) words[row + ROW.totals + measure] = totals[measure];
+      for (let measure = 0; measure < MEASURES; measure++)
+        words[row + ROW.totals + measure] = totals[measure];
       if (this.isDetailed) this.writeDetails(words, row, from, to);
     }
     if (stays.length === 0) return;

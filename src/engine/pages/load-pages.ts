@@ -51,6 +51,8 @@ export async function shelvePage(
   edition: string,
   isUrgent: boolean,
 ): Promise<void> {
+  if (content.version !== (page.readAt ?? content.version)) workshop.rereads++;
+  page.readAt = content.version;
   if (!page.keep(TIMELINES, content.block, content.version, isUrgent))
     await savePage(workshop, page, content, edition);
 }

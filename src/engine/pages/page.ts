@@ -13,6 +13,8 @@ export interface PageOutline extends UserRange {
 
 /** The timelines of a range of users, and their projections. They are loaded when they are needed, and never change. */
 export class Page extends Shelf {
+  /** The version of its timelines as they were last loaded. */
+  readAt: number | undefined;
   /** Whether the table `pages` is known to have it. */
   isStored = false;
   /** The time before which it is not worth storing, since a recent page of the same users is. */

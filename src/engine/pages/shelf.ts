@@ -49,9 +49,19 @@ export class Shelf {
     return isKept;
   }
 
-  /** Gives its room in the memo back. The requests that are still under way can go on reading it. */
+  /** Drops its blocks now, as the memo would in time. */
+  empty(): void {
+    this.giveRoomBack();
+    this.shelved.clear();
+  }
+
+  /** Takes it out of the memo for good. The requests that are still under way can go on reading it. */
   retire(): void {
     this.isRetired = true;
+    this.giveRoomBack();
+  }
+
+  private giveRoomBack(): void {
     for (const { memoKey, block } of this.shelved.values()) {
       this.workshop.memory.delete(memoKey);
       this.workshop.threads.noteDropped(block);

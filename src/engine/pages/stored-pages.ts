@@ -1,9 +1,12 @@
 import { endianness } from "node:os";
+import { sharedCopy } from "../../stats/shared-arrays.js";
 import { LOCKS } from "../../store/locks.js";
 import { PACKAGE } from "../../store/package-root.js";
 import type { Reader } from "../../store/reader.js";
 import type { Transaction } from "../../store/transaction.js";
+import { Block } from "../layout/block.js";
 import { TIMELINE_LAYOUT } from "../layout/timeline.js";
+import { merge } from "../tasks/merge.js";
 import type { Page, PageOutline } from "./page.js";
 
 // The table `pages` is only a cache, for a quick start and for a log that does not fit in memory.
@@ -15,7 +18,11 @@ export interface PageContent {
 }
 
 /** A page with another stamp is passed over. So an upgrade or a restore drops them all. */
-function stampOf(edition: string): string {
+export async function stampOf(reader: Reader): Promise<string> {
+  return stampOfEdition((await reader.state()).edition);
+}
+
+function stampOfEdition(edition: string): string {
   return [PACKAGE.version, TIMELINE_LAYOUT, endianness(), edition].join(" ");
 }
 
@@ -24,31 +31,56 @@ export async function listStoredPages(
   reader: Reader,
   oldestVersion: number,
 ): Promise<(PageOutline & { version: number })[]> {
-  const { version, edition } = await reader.state();
+  const { version } = await reader.state();
   return reader.rows(
     `select user_key as first, last_user_key as last, users, events, version from pages
      where stamp = $1 and version between $2 and $3 order by user_key`,
-    [stampOf(edition), oldestVersion, version],
+    [await stampOf(reader), oldestVersion, version],
   );
 }
 
-/** The contents of those pages that are stored, in one statement: on Citus, every worker then serves its own at once. */
-export async function readStoredPages(reader: Reader, pages: readonly Page[]): Promise<Map<Page, PageContent>> {
-  const { version: readerVersion, edition } = await reader.state();
-  const contents = new Map<Page, PageContent>();
+/**
+ * The contents of those pages that are stored, in one statement: on Citus, every worker then serves its own at once.
+ * Another server may have cut the log differently, and a page is then made of parts of several.
+ */
+export async function readStoredPages(
+  reader: Reader,
+  pages: readonly Page[],
+): Promise<Map<Page, PageContent>> {
+  const overlaps = pages.map(
+    ({ outline }) => `user_key <= ${outline.last} and last_user_key >= ${outline.first}`,
+  );
   const rows = await reader.copyOut(
     `select user_key, last_user_key, version, content from pages
-     where user_key in (${pages.map(({ outline }) => outline.first).join()}) and stamp = '${stampOf(edition)}'`,
+     where (${overlaps.join(" or ")}) and stamp = '${await stampOf(reader)}' and version <= ${(await reader.state()).version}`,
   );
-  for (const [first, last, versionBytes, content] of rows) {
-    const version = Number(versionBytes.readBigInt64BE());
-    const page = pages.find(
-      ({ outline }) => outline.first === first.readInt32BE() && outline.last === last.readInt32BE(),
+  const stored = rows
+    .map(([first, last, version, content]) => ({
+      first: first.readInt32BE(),
+      last: last.readInt32BE(),
+      version: Number(version.readBigInt64BE()),
+      block: sharedCopy(content),
+    }))
+    .sort((a, b) => a.first - b.first);
+
+  const contents = new Map<Page, PageContent>();
+  for (const page of pages) {
+    const range = page.outline;
+    const parts = stored.filter(
+      ({ first, last, version }) => first <= range.last && last >= range.first && version >= page.version,
     );
-    if (!page || version < page.version || version > readerVersion) continue;
-    const block = new SharedArrayBuffer(content.length);
-    new Uint8Array(block).set(content);
-    contents.set(page, { block, version });
+    const coveredUpTo = parts.reduce(
+      (next, { first, last }) => (first <= next ? last + 1 : next),
+      range.first,
+    );
+    if (coveredUpTo <= range.last) continue;
+    const isSame = parts[0].first === range.first && parts[0].last === range.last;
+    contents.set(page, {
+      block: isSame
+        ? parts[0].block
+        : merge({ blocks: parts.map(({ block }) => block), range, keepsEmpty: false }),
+      version: Math.max(...parts.map(({ version }) => version)),
+    });
   }
   return contents;
 }
@@ -59,7 +91,7 @@ export async function readStoredPages(reader: Reader, pages: readonly Page[]): P
  */
 export async function storePage(
   transaction: Transaction,
-  { first, last, users, events }: PageOutline,
+  { first, last, events }: PageOutline,
   { block, version }: PageContent,
   edition: string,
 ): Promise<boolean> {
@@ -78,7 +110,7 @@ export async function storePage(
   if (!isFree || !isSound) return false;
 
   const overlapping = "pages where user_key <= $2 and last_user_key >= $1";
-  const stamp = stampOf(edition);
+  const stamp = stampOfEdition(edition);
   const isBehind = await transaction.run(`select from ${overlapping} and stamp = $3 and version > $4`, [
     first,
     last,
@@ -90,7 +122,7 @@ export async function storePage(
   await transaction.run(
     `insert into pages (user_key, last_user_key, stamp, version, users, events, content)
      values ($1, $2, $3, $4, $5, $6, $7)`,
-    [first, last, stamp, version, users, events, Buffer.from(block)],
+    [first, last, stamp, version, new Block(block).users.length, events, Buffer.from(block)],
   );
   return true;
 }

@@ -32,7 +32,11 @@ export const LIST_PLAYS = defineReducer(import.meta, {
       add(user, timeline) {
         if (total > most) return;
         const plays: ListedPlay[] = [];
-        for (let index = timeline.indexAt(from), ties = 0; index < timeline.length && plays.length < size; index++) {
+        for (
+          let index = timeline.indexAt(from), ties = 0;
+          index < timeline.length && plays.length < size;
+          index++
+        ) {
           const kind = timeline.kind(index);
           if (timeline.track(index) !== track || !timeline.isPlay(kind)) continue;
           const at = timeline.time(index);

@@ -27,7 +27,7 @@ export class Partition {
   /** Fewer groups, each made of the groups that `into` sends to its number. */
   merge(groups: Group[], into: (group: Group) => number): Partition {
     const merged = Int32Array.from([0, ...this.groups.map((group) => into(group) + 1)]);
-    const numbers = new Int32Array(this.numbers.length);
+    const numbers = sharedIntegers(this.numbers.length);
     for (let key = 0; key < numbers.length; key++) numbers[key] = merged[this.numbers[key]];
     return new Partition(groups, numbers);
   }
@@ -36,7 +36,7 @@ export class Partition {
   move(keys: Int32Array, labelOf: (key: number) => string | null): Partition {
     const groups = [...this.groups];
     const numberOf = new Map(groups.map(({ label }, index) => [label, index + 1]));
-    const numbers = new Int32Array(keys.reduce((most, key) => Math.max(most, key + 1), this.numbers.length));
+    const numbers = sharedIntegers(keys.reduce((most, key) => Math.max(most, key + 1), this.numbers.length));
     numbers.set(this.numbers);
     for (const key of keys) {
       const label = labelOf(key);

@@ -1,9 +1,12 @@
-import { reduce } from "../../engine/reduce.js";
-import { inTurns } from "../../store/in-turns.js";
+import { reduce, reduceAndTake } from "../../engine/reduce.js";
+import { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { COUNT_USAGE, FIND_ENDS, type Facet } from "./count-usage.js";
 
 const BYTES_A_KEY = 100;
+
+/** Most surfaces have enough users among this many, which spares reading all the others. */
+const FIRST_USERS = 300;
 
 /** The contexts, or the names, that the events of at least this many users have, in code point order. With `only`, that one or none. */
 export async function namesInUse(
@@ -12,24 +15,40 @@ export async function namesInUse(
   fewestUsers = 1,
   only: string | null = null,
 ): Promise<string[]> {
-  const usersOf = await countUsers(reader, facet);
   const named = await reader.rows<{ key: number; id: string }>(
     `select key, id from ${facet} where id = coalesce($1, id) order by id`,
     [only],
   );
-  return named.filter(({ key }) => (usersOf.get(key) ?? 0) >= fewestUsers).map(({ id }) => id);
+  const inUseAmong = async (users: "first" | "all"): Promise<string[]> => {
+    const usersOf = await countUsers(reader, facet, users);
+    return named.filter(({ key }) => (usersOf.get(key) ?? 0) >= fewestUsers).map(({ id }) => id);
+  };
+  const found = await inUseAmong("first");
+  return found.length === named.length ? found : inUseAmong("all");
 }
 
-async function countUsers(reader: Reader, facet: Facet): Promise<Map<number, number>> {
+async function countUsers(
+  reader: Reader,
+  facet: Facet,
+  among: "first" | "all",
+): Promise<Map<number, number>> {
   const count = async (): Promise<Map<number, number>> => {
     const usersOf = new Map<number, number>();
-    await inTurns(await reduce(reader, COUNT_USAGE, facet), (partial) => {
+    const first = `select key from users order by key limit ${FIRST_USERS}`;
+    const users =
+      among === "all" ? null : new KeySet((await reader.rows<{ key: number }>(first)).map(({ key }) => key));
+    await reduceAndTake(reader, COUNT_USAGE, facet, users, (partial) => {
       for (const [key, users] of partial) usersOf.set(key, (usersOf.get(key) ?? 0) + users);
     });
     return usersOf;
   };
   const { version } = await reader.state();
-  return reader.memory.remember(`users of ${facet}`, version, count, ({ size }) => BYTES_A_KEY * size);
+  return reader.memory.remember(
+    `${among} users of ${facet}`,
+    version,
+    count,
+    ({ size }) => BYTES_A_KEY * size,
+  );
 }
 
 /** When the first and the last event began. Null in an empty log. */

@@ -14,10 +14,16 @@ export interface CohortPart {
 }
 
 /** For a reducer's `narrow`: the same question, with only the part of its cohort that is in a range. */
-export function narrowCohort<Question extends { cohort: CohortPart }>(question: Question, range: UserRange): Question {
+export function narrowCohort<Question extends { cohort: CohortPart }>(
+  question: Question,
+  range: UserRange,
+): Question {
   const { users, assignedAt, endsAt } = question.cohort;
   const [from, to] = [firstAtLeast(users, range.first), firstAtLeast(users, range.last + 1)];
-  return { ...question, cohort: { users: users.slice(from, to), assignedAt: assignedAt.slice(from, to), endsAt } };
+  return {
+    ...question,
+    cohort: { users: users.slice(from, to), assignedAt: assignedAt.slice(from, to), endsAt },
+  };
 }
 
 /**

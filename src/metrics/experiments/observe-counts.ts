@@ -1,7 +1,7 @@
 import { reduce } from "../../engine/reduce.js";
-import { LISTENS, SKIPS } from "../../engine/signals.js";
 import { DAY, WEEK } from "../../store/calendar.js";
 import type { Reader } from "../../store/reader.js";
+import { LISTENS, SKIPS } from "../../store/signals.js";
 import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import type { Metric } from "../trend/metric.js";
 import { joinColumns } from "./cohort-part.js";

@@ -43,7 +43,9 @@ export async function rehearse(
     throw new RepriseError("NOT_ENOUGH_DATA", message);
   }
   const selected = await selectUsers(reader, options.users);
-  const found = (await reduce(reader, AUDIENCE_BEFORE, { surface: surface.key, week: first }, selected)).flat();
+  const found = (
+    await reduce(reader, AUDIENCE_BEFORE, { surface: surface.key, week: first }, selected)
+  ).flat();
   if (found.length < 2) {
     const message = `weeks is ${weeks}, and under two users were active in the 28 days before the log's last ${weeks} complete ones. Ask for fewer weeks or more users.`;
     throw new RepriseError("NOT_ENOUGH_DATA", message);

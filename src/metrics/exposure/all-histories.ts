@@ -49,7 +49,10 @@ export function visitAllHistories(
   const visitLabelled = (label: number, history: Outcomes, weight: number): void =>
     visit(Math.floor((label >> 1) / SLOTS), (label >> 1) % SLOTS, (label & 1) === 1, history, weight);
   visitColumns(long, (history, index) => visitLabelled(long.labels[index], history, 1));
-  const columns = { plays: short.seconds.map((marked) => 31 - Math.clz32(marked)), listenBits: short.seconds };
+  const columns = {
+    plays: short.seconds.map((marked) => 31 - Math.clz32(marked)),
+    listenBits: short.seconds,
+  };
   visitColumns(columns, (history, index) => visitLabelled(short.firsts[index], history, short.counts[index]));
 }
 
@@ -73,7 +76,13 @@ class Gathering {
 
   constructor(private readonly question: AllQuestion) {
     this.chooser = new HistoryChooser(question.choice);
-    this.curves = question.curves.map((curve, number) => ({ ...curve, number, slots: new ClusterSlots(), user: 0, slot: 0 }));
+    this.curves = question.curves.map((curve, number) => ({
+      ...curve,
+      number,
+      slots: new ClusterSlots(),
+      user: 0,
+      slot: 0,
+    }));
     for (const curve of this.curves)
       this.curvesOfGroup.set(curve.group, [...(this.curvesOfGroup.get(curve.group) ?? []), curve]);
   }
@@ -87,12 +96,14 @@ class Gathering {
 
     if (curves?.every(({ clusteredBy }) => clusteredBy === "USER")) {
       for (const curve of curves) this.addSingles(curve, user, history);
-      while (history.nextRepeated()) for (let i = 0; i < curves.length; i++) this.addTo(curves[i], user, history);
+      while (history.nextRepeated())
+        for (let i = 0; i < curves.length; i++) this.addTo(curves[i], user, history);
       return;
     }
     while (history.next()) {
       const own = chooser.groupOf(history);
-      if (own !== NO_GROUP) for (const curve of this.curvesOfGroup.get(own) ?? []) this.addTo(curve, user, history);
+      if (own !== NO_GROUP)
+        for (const curve of this.curvesOfGroup.get(own) ?? []) this.addTo(curve, user, history);
     }
   }
 
@@ -107,7 +118,9 @@ class Gathering {
 
   private addTo(curve: Gathered, user: number, history: Histories): void {
     if (curve.clusteredBy === "HISTORY")
-      curve.slot = curve.slots.add((this.hashOf("users", user) + this.hashOf("tracks", history.track)) % MOST_GROUPS);
+      curve.slot = curve.slots.add(
+        (this.hashOf("users", user) + this.hashOf("tracks", history.track)) % MOST_GROUPS,
+      );
     else if (curve.user !== user) this.openCluster(curve, user);
     const label = labelOf(curve, history.plays);
     const plays = Math.min(history.plays, curve.last);

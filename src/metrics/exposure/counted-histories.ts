@@ -18,7 +18,7 @@ export const COUNTED_HISTORIES = defineReducer(import.meta, {
     const { first, last } = range;
     const chooser = new HistoryChooser(choice);
     const counted = new HistoryList();
-    const [groups, users, tracks] = [new WordList(), new WordList(), new WordList()];
+    const [groups, users] = [new WordList(), new WordList()];
     const endings = new PairCounts();
     return {
       add(user, history) {
@@ -32,14 +32,12 @@ export const COUNTED_HISTORIES = defineReducer(import.meta, {
           counted.add(history, last);
           groups.push(group);
           users.push(user);
-          tracks.push(history.track);
         }
       },
       end: () => ({
         ...counted.columns,
         groups: groups.view(),
         users: users.view(),
-        tracks: tracks.view(),
         endings: endings.end(),
       }),
     };

@@ -1,9 +1,16 @@
+import { sharedFloats, sharedIntegers } from "../../stats/shared-arrays.js";
 import { readEntrants, type Entrants } from "../../store/experiments/entrants.js";
 import { requireExperiment } from "../../store/experiments/find-experiment.js";
 import type { Maybe } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput } from "../../store/reprise-error.js";
-import { tracksBy, usersByAgeBand, usersByAttribute, type Group, type Partition } from "../catalog/partitions.js";
+import {
+  tracksBy,
+  usersByAgeBand,
+  usersByAttribute,
+  type Group,
+  type Partition,
+} from "../catalog/partitions.js";
 import type { GroupRule } from "./history-choice.js";
 
 export type GroupingField =
@@ -53,8 +60,8 @@ function ofUsers(partition: Partition): Groups {
 
 /** Only histories that began at or after assignment count: the variant cannot have shaped the start of others. */
 function ofVariants({ users, variantOf, assignedAt, variants }: Entrants): Groups {
-  const numbers = new Int32Array((users.at(-1) ?? 0) + 1);
-  const notBefore = new Float64Array(numbers.length);
+  const numbers = sharedIntegers((users.at(-1) ?? 0) + 1);
+  const notBefore = sharedFloats(numbers.length);
   users.forEach((user, position) => {
     numbers[user] = variantOf[position] + 1;
     notBefore[user] = assignedAt[position];

@@ -28,7 +28,9 @@ export interface HistoryChoice {
 }
 
 function isDated({ firstContext, startedFrom, startedTo, groups }: HistoryChoice): boolean {
-  return firstContext !== null || startedFrom > -Infinity || startedTo < Infinity || groups.notBefore !== undefined;
+  return (
+    firstContext !== null || startedFrom > -Infinity || startedTo < Infinity || groups.notBefore !== undefined
+  );
 }
 
 export function projectionFor(choice: HistoryChoice): ProjectionOf<"histories"> {
@@ -65,7 +67,9 @@ export class HistoryChooser {
 
   private takesStart({ startedAt, firstContext }: Histories): boolean {
     const { startedTo, firstContext: wanted } = this.choice;
-    return startedAt >= this.startedFrom && startedAt <= startedTo && (wanted ?? firstContext) === firstContext;
+    return (
+      startedAt >= this.startedFrom && startedAt <= startedTo && (wanted ?? firstContext) === firstContext
+    );
   }
 
   private groupOfKey(key: number): number {

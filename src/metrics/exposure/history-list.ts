@@ -34,7 +34,10 @@ export class HistoryList {
 }
 
 /** Visits each history with its index. The object is reused. */
-export function visitColumns(columns: HistoryColumns, visit: (history: Outcomes, index: number) => void): void {
+export function visitColumns(
+  columns: HistoryColumns,
+  visit: (history: Outcomes, index: number) => void,
+): void {
   const history = new ListedHistory(columns.listenBits);
   for (let index = 0; index < columns.plays.length; index++) {
     history.plays = columns.plays[index];

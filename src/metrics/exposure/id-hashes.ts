@@ -25,9 +25,15 @@ export function withNewHashes(reader: Reader, table: Table, known: IdHashes): Pr
   return withRows(reader, table, known, "key >= $1", known.length);
 }
 
-export async function withHashes(reader: Reader, table: Table, known: IdHashes, keys: number[]): Promise<IdHashes> {
+export async function withHashes(
+  reader: Reader,
+  table: Table,
+  known: IdHashes,
+  keys: number[],
+): Promise<IdHashes> {
   let hashes = known;
-  for (const some of inSlices(keys, KEYS_AT_ONCE)) hashes = await withRows(reader, table, hashes, "key = any($1)", some);
+  for (const some of inSlices(keys, KEYS_AT_ONCE))
+    hashes = await withRows(reader, table, hashes, "key = any($1)", some);
   return hashes;
 }
 

@@ -57,8 +57,10 @@ async function readAllHistories(
 ): Promise<AllHistories[]> {
   const choice = await choiceOf(reader, selection, groups);
   const hashes = { users: knownHashes(reader, "users"), tracks: knownHashes(reader, "tracks") };
-  if ((selection.users?.size ?? Infinity) > FEW_USERS) hashes.users = await withNewHashes(reader, "users", hashes.users);
-  const pass = (): Promise<AllHistories[]> => reduce(reader, ALL_HISTORIES, { choice, curves, hashes }, selection.users);
+  if ((selection.users?.size ?? Infinity) > FEW_USERS)
+    hashes.users = await withNewHashes(reader, "users", hashes.users);
+  const pass = (): Promise<AllHistories[]> =>
+    reduce(reader, ALL_HISTORIES, { choice, curves, hashes }, selection.users);
 
   const partials = await pass();
   if (partials.every(({ unhashed }) => unhashed.users.size + unhashed.tracks.size === 0)) return partials;

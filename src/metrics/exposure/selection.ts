@@ -1,4 +1,10 @@
-import { selectTracks, selectUsers, type Maybe, type TrackFilter, type UserFilter } from "../../store/filters.js";
+import {
+  selectTracks,
+  selectUsers,
+  type Maybe,
+  type TrackFilter,
+  type UserFilter,
+} from "../../store/filters.js";
 import type { KeySet } from "../../store/key-set.js";
 import { findKeys } from "../../store/keys.js";
 import { requireSurfaceName } from "../../store/known-names.js";

@@ -69,7 +69,10 @@ export async function readRotations(reader: Reader, users: readonly number[]): P
   const logEnd = (await readCoverage(reader)).end;
   const timelines = await readEach(reader, TIMELINES, users);
   const played = await mapInTurns(users, (user) => [...playsByTrack(timelines.get(user) ?? new Timeline())]);
-  const ids = await readTrackIds(reader, played.flat().map(([track]) => ({ track })));
+  const ids = await readTrackIds(
+    reader,
+    played.flat().map(([track]) => ({ track })),
+  );
   return mapInTurns(played, (own) => {
     const stamps = own.flatMap(([, plays]) => plays.map(({ at, listened }) => stamp(at, Number(listened))));
     const byId = new Map(own.map(([track, plays]) => [ids.get(track) ?? "", plays]));

@@ -4,7 +4,7 @@ import { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { readTrackIds } from "../play-log/read-track-ids.js";
-import { ACTIVE_HISTORIES } from "./active-listeners.js";
+import { ACTIVE_HISTORIES } from "./active-histories.js";
 import { FORECASTS } from "./model.js";
 import { ACTIVE_SPAN, paceOf, TrackInterest } from "./track-interest.js";
 

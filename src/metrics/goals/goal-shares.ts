@@ -27,7 +27,9 @@ export async function goalShares(
   const partials = await reduceSeries(reader, TALLY_GOALS, counting, weeks, question);
 
   return weeks.map((week, position) => {
-    const tally = centres.map((_, index) => partials.reduce((sum, { tallies }) => sum + tallies[position][index], 0));
+    const tally = centres.map((_, index) =>
+      partials.reduce((sum, { tallies }) => sum + tallies[position][index], 0),
+    );
     const userWeeks = tally.reduce((sum, count) => sum + count, 0);
     return {
       ...describeWeek(coverage, week),

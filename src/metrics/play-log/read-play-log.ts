@@ -45,8 +45,13 @@ export async function listPlayers(reader: Reader): Promise<Player[]> {
 }
 
 /** The log of these players, in their order. */
-export async function readPlayLog(reader: Reader, players: Player[], { ids, numbers }: TrackOrder): Promise<PlayLog> {
-  const total = (count: "histories" | "plays"): number => players.reduce((sum, player) => sum + player[count], 0);
+export async function readPlayLog(
+  reader: Reader,
+  players: Player[],
+  { ids, numbers }: TrackOrder,
+): Promise<PlayLog> {
+  const total = (count: "histories" | "plays"): number =>
+    players.reduce((sum, player) => sum + player[count], 0);
   const log = new PlayLogWriter({
     users: players.length,
     histories: total("histories"),
@@ -54,7 +59,11 @@ export async function readPlayLog(reader: Reader, players: Player[], { ids, numb
     tracks: ids.length,
   });
   for (const some of inSlices(players, USERS_A_READ)) {
-    const cursors = await readEach(reader, histories(), some.map(({ key }) => key));
+    const cursors = await readEach(
+      reader,
+      histories(),
+      some.map(({ key }) => key),
+    );
     await inTurns(some, ({ key }) => {
       const own: LoggedHistory[] = [];
       for (const history = cursors.get(key); history?.next();) {

@@ -31,7 +31,11 @@ export async function readTimedLog(
   const times = sharedFloats(plays);
   let next = 0;
   for (const some of inSlices(players, USERS_A_READ)) {
-    const timelines = await readEach(reader, TIMELINES, some.map(({ key }) => key));
+    const timelines = await readEach(
+      reader,
+      TIMELINES,
+      some.map(({ key }) => key),
+    );
     await inTurns(some, ({ key }) => {
       const byTrack = [...playsByTrack(timelines.get(key) ?? new Timeline())];
       for (const [, own] of byTrack.sort(([a], [b]) => order.numbers[a] - order.numbers[b]))

@@ -55,7 +55,12 @@ export function timeSplit(log: TimedLog): TimeSplit {
 /** The log as it stood at `time`. A play's code depends on no later play, so a history is simply cut. */
 function logBefore(log: TimedLog, time: number): PlayLog {
   const { firstHistory, trackOf, times, tracks } = log;
-  const cut = new PlayLogWriter({ users: firstHistory.length - 1, histories: trackOf.length, plays: times.length, tracks });
+  const cut = new PlayLogWriter({
+    users: firstHistory.length - 1,
+    histories: trackOf.length,
+    plays: times.length,
+    tracks,
+  });
   let usersDone = 0;
   visitHistories(log, (user, history, times) => {
     for (; usersDone < user; usersDone++) cut.endUser();

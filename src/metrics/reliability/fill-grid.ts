@@ -17,7 +17,8 @@ export const FILL_GRID = defineReducer(import.meta, {
     const grid = new Grid(shape);
     return {
       add(_, history) {
-        while (history.nextRepeated()) if (tracks === null || hasKey(tracks, history.track)) grid.add(history);
+        while (history.nextRepeated())
+          if (tracks === null || hasKey(tracks, history.track)) grid.add(history);
       },
       end: () => grid.slots,
     };

@@ -1,6 +1,12 @@
 import { BINS_A_DECADE } from "../../engine/layout/gaps.js";
 import { reduce } from "../../engine/reduce.js";
-import { selectTracks, selectUsers, type Maybe, type TrackFilter, type UserFilter } from "../../store/filters.js";
+import {
+  selectTracks,
+  selectUsers,
+  type Maybe,
+  type TrackFilter,
+  type UserFilter,
+} from "../../store/filters.js";
 import type { KeySet } from "../../store/key-set.js";
 import type { Reader } from "../../store/reader.js";
 import { badInput, within } from "../../store/reprise-error.js";

@@ -1,5 +1,5 @@
-import { SIGNALS } from "../../engine/signals.js";
 import { positionsOf, type FeatureNaming, type Named } from "../../store/model-features.js";
+import { SIGNALS } from "../../store/signals.js";
 import { alignGoalFeatures, nameGoalFeatures } from "../goals/feature-names.js";
 import type { GoalCentres } from "../goals/goal-model.js";
 import type { SatisfactionModel } from "./satisfaction-model.js";

@@ -11,7 +11,10 @@ import { SATISFACTION_MODELS, type SatisfactionModel } from "./satisfaction-mode
 const MEMORY_SHARE = 1 / 8;
 
 /** The parts of a model's predictor, with the table of what it has predicted so far. */
-export async function predictorParts(reader: Reader, model: Fitted<SatisfactionModel>): Promise<PredictorParts> {
+export async function predictorParts(
+  reader: Reader,
+  model: Fitted<SatisfactionModel>,
+): Promise<PredictorParts> {
   const { goals, lowest, highest } = model;
   // Idle weeks are predicted too.
   const bytes = bytesOfTable(2 * (await readTotals(reader)).userWeeks, MEMORY_SHARE * reader.memory.bytes);

@@ -1,8 +1,8 @@
 import type { WeekTotals } from "../../engine/layout/week-totals.js";
 import { weekTotals } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
-import { LISTENS, SKIPS } from "../../engine/signals.js";
 import { Moments, type MomentSums } from "../../stats/moments.js";
+import { LISTENS, SKIPS } from "../../store/signals.js";
 import { WeekSet } from "../coverage/week-set.js";
 import { AUDIENCE_WEEKS } from "../weeks/audience.js";
 import { Roll, type Attendance, type WeekTurnout } from "../weeks/roll.js";
@@ -70,7 +70,7 @@ class WeekSums {
     }
     for (let place = totals.seek(first); place < totals.length && totals.week(place) <= last; place++) {
       const position = totals.week(place) - first;
-      if (!roll.isIdle && !roll.admits(user, position)) continue;
+      if (!roll.isOpenToAll && !roll.admits(user, position)) continue;
       this.active[position]++;
       if (figure) this.moments[position].add(figure(totals, place), per ? per(totals, place) : 0);
     }
@@ -91,7 +91,7 @@ class WeekSums {
   /** The user is in the audience of the weeks from `joins` to `leaves`. */
   private addMember(user: number, joins: number, leaves: number): void {
     const { first, roll, record, ownValue, growth } = this;
-    if (!ownValue && roll.isIdle) {
+    if (!ownValue && roll.isOpenToAll) {
       growth[joins - first]++;
       growth[leaves + 1 - first]--;
       return;
@@ -103,7 +103,7 @@ class WeekSums {
       if (ownValue && hasValue) this.moments[position].add(value);
       growth[position]++;
       growth[position + 1]--;
-      if (roll.isIdle) continue;
+      if (roll.isOpenToAll) continue;
       const isActive = record.totals.find(week) >= 0;
       if (hasValue || isActive) roll.note(user, position, hasValue && isActive);
     }

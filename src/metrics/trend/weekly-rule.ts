@@ -1,6 +1,7 @@
-import { LOVE } from "../../engine/signals.js";
+import { sharedFloats, sharedIntegers } from "../../stats/shared-arrays.js";
 import type { Maybe } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
+import { LOVE } from "../../store/signals.js";
 import { findSurvey } from "../satisfaction/find-survey.js";
 import { predictorParts } from "../satisfaction/read-predictor.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
@@ -34,12 +35,20 @@ export async function weeklyRule(
     }
     case "SURVEYED_SATISFACTION": {
       const byUser = await readScores(reader, await findSurvey(reader, surface, metric.question), null);
-      const rows = [...byUser].flatMap(([user, weeks]) => [...weeks].map(([week, score]) => ({ user, week, score })));
+      const rows = [...byUser].flatMap(([user, weeks]) =>
+        [...weeks].map(([week, score]) => ({ user, week, score })),
+      );
+      const { length } = rows;
       const scores = {
-        users: Int32Array.from(rows, ({ user }) => user),
-        weeks: Int32Array.from(rows, ({ week }) => week),
-        scores: Float64Array.from(rows, ({ score }) => score),
+        users: sharedIntegers(length),
+        weeks: sharedIntegers(length),
+        scores: sharedFloats(length),
       };
+      rows.forEach(({ user, week, score }, row) => {
+        scores.users[row] = user;
+        scores.weeks[row] = week;
+        scores.scores[row] = score;
+      });
       return { kind: metric.kind, scores };
     }
   }

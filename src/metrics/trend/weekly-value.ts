@@ -1,6 +1,6 @@
 import type { WeekTotals } from "../../engine/layout/week-totals.js";
-import { LOVE } from "../../engine/signals.js";
 import { firstAtLeast } from "../../stats/first-at-least.js";
+import { LOVE } from "../../store/signals.js";
 import type { WeekSet } from "../coverage/week-set.js";
 import { Predictor, type PredictorParts } from "../satisfaction/predictor.js";
 import type { WeeklyRecord } from "../weeks/weekly-record.js";
@@ -52,7 +52,8 @@ export function weeklyValue(rule: WeeklyRule, counted: WeekSet): WeeklyValue {
     const predictor = new Predictor(rule.predictor);
     return meanOf(counted, (_, record, week, baselineWeek) => predictor.predict(record, week, baselineWeek));
   }
-  if (rule.kind === "SURVEYED_SATISFACTION") return meanOf(counted, (user, _, week) => scoreOf(rule.scores, user, week));
+  if (rule.kind === "SURVEYED_SATISFACTION")
+    return meanOf(counted, (user, _, week) => scoreOf(rule.scores, user, week));
   const figure = figureOf(rule);
   return meanOf(counted, (_, { totals }, week) => {
     const place = totals.find(week);

@@ -26,6 +26,7 @@ export async function reduceSeries<Question, Partial extends { turnouts: WeekTur
     listsTurnout: onTurnout !== undefined,
   };
   const partials = await reduce(reader, reducer, { ...question, ...attendance }, isSame ? counting[0] : null);
-  for (const { turnouts } of partials) turnouts.forEach((turnout, position) => onTurnout?.(weeks[position], turnout));
+  for (const { turnouts } of partials)
+    turnouts.forEach((turnout, position) => onTurnout?.(weeks[position], turnout));
   return partials;
 }

@@ -18,14 +18,14 @@ export interface WeekTurnout {
 /** Keeps the attendance of a series within a reducer. Weeks are told by their position in the series. */
 export class Roll {
   /** Whether all count and nobody asks who came, so that it need not be called. */
-  readonly isIdle: boolean;
+  readonly isOpenToAll: boolean;
   private readonly lists: { contributors: WordList; others: WordList }[];
 
   constructor(
     private readonly attendance: Attendance,
     weeks: number,
   ) {
-    this.isIdle = !attendance.admitted && !attendance.listsTurnout;
+    this.isOpenToAll = !attendance.admitted && !attendance.listsTurnout;
     this.lists = Array.from({ length: attendance.listsTurnout ? weeks : 0 }, () => ({
       contributors: new WordList(),
       others: new WordList(),
@@ -33,7 +33,10 @@ export class Roll {
   }
 
   get turnouts(): WeekTurnout[] {
-    return this.lists.map(({ contributors, others }) => ({ contributors: contributors.view(), others: others.view() }));
+    return this.lists.map(({ contributors, others }) => ({
+      contributors: contributors.view(),
+      others: others.view(),
+    }));
   }
 
   admits(user: number, position: number): boolean {

@@ -2,10 +2,10 @@ import { Timeline } from "../../engine/layout/timeline.js";
 import { TIMELINES } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
 import { SignalCounter } from "../../engine/signal-counter.js";
-import { LOVE } from "../../engine/signals.js";
 import { startOfWeek } from "../../store/calendar.js";
 import { Track } from "../../store/entities/track.js";
 import type { Reader } from "../../store/reader.js";
+import { LOVE } from "../../store/signals.js";
 import { compareText } from "../catalog/compare-text.js";
 import { findByKeys } from "../catalog/find.js";
 import { nameCounts, type SignalCounts, type UserWeek } from "./user-week.js";
@@ -22,14 +22,20 @@ export async function tracksOfWeeks(
   weeks: readonly UserWeek[],
   topOnly: boolean,
 ): Promise<WeekTrack[][]> {
-  const timelines = await readEach(reader, TIMELINES, weeks.map(({ user }) => user));
+  const timelines = await readEach(
+    reader,
+    TIMELINES,
+    weeks.map(({ user }) => user),
+  );
   const tallies = weeks.map(({ user, surface, week }) => {
     const timeline = timelines.get(user) ?? new Timeline();
     const counter = new SignalCounter(surface.key);
     const all: { key: number; counts: SignalCounts; love: number }[] = [];
     counter.open(timeline);
-    counter.visitTracks(timeline.indexAt(startOfWeek(week)), timeline.indexAt(startOfWeek(week + 1)), (key, measures) =>
-      all.push({ key, counts: nameCounts(measures), love: measures[LOVE] }),
+    counter.visitTracks(
+      timeline.indexAt(startOfWeek(week)),
+      timeline.indexAt(startOfWeek(week + 1)),
+      (key, measures) => all.push({ key, counts: nameCounts(measures), love: measures[LOVE] }),
     );
     const least = topOnly ? all.reduce((most, { love }) => Math.max(most, love), 1) : 0;
     return all.filter(({ love }) => love >= least);

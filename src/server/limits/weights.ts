@@ -38,6 +38,8 @@ export const WEIGHTS: Partial<Record<string, Weight>> = {
   "Overview.surfaces": { each: STATEMENT, once: SCAN },
   "Overview.eventNames": { each: STATEMENT, once: SCAN },
   "Overview.eventProperties": { each: STATEMENT },
+  "Overview.firstEventAt": { once: SCAN / 3 },
+  "Overview.lastEventAt": { once: SCAN / 3 },
   "Overview.userAttributes": { each: STATEMENT },
   "Overview.models": { each: STATEMENT },
   "Overview.coveredDays": { once: STATEMENT },

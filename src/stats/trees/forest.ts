@@ -62,7 +62,13 @@ export function flatten({ base, trees }: Forest, columns: number): FlatForest {
   return { base, columns, slots, thresholds, leaves };
 }
 
-export function predictorOf({ base, columns, slots, thresholds, leaves }: FlatForest): (row: ArrayLike<number>) => number {
+export function predictorOf({
+  base,
+  columns,
+  slots,
+  thresholds,
+  leaves,
+}: FlatForest): (row: ArrayLike<number>) => number {
   // Each feature twice: missing as the lowest value, and as the highest.
   const values = new Float64Array(2 * columns);
   return (row) => {

@@ -28,6 +28,10 @@ export async function readOutcome(
   outcome: number,
 ): Promise<{ users: Int32Array; values: Float64Array }> {
   const where = `experiment_key = ${experiment} and outcome_key = ${outcome}`;
-  const { users, columns } = await readUserRows(reader, { table: "outcomes", where, columns: ["value", "outcome_key"] });
+  const { users, columns } = await readUserRows(reader, {
+    table: "outcomes",
+    where,
+    columns: ["value", "outcome_key"],
+  });
   return { users, values: columns[0] };
 }

@@ -51,7 +51,9 @@ async function readAll(reader: Reader, source: RowSource): Promise<UserRows> {
   const { last } = await reader.row<{ last: number }>("select coalesce(max(key), 0) as last from users");
   const parts: Buffer[] = [];
   for (let from = 0; from <= last; from += USERS_A_READ)
-    parts.push(await readPacked(reader, source, "user_key >= $1 and user_key < $2", [from, from + USERS_A_READ]));
+    parts.push(
+      await readPacked(reader, source, "user_key >= $1 and user_key < $2", [from, from + USERS_A_READ]),
+    );
   return unpack(parts);
 }
 
