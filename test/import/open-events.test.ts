@@ -1,9 +1,6 @@
 import { readFileSync } from "node:fs";
-import { describe, expect, jest, test } from "@jest/globals";
-import { FileReading } from "../../src/import/file-reading.js";
-import { ServiceLog } from "../../src/import/formats/service-log.js";
-import { readingNotes } from "../../src/import/reading-notes.js";
-import { EventBatch } from "../../src/store/events/event-batch.js";
+import { describe, expect, test } from "@jest/globals";
+import { storedEvents } from "../support/stored-events.js";
 import { accountRow, useImporter } from "./importer.js";
 import { zip } from "./zip.js";
 
@@ -12,31 +9,23 @@ const importer = useImporter();
 const AT = "2025-05-06T07:08:09.000Z";
 const TIME = Date.parse(AT);
 const pairs = (...texts) => texts.map((text) => text.split("="));
-const withValues = (event) => Object.fromEntries(Object.entries(event).filter(([, value]) => value != null));
+const byTimeAndName = (a, b) =>
+  a.timestamp - b.timestamp || a.name.localeCompare(b.name, "en") || a.msPlayed - b.msPlayed;
 
-/** What reading a file gives before anything is saved. Events have only the fields that hold a value. */
+const withValues = (event) =>
+  Object.fromEntries(
+    Object.entries(event).filter(([, value]) => value !== null && JSON.stringify(value) !== "{}"),
+  );
+
+/** Imports a file into an empty store. Gives its report, and the stored events with only the fields that hold a value. */
 async function read(content, options = {}) {
-  const events = [];
-  const add = jest
-    .spyOn(EventBatch.prototype, "add")
-    .mockImplementation((row) => void events.push(withValues(row)));
-  const reading = new FileReading(options, () => undefined);
-  try {
-    const [part] = await reading.read(importer.write("file", content));
-    const relative = (messages) => messages.map((text) => text.replaceAll(`${importer.folder}/`, ""));
-    return {
-      kind: part?.format.name,
-      events,
-      leftOut: part?.leftOut,
-      notes: part && readingNotes(part, options),
-      problems: relative(reading.problems),
-      warnings: relative(reading.warnings),
-      passedOver: reading.passedOver,
-    };
-  } finally {
-    add.mockRestore();
-    await reading.close();
-  }
+  await importer.empty();
+  const [{ parts, problems, warnings = [], passedOver }] = await importer.importPath(
+    importer.write("file", content),
+    options,
+  );
+  const events = (await storedEvents(importer.service.store)).map(withValues);
+  return { ...parts[0], events: events.sort(byTimeAndName), problems, warnings, passedOver };
 }
 
 const namesIn = async (content, options = {}) =>
@@ -96,6 +85,7 @@ u,,${AT},Order Paid,,007,9.5,web,
     const { events, notes, problems, warnings } = await read(await content());
     expect({ events, notes, problems, warnings }).toEqual({
       events: [
+        { ...common, name: "Order Paid", id: "007", value: 9.5, properties: { platform: "web" } },
         {
           ...common,
           trackId: "t",
@@ -105,7 +95,6 @@ u,,${AT},Order Paid,,007,9.5,web,
           properties: { platform: "ios", version: "5.0b" },
         },
         { ...common, trackId: "t", name: "playlist_add" },
-        { ...common, name: "Order Paid", id: "007", value: 9.5, properties: { platform: "web" } },
       ],
       notes: ["events: 1 Order Paid, 1 play, 1 playlist_add", "properties: platform, version"],
       problems: [],
@@ -162,7 +151,7 @@ describe("--property", () => {
   test("finds a key that only a late record has, and refuses one that none has", async () => {
     const record = { user_id: "u", timestamp: AT, event: "visit" };
     const records = [...Array(5000).fill(record), { ...record, device: { os: "ios" } }];
-    expect((await read(records, { property: ["device.os"] })).events.at(-1).properties).toEqual({
+    expect((await read(records, { property: ["device.os"] })).events[0].properties).toEqual({
       "device.os": "ios",
     });
     expect((await read(records, { property: ["os"] })).problems).toEqual([
@@ -205,8 +194,8 @@ u,t,${AT},Track Played,45000`;
 
   test("keeps its name, without the durations, once it is confirmed", async () => {
     const { events, problems } = await read(LOG, { event: pairs("Track Played=Track Played") });
-    expect([events[2], problems]).toEqual([
-      { userId: "u", trackId: "t", timestamp: TIME, name: "Track Played" },
+    expect([events.slice(1), problems]).toEqual([
+      [{ userId: "u", trackId: "t", timestamp: TIME, name: "Track Played" }],
       [],
     ]);
   });
@@ -241,7 +230,12 @@ test("an event_id that stands for a type of event gets a warning, and correction
 test("equal rows with only a date are further events, unless they have an id", async () => {
   const rows = ["9.5,", "9.50,", "3,", "3,e1", "3,e1"].map((rest) => `u,1970-01-01,purchase,${rest}`);
   const { events } = await read(["user_id,timestamp,event,value,event_id", ...rows].join("\n"));
-  expect(events.map(({ timestamp }) => timestamp)).toEqual([0, 1, 0, 0, 0]);
+  expect(events.map(({ timestamp, value, id = "no id" }) => `${timestamp} ${value} ${id}`).sort()).toEqual([
+    "0 3 e1",
+    "0 3 no id",
+    "0 9.5 no id",
+    "1 9.5 no id",
+  ]);
 });
 
 describe("a table with no track column", () => {
@@ -287,11 +281,18 @@ describe("a table with no track column", () => {
 });
 
 test("a log of songs by name takes names, values, ids and properties too", async () => {
-  const add = jest.spyOn(ServiceLog.prototype, "add");
   const log = `artist,track,date,event,value,event_id,os\nBand,Song,${AT},tip,2,e1,ios`;
-  expect(await read(log, { property: ["os"] })).toMatchObject({ notes: ["events: 1 tip", "properties: os"] });
-  expect(add.mock.calls).toMatchObject([
-    ["me", { id: "Band - Song" }, { name: "tip", value: 2, id: "e1", properties: { os: "ios" } }],
+  const { notes, events } = await read(log, { property: ["os"] });
+  expect(notes).toEqual(["events: 1 tip", "properties: os"]);
+  expect(events).toEqual([
+    {
+      userId: "me",
+      trackId: "Band - Song",
+      timestamp: TIME,
+      name: "tip",
+      value: 2,
+      id: "e1",
+      properties: { os: "ios" },
+    },
   ]);
-  add.mockRestore();
 });

@@ -43,7 +43,7 @@ export class ServiceLog {
 
   add(userId: string, song: Song, event: Pick<EventRow, "timestamp"> & Partial<EventRow>): void {
     const { timestamp, name = "play", msPlayed = null, listened = null, context = null } = event;
-    this.batch.add(validEvent({ userId, trackId: song.id, timestamp, name, msPlayed, listened, context }));
+    this.batch.add(validEvent({ ...event, userId, trackId: song.id, name, msPlayed, listened, context }));
     this.songs.add(song);
     if (song.uri === null) return;
     const user = this.batch.users.numberOf(userId);
