@@ -5,6 +5,7 @@ import { exportStore } from "../../src/import/export/export-store.js";
 import { eraseUser } from "../../src/store/erase-user.js";
 import { readSlices, readUserRange, unpackEvents } from "../../src/store/events/read-log.js";
 import { recordEvents } from "../../src/store/events/record-events.js";
+import { KNOWN_NAMES } from "../../src/store/rows.js";
 import { upsertUsers } from "../../src/store/upsert-catalog.js";
 import { useImporter } from "../import/importer.js";
 import { CITUS_WORKERS } from "../support/database.js";
@@ -28,6 +29,21 @@ const fileOf = (events) =>
 const load = (events, options = {}) => importer.import(fileOf(events), options, "events.jsonl");
 const undo = (events) => load(events, { remove: true });
 const erase = (id) => service.store.write((writer) => eraseUser(writer, id));
+
+/** The ids and values that the store has, but for the known event names. */
+const namedThings = () =>
+  importer.rows(
+    `select id from users union all select id from tracks union all select id from contexts
+     union all select id from event_names where key >= ${KNOWN_NAMES.length}
+     union all select id from property_names union all select value from property_values`,
+  );
+
+let exportCount = 0;
+async function exported() {
+  const folder = join(importer.folder, `export-${++exportCount}`);
+  await exportStore(service.store, folder);
+  return folder;
+}
 
 /** All that the engine is told of an event, as text. */
 const describeEvent = ({ userId, trackId, timestamp, name, msPlayed, context, value, properties }) =>
@@ -158,7 +174,6 @@ test("any live writes, files, removals and restores give the naive log, to a fre
     fc.nat(2),
     events,
   );
-  let exports = 0;
   const property = fc.asyncProperty(
     files,
     fc.array(step, { minLength: 8, maxLength: 14 }),
@@ -183,8 +198,7 @@ test("any live writes, files, removals and restores give the naive log, to a fre
           ({ stored } = await undo(files[file]));
           said = said.filter(({ source }) => source !== file);
         } else if (action === "restore" && said.length > 0) {
-          const folder = join(importer.folder, `export-${++exports}`);
-          await exportStore(service.store, folder);
+          const folder = await exported();
           await importer.empty();
           for (const time of ["first", "second"]) {
             const reports = await importer.importPath(folder);
@@ -206,6 +220,8 @@ test("any live writes, files, removals and restores give the naive log, to a fre
           changed.length,
         ]);
       }
+      for (const id of ["ann", "bo"]) await erase(id);
+      expect(await namedThings()).toEqual([]);
     },
   );
   await fc.assert(property, { seed: Number(process.env.WRITES_SEED ?? 1), numRuns: 20 });
@@ -223,6 +239,31 @@ test("removing a file of corrections brings back what it corrected, and importin
   expect(await values()).toEqual([30]);
   expect(await undo(corrections)).toMatchObject({ stored: 1 });
   expect(await values()).toEqual([10]);
+});
+
+test.each([
+  ["a property", null],
+  ["an event with an id", "1"],
+])("the newest export wins where %s returns to an earlier value", async (_, id) => {
+  const folders = [];
+  for (const plan of ["a", "b", "a", "c"]) {
+    await service.addEvents([event("view", { id, properties: { plan } })]);
+    folders.push(await exported());
+  }
+  await importer.empty();
+  const plans = [];
+  for (const at of [0, 1, 0, 2, 1, 3, 2]) {
+    await importer.importPath(folders[at]);
+    plans.push(...(await storedEvents(service.store)).map(({ properties }) => properties.plan));
+  }
+  expect(plans).toEqual(["a", "b", "b", "a", "a", "c", "c"]);
+});
+
+test("a file's rows in another order are the same file, and correct nothing", async () => {
+  const rows = [10, 20].map((value) => event("purchase", { id: "1", value }));
+  await load(rows);
+  expect(await load(rows.toReversed())).toMatchObject({ stored: 0, present: 2 });
+  expect(await storedEvents(service.store)).toMatchObject([{ value: 20 }]);
 });
 
 test("a slice that holds only a replaced version is widened to its user", async () => {
@@ -348,6 +389,19 @@ describe("names, contexts and values", () => {
     await erase("ann");
     expect([await traces(), await wholeLog()]).toEqual([[], [describeEvent(shared)]]);
     expect(await tablesHolding(service.database.url, `${MONDAY + 12_345}`)).toEqual([]);
+  });
+
+  test.each([
+    ["batch", (rows) => service.addEvents(rows)],
+    ["file", load],
+  ])("that a later row of the same %s replaced go with their user", async (_, write) => {
+    const corrected = event("view", { id: own.id });
+    const withOs = (os) => event("view", { timestamp: MONDAY + HOUR, properties: { os } });
+    await write([corrected, withOs("ios")]);
+    await write([{ ...own, trackId: "secret track" }, corrected, withOs("secret too"), withOs("ios")]);
+    expect(await wholeLog()).toEqual([corrected, withOs("ios")].map(describeEvent).sort());
+    await erase("ann");
+    expect(await namedThings()).toEqual([]);
   });
 
   test("that only a removed file had go", async () => {

@@ -1,5 +1,5 @@
 import { type EventIds, eventRow } from "../../store/events/event-row.js";
-import { areAlike, type Entry, LIVE, NO_ID, type StoredEvent } from "../../store/events/event.js";
+import { areAlike, type Entry, type StoredEvent } from "../../store/events/event.js";
 import { listEvents } from "../../store/events/list-events.js";
 import { latestOf, type Versions } from "../../store/events/versions.js";
 import type { Reader } from "../../store/reader.js";
@@ -26,13 +26,6 @@ function fieldsOf(event: StoredEvent, ids: EventIds): object {
   };
 }
 
-/** A live write that a later one has replaced can never count again. */
-function withoutReplaced(versions: Versions): Versions {
-  if (versions[0].id === NO_ID) return versions;
-  const lastLive = versions.findLast(({ source }) => source === LIVE);
-  return versions.filter((entry) => entry.source !== LIVE || entry === lastLive);
-}
-
 /** An event as it counts, with its sources. Where those say different things, it has each one's word too, in order. */
 function lineOf(versions: Versions, ids: EventIds, sourceOf: (entry: Entry) => string): object {
   const latest = latestOf(versions);
@@ -53,9 +46,7 @@ function eventsThatAre(which: "counting" | "setAside") {
     );
     const names = new Map(sources.map(({ key, name }) => [key, name]));
     for await (const { events, ids } of listEvents(reader, which))
-      yield events.map((versions) =>
-        lineOf(withoutReplaced(versions), ids, ({ source }) => names.get(source) ?? "live"),
-      );
+      yield events.map((versions) => lineOf(versions, ids, ({ source }) => names.get(source) ?? "live"));
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Match } from "./beside-stored.js";
 import { areAlike, type Entry, LIVE, NO_ID } from "./event.js";
-import { latestOf } from "./versions.js";
+import { latestOf, type Versions } from "./versions.js";
 
 /** What a write does to each event that it gives. */
 export interface Edit {
@@ -16,12 +16,12 @@ export interface Edit {
 export const ADD_LIVE: Edit = {
   action: "add",
   pick({ stored, given }) {
-    const entry = latestOf(given);
-    return isDecidedLive(stored, entry) ? [] : [entry];
+    const entries = versionsToKeep(stored, given);
+    return entries.length === 1 && isDecidedLive(stored, entries[0]) ? [] : entries;
   },
 };
 
-function isDecidedLive(stored: Match["stored"], entry: Entry): boolean {
+function isDecidedLive(stored: Versions, entry: Entry): boolean {
   const last = stored.at(-1);
   if (entry.id !== NO_ID) return last?.source === LIVE && areAlike(last, entry);
   return (
@@ -33,20 +33,56 @@ function isDecidedLive(stored: Match["stored"], entry: Entry): boolean {
   );
 }
 
-/** A file has one entry for each event. Importing it again adds none, and so undoes no later correction. */
+/** A file speaks of each event once. Importing it again adds nothing, and so undoes no later correction. */
 export const ADD_FILE: Edit = {
   action: "add",
-  pick: ({ stored, given }) => unsaid(stored, given.length === 1 ? given : [latestOf(given)]),
+  pick: ({ stored, given }) =>
+    stored.some(({ source }) => source === given[0].source) ? [] : versionsToKeep(stored, given),
 };
 
-/** An export gives every version of an event, in order. */
-export const RESTORE: Edit = { action: "add", pick: ({ stored, given }) => unsaid(stored, given) };
+/**
+ * What the given versions come to, after each replaced one that names something which no other entry does. The write
+ * has created a key for that, and only an entry leads an erasure or a removal to it.
+ */
+function versionsToKeep(stored: Versions, given: Versions): Versions {
+  if (given.length === 1) return given;
+  const latest = latestOf(given);
+  const named = new Set([...stored, latest].flatMap(keysIn));
+  const replaced = given.filter((entry) => {
+    const { size } = named;
+    for (const key of keysIn(entry)) named.add(key);
+    return named.size > size;
+  });
+  return [...replaced, latest];
+}
 
-function unsaid(stored: Match["stored"], entries: readonly Entry[]): readonly Entry[] {
-  if (stored.length === 0) return entries;
-  return entries.filter(
-    (entry) => !stored.some((old) => old.source === entry.source && areAlike(old, entry)),
-  );
+function keysIn({ track, context, name, properties }: Entry): string[] {
+  return [
+    `track ${track}`,
+    `context ${context}`,
+    `name ${name}`,
+    ...properties.map(({ value }) => `value ${value}`),
+  ];
+}
+
+/**
+ * An export gives every version of an event, in order. Those from the first that the store lacks at its place are
+ * added, so a newer export wins even where it returns to an earlier value, and an older one changes nothing.
+ */
+export const RESTORE: Edit = {
+  action: "add",
+  pick({ stored, given }) {
+    // Sources that all agree are listed in no order.
+    if (given.every((entry) => areAlike(entry, given[0])))
+      return given.filter((entry) => !stored.some((old) => areSameWord(old, entry)));
+    let found = 0;
+    for (const old of stored) if (found < given.length && areSameWord(old, given[found])) found++;
+    return given.slice(found);
+  },
+};
+
+function areSameWord(a: Entry, b: Entry): boolean {
+  return a.source === b.source && areAlike(a, b);
 }
 
 export function removeFrom(sources: readonly number[]): Edit {
