@@ -96,7 +96,14 @@ test("an export imported into an empty store gives the same answers, and the sam
 
 test("every table is exported, unless it is derived or only keeps the store's own books", async () => {
   const NOT_EXPORTED = ["api_keys", "store", "changes", "migrations", "imports", "pages", "reserved_keys"];
-  const WITH_EVENTS = ["events", "contexts", "event_names", "property_names", "property_values"];
+  const WITH_EVENTS = [
+    "events",
+    "contexts",
+    "event_names",
+    "property_names",
+    "property_values",
+    "lesser_users",
+  ];
   const tables = await importer.rows(
     "select tablename as name from pg_tables where schemaname = current_schema()",
   );

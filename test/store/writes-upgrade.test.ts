@@ -56,6 +56,7 @@ test("an upgrade keeps every source's row of events that share a time, and what 
   stores.afterwards(() => store.close());
   const durations = async () => (await storedEvents(store)).map(({ msPlayed }) => msPlayed).sort();
   expect(await durations()).toEqual([1, 2, 3, 4]);
+  expect(await sql(url, "table lesser_users")).toEqual([{ user_key: 1 }]);
   expect(await sql(url, "select id from contexts")).toEqual([{ id: "radio" }]);
 
   const batch = EventBatch.of([1, 3, 6].map((msPlayed) => play("ann", "x", MONDAY, { msPlayed })));

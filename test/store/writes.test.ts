@@ -287,6 +287,30 @@ test("a follower sees a scrobble give way to a live play at another time", async
   expect(await follower.catchUp()).toEqual([describeEvent(fuller)]);
 });
 
+test("only the users who have a scrobble are read whole, and only for as long as they do", async () => {
+  const scrobbles = `uts,artist,track\n${MONDAY / 1000 + 1},Band,Song`;
+  const widened = () =>
+    service.store.read(async (reader) => {
+      const users = await reader.rows<any>("select key, id from users order by key");
+      const { slices } = await readSlices(
+        reader,
+        users.flatMap(({ key }) => [0, HOUR].map((at) => ({ user: key, from: at, to: at }))),
+      );
+      return slices
+        .filter(({ to }) => to === Infinity)
+        .map(({ user }) => users.find(({ key }) => key === user).id);
+    });
+  await service.addEvents([play("ann", "x", MONDAY)]);
+  for (const user of ["bo", "cy"]) await importer.import(scrobbles, { user });
+  await load([play("ann", "x", MONDAY + HOUR)]);
+  expect(await importer.rows("select first_at from changes order by version desc limit 1")).toEqual([
+    { first_at: [MONDAY + HOUR] },
+  ]);
+  expect(await widened()).toEqual(["bo", "cy"]);
+  await importer.import(scrobbles, { user: "bo", remove: true });
+  expect(await widened()).toEqual(["cy"]);
+});
+
 test("of writers that send the same events at once, one stores each", async () => {
   const events = range(60).map((n) =>
     event(`name ${n % 7}`, {

@@ -1,5 +1,6 @@
 import { startOfWeek, WEEK } from "../calendar.js";
 import { noteLostVisitor } from "../concerts/lost-visitor.js";
+import { relistLesserUsers } from "../overlap/lesser-users.js";
 import { SourceTally } from "../sources/source-tally.js";
 import { userTables } from "../user-tables.js";
 import { describeByDatedRows } from "../users/save-users.js";
@@ -46,8 +47,10 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
   }
   if (stays) await sources.countUser(writer, user, 1);
   await sources.save(writer);
-  if (stays) await describeByDatedRows(writer, user);
-  else await writer.run("delete from users where key = $1", [user]);
+  if (stays) {
+    await relistLesserUsers(writer, [user]);
+    await describeByDatedRows(writer, user);
+  } else await writer.run("delete from users where key = $1", [user]);
 
   await forgetTraces(writer, user);
   writer.changes.noteEvents(user, -Infinity, Infinity, 0);

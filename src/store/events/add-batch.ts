@@ -2,6 +2,7 @@ import { Erasures } from "../erasure/erasures.js";
 import { ImportWriter } from "../import-writer.js";
 import { createKeys } from "../keys.js";
 import { cover } from "../overlap/coverage.js";
+import { findLesserUsers, relistLesserUsers } from "../overlap/lesser-users.js";
 import { NO_OVERLAP } from "../overlap/overlap.js";
 import { readOverlap } from "../overlap/read-overlap.js";
 import type { Span } from "../overlap/spans.js";
@@ -57,12 +58,17 @@ export async function addBatch(
       const user = batch.users.find(span.userId);
       if (user !== undefined) cover(overlap.coverage, keys.users[user], span);
     }
+    const lesserUsers = await findLesserUsers(writer, overlap, keys.users);
+    const isLesser = keys.sources.map((source) => overlap.kinds.has(source));
+    if (isLesser.includes(true))
+      batch.forEach((user, { source }) => isLesser[source] && lesserUsers.add(keys.users[user]));
     const outcome = new Outcome();
-    await changeEntries(writer, batch, keys, { edit, overlap, outcome, sources }, onProgress);
+    await changeEntries(writer, batch, keys, { edit, overlap, lesserUsers, outcome, sources }, onProgress);
 
     await reservations?.takeUp(() => erasures.areCurrent(writer, given.users.ids));
     await erasures.noteLaterEvents(writer, batch.users.ids);
     await sources.save(writer);
+    await relistLesserUsers(writer, [...lesserUsers]);
     return { outcome, erased: given.size - batch.size, tracks: batch.tracks.ids };
   } finally {
     if (batch !== given) batch.close();

@@ -42,13 +42,13 @@ export function periodOf(entries: readonly Entry[]): Slice {
 export async function besideStored(
   transaction: Transaction,
   chunk: GivenUser[],
-  reach: Reach,
+  reachOf: (user: number) => Reach,
   newest = Infinity,
 ): Promise<Iterable<Match[]>> {
   const wanted = chunk
     .filter(({ user }) => user <= newest)
-    .map(({ entries }) => {
-      const given = entries();
+    .map(({ user, entries }) => {
+      const [given, reach] = [entries(), reachOf(user)];
       return { slices: SLICES[reach](given), ids: reach === "user" ? [] : idsOf(given) };
     });
   const [byTime, byId] = (

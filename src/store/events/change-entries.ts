@@ -18,7 +18,8 @@ export async function changeEntries(
   onProgress?: OnProgress,
 ): Promise<void> {
   const isLarge = batch.size > EVENTS_A_CHUNK;
-  const reach: Reach = change.overlap.kinds.size > 0 ? "user" : isLarge ? "period" : "times";
+  const reachOf = (user: number): Reach =>
+    change.lesserUsers.has(user) ? "user" : isLarge ? "period" : "times";
   const newest = isLarge ? await newestUser(writer) : Infinity;
 
   let done = 0;
@@ -26,7 +27,7 @@ export async function changeEntries(
   let saving: Promise<void> | undefined;
   for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK)) {
     // The reading is queued ahead of the last chunk's writing, which is of other users.
-    const waiting = Promise.all([besideStored(writer, chunk, reach, newest), saving]);
+    const waiting = Promise.all([besideStored(writer, chunk, reachOf, newest), saving]);
     saving = planned?.save();
     // A failure surfaces at the next await of it.
     saving?.catch(() => undefined);

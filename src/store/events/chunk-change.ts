@@ -14,8 +14,9 @@ import type { Versions } from "./versions.js";
 /** What a write does, and where it keeps count. */
 export interface Change {
   edit: Edit;
-  /** If any source can give way, whole users are read, to count what does. */
   overlap: Overlap;
+  /** Those who are lesser before or after it. They are read whole, to count what gives way. */
+  lesserUsers: ReadonlySet<number>;
   outcome: Outcome;
   sources: SourceTally;
   /** Is told of each entry that is removed. */
@@ -114,8 +115,8 @@ export class ChunkChange {
   /** Tells readers that the events at the times of these entries may have changed. */
   private note(entries: readonly Entry[], rowsAdded: number): void {
     if (entries.length === 0) return;
-    const { user, from, to } =
-      this.change.overlap.kinds.size > 0 ? wholeOf(entries[0].user) : periodOf(entries);
+    const { user } = entries[0];
+    const { from, to } = this.change.lesserUsers.has(user) ? wholeOf(user) : periodOf(entries);
     this.writer.changes.noteEvents(user, from, to, rowsAdded);
   }
 }

@@ -1,4 +1,5 @@
 import type { Slice } from "../changes/write-changes.js";
+import { findLesserUsers } from "../overlap/lesser-users.js";
 import { readOverlap } from "../overlap/read-overlap.js";
 import type { Transaction } from "../transaction.js";
 import {
@@ -40,7 +41,8 @@ export async function readSlices(
   wanted: readonly Slice[],
 ): Promise<{ slices: readonly Slice[]; events: PackedEvents }> {
   const overlap = await readOverlap(transaction, keysOf(wanted));
-  let slices = overlap.kinds.size > 0 ? widen(wanted, () => true) : wanted;
+  const lesser = await findLesserUsers(transaction, overlap, keysOf(wanted));
+  let slices = widen(wanted, (user) => lesser.has(user));
   let users = await rowsInSlices(transaction, slices);
 
   const withIds = new Set(keysOf(users.filter(({ hasIds }) => hasIds)));

@@ -1,3 +1,4 @@
+import { findLesserUsers, relistLesserUsers } from "../overlap/lesser-users.js";
 import { readOverlap } from "../overlap/read-overlap.js";
 import { SourceTally } from "../sources/source-tally.js";
 import type { Writer } from "../writer.js";
@@ -18,9 +19,17 @@ export async function removeBatch(
   await writer.holdOffErasure();
   const keys = await findBatchKeys(writer, batch);
   const overlap = await readOverlap(writer, keys.users);
+  const lesserUsers = await findLesserUsers(writer, overlap, keys.users);
   const [outcome, sources, looseKeys] = [new Outcome(), new SourceTally(), new LooseKeys()];
-  await changeEntries(writer, batch, keys, { edit, overlap, outcome, sources, looseKeys }, onProgress);
+  await changeEntries(
+    writer,
+    batch,
+    keys,
+    { edit, overlap, lesserUsers, outcome, sources, looseKeys },
+    onProgress,
+  );
   await sources.save(writer);
+  await relistLesserUsers(writer, [...lesserUsers]);
   await looseKeys.deleteUnused(writer);
   return outcome;
 }

@@ -9,6 +9,7 @@ import { SourceTally } from "../sources/source-tally.js";
 import type { Origin } from "../sources/source.js";
 import type { Writer } from "../writer.js";
 import type { Period } from "./coverage.js";
+import { findLesserUsers } from "./lesser-users.js";
 import { readOverlap } from "./read-overlap.js";
 
 /** A stretch of one user's extended history: when its first and its last play ended. */
@@ -119,7 +120,11 @@ async function changeSpans(
   if (before.kinds.size === 0) return spans.length;
 
   const after = await readOverlap(writer, users);
-  for (const user of new Set(spans.map((span) => span.user))) {
+  for (const user of await findLesserUsers(
+    writer,
+    after,
+    spans.map((span) => span.user),
+  )) {
     writer.changes.noteEvents(user, -Infinity, Infinity, 0);
     if (!outcome) continue;
     for (const { packed } of await rowsInRange(writer, { first: user, last: user })) {

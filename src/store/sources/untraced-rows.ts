@@ -62,7 +62,7 @@ async function takeCensus(writer: Writer, batch: EventBatch, source: number): Pr
 
   const census: Census = { all: 0, held: 0, missing: 0 };
   for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK)) {
-    for (const matches of await besideStored(writer, chunk, "period")) {
+    for (const matches of await besideStored(writer, chunk, () => "period")) {
       for (const { stored, given } of matches.filter((match) => match.given.length > 0)) {
         const [{ user, at }] = given;
         census.all++;
