@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "@jest/globals";
+import { expect, jest, test } from "@jest/globals";
 import { eraseUser } from "../../src/store/erase-user.js";
+import { addBatch } from "../../src/store/events/add-batch.js";
+import { RESTORE } from "../../src/store/events/edits.js";
 import { EventBatch } from "../../src/store/events/event-batch.js";
+import { SILENCE_LIMITS } from "../../src/store/import-writer.js";
 import { LOCKS } from "../../src/store/locks.js";
 import { addSource } from "../../src/store/sources/add-source.js";
 import { upsertUsers } from "../../src/store/upsert-catalog.js";
@@ -19,8 +22,13 @@ const erase = (id) => service.store.write((writer) => eraseUser(writer, id));
 const held = async () =>
   (await storedEvents(service.store)).map(({ userId, trackId }) => `${userId} ${trackId}`).sort();
 
+const UNDER_WAY = `select from pg_locks where classid = ${LOCKS.importing} and database = (select oid from pg_database where datname = current_database())`;
+const isImporting = async () => (await importer.rows(UNDER_WAY)).length > 0;
+
+const addFile = (writer, batch) => addSource(writer, { kind: "exact", batch });
+
 /** Imports events, and runs `meanwhile` once they are staged. Gives the report, and how often the import began. */
-async function importWith(events, meanwhile) {
+async function importWith(events, meanwhile, add = addFile) {
   let attempts = 0;
   const { outcome, erased } = await service.store.import((writer) => {
     const endStaging = writer.holdOffErasure.bind(writer);
@@ -30,7 +38,7 @@ async function importWith(events, meanwhile) {
         return endStaging();
       };
     }
-    return addSource(writer, { kind: "exact", batch: EventBatch.of(events) });
+    return add(writer, EventBatch.of(events));
   });
   return { stored: outcome.changed, erased, attempts };
 }
@@ -70,6 +78,30 @@ test.each([
     report,
   );
   expect(await held()).toEqual(events);
+});
+
+test("a live write does not wait for a restore of the same live events, and each counts once", async () => {
+  const events = [play("ann", "x", MONDAY), play("ann", "y", MONDAY), play("bo", "x", MONDAY, { id: "1" })];
+  const restore = (writer, batch) => addBatch(writer, batch, { origins: ["live"], edit: RESTORE });
+  expect(await importWith(events, () => service.addEvents(events), restore)).toMatchObject({ attempts: 1 });
+  expect(await held()).toEqual(["ann x", "ann y", "bo x"]);
+});
+
+test("a long silence ends even a staging import, which starts over when it wakes", async () => {
+  const limit = jest.replaceProperty(SILENCE_LIMITS, "alwaysMs", 300);
+  const report = await importWith([play("ann", "x", MONDAY)], async () => {
+    while (await isImporting()) await sleep(20);
+  }).finally(() => limit.restore());
+  expect([report.attempts, await held()]).toEqual([2, ["ann x"]]);
+});
+
+test("a short one does not, though another import waits for its turn", async () => {
+  let second;
+  const report = await importWith([play("ann", "x", MONDAY)], async () => {
+    second = importWith([play("bo", "x", MONDAY)], () => undefined);
+    await sleep(1500);
+  });
+  expect([report.attempts, (await second).attempts, await held()]).toEqual([1, 1, ["ann x", "bo x"]]);
 });
 
 test("a dry run leaves no trace", async () => {
@@ -151,8 +183,7 @@ test("a killed importer leaves no user or track, and an erasure clears what it h
   const { child, done } = await suspendedImport();
   child.kill("SIGKILL");
   await done;
-  const underWay = `select from pg_locks where classid = ${LOCKS.importing} and database = (select oid from pg_database where datname = current_database())`;
-  while ((await importer.rows(underWay)).length > 0) await sleep(20);
+  while (await isImporting()) await sleep(20);
   expect(await tablesHolding(service.database.url, "new-")).toEqual(["reserved_keys"]);
   await erase("new-1");
   expect(await tablesHolding(service.database.url, "new-")).toEqual([]);

@@ -3,9 +3,9 @@ import { entriesToSetAside, type Overlap } from "../overlap/overlap.js";
 import type { SourceTally } from "../sources/source-tally.js";
 import type { Writer } from "../writer.js";
 import { type Match, periodOf } from "./beside-stored.js";
-import type { Edit } from "./edits.js";
+import { type Edit, RESTORE } from "./edits.js";
 import { deleteEntries, NewEntries } from "./entry-columns.js";
-import type { Entry } from "./event.js";
+import { type Entry, LIVE } from "./event.js";
 import type { Outcome } from "./outcome.js";
 import { wholeOf } from "./read-rows.js";
 import type { LooseKeys } from "./loose-keys.js";
@@ -79,7 +79,7 @@ export class ChunkChange {
       if (picked[event].length === 0) return versions;
       let next = versions.length === 0 ? 0 : versions[versions.length - 1].revision + 1;
       for (const entry of picked[event]) {
-        entry.revision = Math.max(next, nextAt.get(entry.at) ?? 0);
+        entry.revision = this.revisionFrom(Math.max(next, nextAt.get(entry.at) ?? 0), entry);
         nextAt.set(entry.at, (next = entry.revision + 1));
         added.push(entry);
       }
@@ -95,6 +95,13 @@ export class ChunkChange {
     }
     this.note(added.concat(superseded), added.length);
     return remaining;
+  }
+
+  /** A restore brings entries of live writes too. They take the odd revisions, so that no live write waits for their keys. */
+  private revisionFrom(least: number, { source }: Entry): number {
+    if (source !== LIVE) return least;
+    const remainder = this.change.edit === RESTORE ? 1 : 0;
+    return least % 2 === remainder ? least : least + 1;
   }
 
   private remove(stored: Versions[], picked: Versions[]): Versions[] {
