@@ -1,7 +1,7 @@
 import type { Addition } from "../store/events/add-batch.js";
 import type { EventBatch } from "../store/events/event-batch.js";
 import type { Outcome } from "../store/events/outcome.js";
-import { addSource, type SourceFile } from "../store/sources/add-source.js";
+import { type SourceFile, stageSource } from "../store/sources/add-source.js";
 import { purgeSource, type Removal, removeSource } from "../store/sources/remove-source.js";
 import type { Writer } from "../store/writer.js";
 import type { Intake, Saved } from "./format.js";
@@ -22,12 +22,14 @@ export function batchIntake(
 ): BatchIntake {
   return {
     add,
-    stagesEvents: true,
-    async save(writer, onProgress) {
-      const addition = await addSource(writer, { ...describe(), batch }, onProgress);
-      await saveMore?.(writer, addition);
-      return reportAddition(batch, addition);
-    },
+    ...inTwoSteps(async (writer, onProgress) => {
+      const finish = await stageSource(writer, { ...describe(), batch }, onProgress);
+      return async () => {
+        const addition = await finish();
+        await saveMore?.(writer, addition);
+        return reportAddition(batch, addition);
+      };
+    }),
     async remove(writer, onProgress, listing, force) {
       const file = { ...describe(), batch };
       return reportRemoval(
@@ -39,6 +41,10 @@ export function batchIntake(
     },
     close: () => batch.close(),
   };
+}
+
+export function inTwoSteps(stage: NonNullable<Intake["stage"]>): Pick<Intake, "stage" | "save"> {
+  return { stage, save: (writer, onProgress) => stage(writer, onProgress).then((finish) => finish()) };
 }
 
 export function reportAddition({ size }: EventBatch, { outcome, erased }: Addition): Saved {

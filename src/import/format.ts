@@ -40,8 +40,8 @@ export interface Intake {
   end?: () => Record<string, number>;
   /** Runs in the file's transaction, and again if that is retried. */
   save: (writer: Writer, onProgress: OnProgress) => Promise<Saved>;
-  /** Whether `save` begins by staging events, which holds up no other write. */
-  stagesEvents?: boolean;
+  /** `save` in two steps: it stages events, which holds up no other write, and gives the step that does the rest. */
+  stage?: (writer: Writer, onProgress: OnProgress) => Promise<() => Promise<Saved>>;
   /** Undoes `save`, counting what goes as `stored`. Only formats of events have it. */
   remove?: (writer: Writer, onProgress: OnProgress, listing: FileListing, force?: boolean) => Promise<Saved>;
   close?: () => void;

@@ -1,9 +1,10 @@
+import type { OnProgress } from "../store/events/change-entries.js";
 import { type ImportCounts, recordImport } from "../store/past-imports.js";
 import { nothingRemoved } from "../store/sources/remove-source.js";
 import type { Store } from "../store/store.js";
 import type { Writer } from "../store/writer.js";
 import type { Part } from "./file-reading.js";
-import type { Intake } from "./format.js";
+import type { Saved } from "./format.js";
 import { erasures } from "./formats/erasures.js";
 import type { ImportOptions } from "./options.js";
 import { readingNotes } from "./reading-notes.js";
@@ -25,26 +26,44 @@ class DryRun extends Error {
   }
 }
 
-async function savePart(
+/** Saves or removes each part. All events are staged before any step that others wait for, unless erasures must come first. */
+async function saveEach(
   writer: Writer,
   file: string,
-  part: Part,
+  parts: Part[],
   options: ImportOptions,
   onProgress: (share: number) => void,
-): Promise<{ report: PartReport; isUnknown: boolean }> {
-  const { intake, format, files, read } = part;
-  const listing = { file, kind: format.name, options: typedOptions(options), read };
-  const save: NonNullable<Intake["remove"]> = options.remove && intake.remove ? intake.remove : intake.save;
-  if (!intake.stagesEvents) await writer.holdOffErasure();
-  const {
-    stored,
-    duplicates,
-    erased = 0,
-    leftOut,
-    note,
-    isUnknown = false,
-  } = await save(writer, (events) => onProgress(events / read), listing, options.force);
-  const report = {
+): Promise<Saved[]> {
+  let begun = 0;
+  function progressOf({ read }: Part): OnProgress {
+    const done = begun++;
+    return (rows) => onProgress((done + rows / read) / parts.length);
+  }
+  const staged = new Map<number, () => Promise<Saved>>();
+  if (!options.remove && !parts.some(({ format }) => format === erasures))
+    for (const [at, part] of parts.entries())
+      if (part.intake.stage) staged.set(at, await part.intake.stage(writer, progressOf(part)));
+
+  const saved: Saved[] = [];
+  for (const [at, finish] of staged) saved[at] = await finish();
+  for (const [at, part] of parts.entries()) {
+    if (staged.has(at)) continue;
+    const { intake, format, read } = part;
+    if (options.remove && intake.remove) {
+      const listing = { file, kind: format.name, options: typedOptions(options), read };
+      saved[at] = await intake.remove(writer, progressOf(part), listing, options.force);
+    } else {
+      await writer.holdOffErasure();
+      saved[at] = await intake.save(writer, progressOf(part));
+    }
+  }
+  return saved;
+}
+
+function reportOf(part: Part, saved: Saved, options: ImportOptions): PartReport {
+  const { format, files, read } = part;
+  const { stored, duplicates, erased = 0, leftOut, note } = saved;
+  return {
     kind: format.name,
     files,
     read,
@@ -55,14 +74,6 @@ async function savePart(
     ),
     notes: readingNotes(part, options).concat(note ?? []),
   };
-  return { report, isUnknown };
-}
-
-/** Only the first part can be staged, so that is one of events, unless erasures must come before them. */
-function inOrderOfSaving(parts: Part[]): Part[] {
-  if (parts.some(({ format }) => format === erasures)) return parts;
-  const first = parts.find(({ intake }) => intake.stagesEvents);
-  return first ? [first, ...parts.filter((part) => part !== first)] : parts;
 }
 
 /** Saves all of a file in one transaction, along with its entry in the list of imports. */
@@ -76,15 +87,8 @@ export async function saveParts(
   const removed = options.remove ?? false;
   try {
     return await store.import(async (writer) => {
-      const reports: PartReport[] = [];
-      let unknown = 0;
-      for (const [done, part] of inOrderOfSaving(parts).entries()) {
-        const { report, isUnknown } = await savePart(writer, file, part, options, (share) =>
-          onProgress((done + share) / parts.length),
-        );
-        reports[parts.indexOf(part)] = report;
-        if (isUnknown) unknown++;
-      }
+      const saved = await saveEach(writer, file, parts, options, onProgress);
+      const reports = parts.map((part, at) => reportOf(part, saved[at], options));
       for (const [at, report] of reports.entries())
         await recordImport(
           writer,
@@ -92,7 +96,7 @@ export async function saveParts(
           parts[at].owner,
         );
       // One table of a zip may have gone with another zip that had it too.
-      if (unknown === parts.length) throw nothingRemoved(NEVER_IMPORTED);
+      if (saved.every(({ isUnknown }) => isUnknown)) throw nothingRemoved(NEVER_IMPORTED);
       if (options.dryRun) throw new DryRun(reports);
       return reports;
     });

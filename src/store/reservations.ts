@@ -1,4 +1,5 @@
 import pg from "pg";
+import { groupBy } from "./group-by.js";
 import { type ImportWriter, Overtaken } from "./import-writer.js";
 import { inSlices } from "./in-slices.js";
 import { freeKey, idOf, insertIds, type KeyedTable, requireRoom } from "./keyed-tables.js";
@@ -53,10 +54,12 @@ export class Reservations {
     await writer.holdOffErasure();
     const wasErasure = (await erasedVersionOf(writer)) !== this.erasedVersion;
     if (wasErasure && !((await isUnaffected()) && (await this.areIntact()))) throw new Overtaken();
-    for (const { table, missing } of this.given.filter(({ missing }) => missing.length > 0)) {
+    for (const [table, lists] of groupBy(this.given.splice(0), ({ table }) => table)) {
+      const example = lists.find(({ missing }) => missing.length > 0)?.missing[0];
+      if (example === undefined) continue;
       const rows = `select key, id from reserved_keys where keyed_table = '${table}' order by id`;
       const created = await writer.run(`${insertIds(table, rows)} on conflict do nothing`);
-      await requireRoom(writer, table, 0, missing[0]);
+      await requireRoom(writer, table, 0, example);
       if (created >= IDS_AT_ONCE) writer.grown.add(table);
     }
   }
@@ -90,7 +93,8 @@ export class Reservations {
          insert into reserved_keys (keyed_table, id, key)
          select '${table}', wanted, ${freeKey(table, "position")}
          from json_array_elements_text(${pg.escapeLiteral(JSON.stringify(some))}) with ordinality as new (wanted, position)
-         where not exists (select from ${table} where ${idOf(table)} = wanted offset 0)`,
+         where not exists (select from ${table} where ${idOf(table)} = wanted offset 0)
+         on conflict do nothing`,
       );
     }
     const keys = await this.reserved(table);

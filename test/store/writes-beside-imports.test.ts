@@ -4,11 +4,12 @@ import { eraseUser } from "../../src/store/erase-user.js";
 import { addBatch } from "../../src/store/events/add-batch.js";
 import { RESTORE } from "../../src/store/events/edits.js";
 import { EventBatch } from "../../src/store/events/event-batch.js";
-import { SILENCE_LIMITS } from "../../src/store/import-writer.js";
+import { ImportWriter, SILENCE_LIMITS } from "../../src/store/import-writer.js";
 import { LOCKS } from "../../src/store/locks.js";
-import { addSource } from "../../src/store/sources/add-source.js";
+import { stageSource } from "../../src/store/sources/add-source.js";
 import { upsertUsers } from "../../src/store/upsert-catalog.js";
 import { useImporter } from "../import/importer.js";
+import { zip } from "../import/zip.js";
 import { start } from "../support/command.js";
 import { range } from "../support/range.js";
 import { MONDAY, play } from "../support/rows.js";
@@ -25,7 +26,7 @@ const held = async () =>
 const UNDER_WAY = `select from pg_locks where classid = ${LOCKS.importing} and database = (select oid from pg_database where datname = current_database())`;
 const isImporting = async () => (await importer.rows(UNDER_WAY)).length > 0;
 
-const addFile = (writer, batch) => addSource(writer, { kind: "exact", batch });
+const addFile = (writer, batch) => stageSource(writer, { kind: "exact", batch }).then((finish) => finish());
 
 /** Imports events, and runs `meanwhile` once they are staged. Gives the report, and how often the import began. */
 async function importWith(events, meanwhile, add = addFile) {
@@ -102,6 +103,26 @@ test("a short one does not, though another import waits for its turn", async () 
     await sleep(1500);
   });
   expect([report.attempts, (await second).attempts, await held()]).toEqual([1, 1, ["ann x", "bo x"]]);
+});
+
+test("all of a zip's events are staged before it creates any id", async () => {
+  const files = zip({
+    "plays.csv": `user_id,track_id,timestamp,ms_played\nann,x,${MONDAY + 1},1`,
+    "purchases.csv": `user_id,timestamp,event\nann,${MONDAY + 1},purchase\nbo,${MONDAY + 1},purchase`,
+  });
+  const { holdOffErasure } = ImportWriter.prototype;
+  let staged;
+  const ending = jest.spyOn(ImportWriter.prototype, "holdOffErasure").mockImplementation(async function (
+    this: any,
+  ) {
+    if (this.isStaging) {
+      staged = await this.row("select count(*) from events");
+      await service.addEvents([play("ann", "y", MONDAY), play("bo", "x", MONDAY)]);
+    }
+    return holdOffErasure.call(this);
+  });
+  await importer.import(files).finally(() => ending.mockRestore());
+  expect([staged, await held()]).toEqual([{ count: 3 }, ["ann null", "ann x", "ann y", "bo null", "bo x"]]);
 });
 
 test("a dry run leaves no trace", async () => {

@@ -1,10 +1,10 @@
-import { addBatch } from "../../store/events/add-batch.js";
+import { stageBatch } from "../../store/events/add-batch.js";
 import { RESTORE } from "../../store/events/edits.js";
 import { EventBatch } from "../../store/events/event-batch.js";
 import type { EventRow } from "../../store/rows.js";
 import type { Origin } from "../../store/sources/source.js";
 import { InvalidField, LONGEST_LABEL, validEvent, validId } from "../../store/validation.js";
-import { reportAddition } from "../batch-intake.js";
+import { inTwoSteps, reportAddition } from "../batch-intake.js";
 import { Flattener } from "../containers/flattener.js";
 import type { Format } from "../format.js";
 import { Layout } from "../layout.js";
@@ -79,9 +79,10 @@ export const exportedEvents: Format = {
         );
         return undefined;
       },
-      stagesEvents: true,
-      save: async (writer, onProgress) =>
-        reportAddition(batch, await addBatch(writer, batch, { origins, edit: RESTORE, onProgress })),
+      ...inTwoSteps(async (writer, onProgress) => {
+        const finish = await stageBatch(writer, batch, { origins, edit: RESTORE, onProgress });
+        return async () => reportAddition(batch, await finish());
+      }),
       remove: () => Promise.reject(new Refusal(CANNOT_BE_UNDONE)),
       close: () => batch.close(),
     };

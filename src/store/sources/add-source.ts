@@ -1,4 +1,4 @@
-import { addBatch, type Addition } from "../events/add-batch.js";
+import { type Addition, stageBatch } from "../events/add-batch.js";
 import type { OnProgress } from "../events/change-entries.js";
 import { ADD_FILE } from "../events/edits.js";
 import type { EventBatch } from "../events/event-batch.js";
@@ -17,19 +17,22 @@ export interface SourceFile {
   extents?: readonly Span[];
 }
 
-/** Notes that this file holds each of its events, and stores those that are new. */
-export async function addSource(
+/** Notes that this file holds each of its events, and stores those that are new, in the two steps of `stageBatch`. */
+export async function stageSource(
   writer: Writer,
   { kind, batch, spans = [] }: SourceFile,
   onProgress?: OnProgress,
-): Promise<Addition> {
+): Promise<() => Promise<Addition>> {
   const origin = { kind, fingerprint: fingerprintOf(batch) };
-  const addition = await addBatch(writer, batch, { origins: [origin], edit: ADD_FILE, spans, onProgress });
-  if (spans.length > 0)
-    await addSpans(
-      writer,
-      spans.map((span) => ({ ...span, origin })),
-      addition.outcome,
-    );
-  return addition;
+  const finish = await stageBatch(writer, batch, { origins: [origin], edit: ADD_FILE, spans, onProgress });
+  return async () => {
+    const addition = await finish();
+    if (spans.length > 0)
+      await addSpans(
+        writer,
+        spans.map((span) => ({ ...span, origin })),
+        addition.outcome,
+      );
+    return addition;
+  };
 }

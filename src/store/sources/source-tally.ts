@@ -2,11 +2,14 @@ import { LIVE } from "../events/event.js";
 import type { Transaction } from "../transaction.js";
 import { findSource, type Origin, type SourceId } from "./source.js";
 
+export type NamedSource = SourceId & { key: number };
+
 /** What a write does to the sources and their numbers of rows. It touches none of them until it is saved. */
 export class SourceTally {
-  /** The sources whose keys were asked for, whether or not the store has them yet. */
-  readonly named: (SourceId & { key: number })[] = [];
   private readonly changes = new Map<number, number>();
+
+  /** `named` gathers the sources whose keys were asked for, whether or not the store has them yet. */
+  constructor(readonly named: NamedSource[] = []) {}
 
   /** The key that each origin has, or will have. Only an import names files, so no other write gives them one. */
   async keysOf(writer: Transaction, origins: readonly Origin[]): Promise<number[]> {
