@@ -13,7 +13,7 @@ export type KeyedTable =
   | "labels";
 
 /** The most rows that a table takes, and what an error calls them. */
-const LIMITS = {
+export const LIMITS = {
   event_names: { most: 1000, what: "event names" },
   property_names: { most: 100, what: "property names" },
   property_values: { most: 10_000_000, what: "distinct values of properties" },

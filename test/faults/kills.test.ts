@@ -19,21 +19,26 @@ const OWN_EVENTS = 10;
 const newFolder = useFolders();
 const random = new Random(Number(process.env.KILLS_SEED ?? 1));
 
-/** One of 20,000 events that all writers send. Its duration is its number. */
+/** One of 20,000 events that all writers send. Its duration is its number, and every other one has an id. */
 function sharedEvent(number) {
   const timestamp = new Date(MONDAY + (number % 997) * HOUR).toISOString();
-  return { userId: `u${number % USERS}`, trackId: `t${number % 7}`, timestamp, msPlayed: number };
+  const id = number % 2 === 0 ? `shared-${number}` : null;
+  return { userId: `u${number % USERS}`, trackId: `t${number % 7}`, timestamp, msPlayed: number, id };
 }
 
-/** Events that only one batch or file holds, which has their context as its name. */
+/** Events that only one batch or file holds, which has their context as its name. Each has that as a property too. */
 function ownEvents(context, count, serial) {
   return Array.from({ length: count }, (_, at) => ({
     ...sharedEvent(at + serial),
     trackId: `own${serial}-${at % 3}`,
     msPlayed: at * 3,
     context,
+    id: at % 2 === 0 ? `${context}-${at}` : null,
+    properties: { origin: context },
   }));
 }
+
+const asRecord = ({ id, ...event }) => ({ ...event, event_id: id });
 
 function kill(pid) {
   try {
@@ -86,7 +91,7 @@ test(
       while (importing) {
         const context = `file-${++serial}`;
         const path = join(files, "events.json");
-        writeFileSync(path, JSON.stringify(ownEvents(context, FILE_ROWS, serial)));
+        writeFileSync(path, JSON.stringify(ownEvents(context, FILE_ROWS, serial).map(asRecord)));
         importer = start(["import", path], { env });
         const { code, stdout, stderr } = await importer.done;
         if (stdout.includes("stored")) {
@@ -169,6 +174,11 @@ test(
          union all select count(*) from tracks where not exists (select from events where track_key = key)`,
       );
       expect(strays).toEqual([{ count: 0 }, { count: 0 }]);
+      const origins = await rows(
+        `select v.value as id, count(e.at) as count from property_values v
+         full join (select * from events where context_key <> 0) e on substring(properties from 2) = int4send(key) group by 1`,
+      );
+      expect(new Set(origins)).toEqual(new Set(contexts));
       if (process.env.KILLS)
         console.log({
           ...acknowledged,

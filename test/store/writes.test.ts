@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, jest, test } from "@jest/globals";
 import fc from "fast-check";
 import { exportStore } from "../../src/import/export/export-store.js";
 import { eraseUser } from "../../src/store/erase-user.js";
 import { readSlices, readUserRange, unpackEvents } from "../../src/store/events/read-log.js";
 import { recordEvents } from "../../src/store/events/record-events.js";
+import { LIMITS } from "../../src/store/keyed-tables.js";
 import { KNOWN_NAMES } from "../../src/store/rows.js";
 import { upsertUsers } from "../../src/store/upsert-catalog.js";
 import { useImporter } from "../import/importer.js";
@@ -456,4 +457,22 @@ describe("names, contexts and values", () => {
       expect(await load(oneMore)).toMatchObject({ stored: 1 });
     },
   );
+
+  test("are refused beyond the limit on distinct values, which is over all properties", async () => {
+    const limit = jest.replaceProperty(LIMITS.property_values, "most", 4);
+    const views = (name, ...values) =>
+      values.map((value) => event("view", { id: name + value, properties: { [name]: value } }));
+    const refusal =
+      "more than 4 distinct values of properties, the most that a store takes; one of the new ones is";
+    try {
+      await expect(service.addEvents(views("os", ..."abcde"))).rejects.toThrow(`${refusal} "e"`);
+      await service.addEvents([...views("os", "a", "b"), ...views("plan", "a")]);
+      await expect(service.addEvents(views("plan", "x", "y"))).rejects.toThrow(`${refusal} "x"`);
+      await expect(load(views("plan", "x", "y"))).rejects.toThrow(`${refusal} "x"`);
+      expect(await load(views("plan", "a", "b"))).toMatchObject({ stored: 1 });
+      expect(await importer.rows("select count(*) from property_values")).toEqual([{ count: 4 }]);
+    } finally {
+      limit.restore();
+    }
+  });
 });
