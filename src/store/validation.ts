@@ -18,6 +18,8 @@ export const MOST_ATTRIBUTES = 500;
 export const LONGEST_PROPERTY = 500;
 /** On one event. Later writes may add to them, so fewer than a store can name would refuse its own export. */
 export const MOST_PROPERTIES = 100;
+/** Assigning to this key of an object stores nothing. */
+const RESERVED_NAME = "__proto__";
 const OLDEST_AGE = 130;
 const LONGEST_PLAY_MS = 2 ** 31 - 1;
 /** An earlier time needs no look at the clock, which costs as much as parsing it. */
@@ -38,9 +40,19 @@ export class InvalidField extends RepriseError {
 const BEYOND_ASCII = /[^ -~]/;
 const NUL_OR_LONE_SURROGATE = /[\0\p{Surrogate}]/u;
 
+/** Whether it is some ASCII with no space, as most ids are. On a short text a loop is quicker than a pattern. */
+function isPlainWord(text: string, longest: number): boolean {
+  if (text.length === 0 || text.length > longest) return false;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code <= 0x20 || code >= 0x7f) return false;
+  }
+  return true;
+}
+
 /** Text as it is stored: trimmed, in Unicode NFC, and null if nothing is left. */
 export function validText(field: string, value: string | null, longest = LONGEST_TEXT): string | null {
-  if (value === null) return null;
+  if (value === null || isPlainWord(value, longest)) return value;
   let text = value.trim();
   if (BEYOND_ASCII.test(text)) {
     if (NUL_OR_LONE_SURROGATE.test(text))
@@ -77,13 +89,24 @@ function validCount(field: string, value: number | null, most: number, unit: str
 
 export function validPropertyName(field: string, text: string): string {
   const name = validId(field, text, LONGEST_LABEL);
-  // Assigning to this key of an object stores nothing.
-  if (name === "__proto__") throw new InvalidField(field, name, "another name, as this one is reserved");
+  if (name === RESERVED_NAME) throw new InvalidField(field, name, "another name, as this one is reserved");
   return name;
+}
+
+/** Whether there are some, and none needs a change. They usually are, and copying them is slow. */
+function areAsStored(properties: Properties): boolean {
+  let count = 0;
+  for (const name in properties) {
+    const isPlain = isPlainWord(name, LONGEST_LABEL) && isPlainWord(properties[name], LONGEST_PROPERTY);
+    if (!isPlain || name === RESERVED_NAME) return false;
+    count++;
+  }
+  return count > 0 && count <= MOST_PROPERTIES;
 }
 
 /** Those that have a value; undefined if none has. */
 function validProperties(given: Properties): Properties | undefined {
+  if (areAsStored(given)) return given;
   const properties: Properties = {};
   let count = 0;
   for (const name in given) {

@@ -3,6 +3,8 @@ import { type FileHandle, open, unlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+/** Each read waits for another thread, so they are large. A chunk's rows are in memory together, so chunks are small. */
+const READ_BYTES = 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 
 /** A file's content, or that of a member of an archive. */
@@ -17,11 +19,12 @@ export interface Source {
 /** The bytes of `file` from `start` up to `end`. Unlike a read stream, it leaves the file open if dropped. */
 export async function* fileBytes(file: FileHandle, start = 0, end = Infinity): AsyncIterable<Buffer> {
   for (let position = start; position < end;) {
-    const length = Math.min(CHUNK_BYTES, end - position);
+    const length = Math.min(position === start ? CHUNK_BYTES : READ_BYTES, end - position);
     const { buffer, bytesRead } = await file.read({ buffer: Buffer.allocUnsafe(length), position });
     if (bytesRead === 0) return;
     position += bytesRead;
-    yield buffer.subarray(0, bytesRead);
+    for (let at = 0; at < bytesRead; at += CHUNK_BYTES)
+      yield buffer.subarray(at, Math.min(at + CHUNK_BYTES, bytesRead));
   }
 }
 

@@ -21,6 +21,7 @@ const ZONE = /^(?:z|utc|gmt)?\s*(?:([+-])([01]?\d):?([0-5]\d)?)?(?: utc)?$/i;
 /** Below it, a number is sooner a spreadsheet's day count or 202608031405 than a Unix time. */
 const FIRST_UNIX_TIME = Date.UTC(1980, 0, 1);
 const FIRST_IN_MILLISECONDS = 1e11;
+const MILLISECONDS_A_DIGIT = [100, 10, 1];
 
 /** Unix seconds or milliseconds, told apart by their size, as whole milliseconds. */
 export function unixTime(value: number): number {
@@ -48,8 +49,16 @@ export function parseDate(field: string, text: string, { dateOrder }: Spelling):
   return new Date(start).toISOString().slice(0, 10);
 }
 
+function digit(text: string, at: number): number {
+  return text.charCodeAt(at) - 48;
+}
+
+function isDigit(text: string, at: number): boolean {
+  return at < text.length && digit(text, at) >= 0 && digit(text, at) <= 9;
+}
+
 function twoDigits(text: string, at: number): number {
-  return (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
+  return digit(text, at) * 10 + digit(text, at + 1);
 }
 
 function usualDay(text: string): number {
@@ -62,8 +71,7 @@ function usualTime(field: string, text: string, spelling: Spelling): number {
   let wall = usualDay(text) + seconds * 1000;
   let at = 19;
   if (text[at] === ".") {
-    for (at++; text[at] >= "0" && text[at] <= "9"; at++)
-      if (at < 23) wall += Number(text[at]) * 10 ** (22 - at);
+    for (at++; isDigit(text, at); at++) if (at < 23) wall += digit(text, at) * MILLISECONDS_A_DIGIT[at - 20];
   }
   if (at === text.length) return inZone(field, text, wall, spelling);
   if (text[at] === "Z" || text[at] === " ") return wall;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash as digestOf } from "node:crypto";
 import type { EventBatch } from "../events/event-batch.js";
 import { NO_ID } from "../events/event.js";
 import { KNOWN_NAMES } from "../rows.js";
@@ -57,8 +57,10 @@ function hashValues(name: string, values: readonly string[]): Int32Array {
 
 function hashEach(ids: readonly string[]): Int32Array {
   const hashes = new Int32Array(LANES * ids.length);
+  const digest = Buffer.alloc(4 * LANES);
   ids.forEach((id, number) => {
-    const digest = createHash("sha256").update(id).digest();
+    // A buffer for each digest would cost more than the hashing.
+    digest.write(digestOf("sha256", id, "binary"), "binary");
     for (let lane = 0; lane < LANES; lane++) hashes[LANES * number + lane] = digest.readInt32BE(4 * lane);
   });
   return hashes;
