@@ -2,6 +2,7 @@ import { writeTime } from "./binary-time.js";
 import type { Transaction } from "./transaction.js";
 
 const HEADER = Buffer.from("PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0", "latin1");
+const GROWTH = 6;
 
 /** Rows for one table, in COPY's binary format: call `row`, then one method for each column in order. */
 export class CopyRows {
@@ -74,7 +75,10 @@ export class CopyRows {
 
   private claim(size: number): number {
     if (this.length + size > this.bytes.length) {
-      this.bytes = Buffer.concat([this.bytes], 2 * (this.length + size));
+      // Pages that are never written cost nothing, while each step costs a copy.
+      const grown = Buffer.allocUnsafeSlow(GROWTH * (this.length + size));
+      grown.set(this.bytes.subarray(0, this.length));
+      this.bytes = grown;
       this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset);
     }
     this.length += size;

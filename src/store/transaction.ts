@@ -1,5 +1,4 @@
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
+import { finished } from "node:stream/promises";
 import type pg from "pg";
 import { from as copyFrom, to as copyTo } from "pg-copy-streams";
 import type { EntityManager, QueryRunner } from "typeorm";
@@ -23,6 +22,11 @@ export interface Connection {
 export class Transaction {
   /** The server's process that runs it, once it has begun. */
   backend: number | undefined;
+  /**
+   * Resolves once the rows of the last `copy` have left this process, or it has failed. The server starts on them only
+   * when it has them all, so work that should run beside it waits for this.
+   */
+  copySent: Promise<void> = Promise.resolve();
   private connection: Connection | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private ended = false;
@@ -59,9 +63,15 @@ export class Transaction {
 
   /** Adds rows, given in COPY's binary format, to a table. */
   copy(table: string, rows: Buffer): Promise<void> {
-    return this.enqueue(({ client }) =>
-      pipeline(Readable.from([rows]), client.query(copyFrom(`copy ${table} from stdin (format binary)`))),
-    );
+    let onSent: () => void;
+    const sent = new Promise<void>((resolve) => (onSent = resolve));
+    const copied = this.enqueue(({ client }) => {
+      const stream = client.query(copyFrom(`copy ${table} from stdin (format binary)`));
+      stream.write(rows, () => onSent());
+      return finished(stream.end());
+    });
+    this.copySent = Promise.race([sent, copied.catch(() => undefined)]);
+    return copied;
   }
 
   /** The fields of a query's rows in binary, which for large values is several times as fast. It takes no parameters. */

@@ -32,6 +32,7 @@ export async function changeEntries(
     // A failure surfaces at the next await of it.
     saving?.catch(() => undefined);
     const [users] = await waiting;
+    await writer.copySent;
     const next = (planned = new ChunkChange(writer, change));
     await inTurns(users, (matches) => next.plan(matches));
     for (const { size } of chunk) done += size;
