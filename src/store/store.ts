@@ -129,8 +129,8 @@ export class Store {
   }
 
   /** The way to change the store: all of `work` or none. If it collides with another write, `work` runs again. */
-  write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
-    return this.writeWith(() => new Writer(() => this.connect(), this.lockSeconds), work);
+  write<Result>(work: (writer: Writer) => Promise<Result>, lockSeconds = this.lockSeconds): Promise<Result> {
+    return this.writeWith(() => new Writer(() => this.connect(), lockSeconds), work);
   }
 
   /** The same for a file, which may take long: see `ImportWriter`. */

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { codeOf, isLockTimeout } from "../explain-failure.js";
 import type { EventRow, UserWriteReport } from "../rows.js";
 import type { Store } from "../store.js";
@@ -7,7 +7,8 @@ import { addEvents } from "./write-events.js";
 
 /** How long a batch waits for the write before it to end. */
 const LONGEST_WAIT_MS = 50;
-const LONGEST_LOCK_WAIT_MS = 250;
+/** One batch may need a row that an import holds, and the others must not wait with it. */
+const LONGEST_LOCK_WAIT_SECONDS = 0.25;
 
 /** A larger batch gains nothing from company. */
 const MOST_ROWS_JOINED = 1000;
@@ -39,10 +40,8 @@ async function writeTogether(store: Store, batches: (readonly EventRow[])[]): Pr
   try {
     const joined = (batch = EventBatch.of(batches.flat()));
     await store.write(async (writer) => {
-      // One batch may need a row that an import holds, and the others must not wait with it.
-      await writer.run(`set local lock_timeout = ${LONGEST_LOCK_WAIT_MS}`);
       if ((await addEvents(writer, joined)).stored < joined.size) throw new NotAllNew();
-    });
+    }, LONGEST_LOCK_WAIT_SECONDS);
     return true;
   } catch (error) {
     if (error instanceof NotAllNew || isLockTimeout(error) || codeOf(error) === "BAD_USER_INPUT")
@@ -86,6 +85,8 @@ class Queue {
       );
       group.forEach(({ answer }, at) => answer(reports[at]));
       await Promise.race([Promise.allSettled(reports), sleep(LONGEST_WAIT_MS, undefined, { ref: false })]);
+      // The answers go out first, which lets in the requests that wait behind them, in time for the next write.
+      await nextTurn();
     }
     this.isWriting = false;
   }
