@@ -3,6 +3,13 @@ import { spellingKey } from "./spelling-key.js";
 import { LONGEST_LABEL, validId } from "./validation.js";
 
 const KNOWN_BY_KEY = new Map(KNOWN_NAMES.map((name) => [spellingKey(name), name]));
+/** The usual spellings, a file's and the API's, which need no key made. */
+const KNOWN_BY_SPELLING = new Map(
+  KNOWN_NAMES.flatMap((name) => [
+    [name, name],
+    [name.toUpperCase(), name],
+  ]),
+);
 
 /** Whether the text is a known name, in any spelling. */
 export function isKnownName(text: string): boolean {
@@ -14,6 +21,8 @@ export function isKnownName(text: string): boolean {
  * A team's own is text like any other, so that a query finds it under the name that was sent.
  */
 export function eventName(field: string, text: string): string {
+  const known = KNOWN_BY_SPELLING.get(text);
+  if (known !== undefined) return known;
   const name = validId(field, text, LONGEST_LABEL);
   return KNOWN_BY_KEY.get(spellingKey(name)) ?? name;
 }

@@ -13,9 +13,13 @@ function valueText(field: string, value: unknown): string | null {
   );
 }
 
+function isObject(given: unknown): given is object {
+  return typeof given === "object" && given !== null && !Array.isArray(given);
+}
+
 /** The names in a JSON object, each with its value as text. */
 function namedTexts(field: string, given: unknown): [name: string, text: string | null][] {
-  if (typeof given !== "object" || given === null || Array.isArray(given))
+  if (!isObject(given))
     throw new InvalidField(field, Array.isArray(given) ? "a list" : given, "an object of names and values");
   return Object.entries(given).map(([name, value]) => [name, valueText(`${field}.${name}`, value)]);
 }
@@ -24,8 +28,13 @@ function toAttributes(given: unknown): Attributes | undefined {
   return given == null ? undefined : Object.fromEntries(namedTexts("attributes", given));
 }
 
+function isAllText(given: unknown): given is Properties {
+  return isObject(given) && Object.values(given).every((value) => typeof value === "string");
+}
+
 function toProperties(given: unknown): Properties | undefined {
   if (given == null) return undefined;
+  if (isAllText(given)) return given;
   return Object.fromEntries(namedTexts("properties", given).map(([name, text]) => [name, text ?? ""]));
 }
 
