@@ -14,15 +14,36 @@ export async function findKeys(
   table: KeyedTable,
   ids: readonly string[],
 ): Promise<number[]> {
-  const keys = new Map<string, number>();
-  for (const some of inSlices([...new Set(ids)], IDS_AT_ONCE)) {
-    const rows = await transaction.rows<{ id: string; key: number }>(
-      `select ${idOf(table)} as id, key from ${table} where ${idOf(table)} = any($1)`,
-      [some],
-    );
-    for (const { id, key } of rows) keys.set(id, key);
-  }
+  const distinct = [...new Set(ids)];
+  const [found] = await findKeysIn(transaction, [{ table, ids: distinct }]);
+  const keys = new Map(distinct.map((id, at) => [id, found[at]]));
   return ids.map((id) => keys.get(id) ?? UNKNOWN);
+}
+
+/** The same for distinct ids of several tables, which share a statement. */
+export async function findKeysIn(
+  transaction: Transaction,
+  wanted: readonly { table: KeyedTable; ids: readonly string[] }[],
+): Promise<number[][]> {
+  const keys: number[][] = wanted.map(() => []);
+  for (let start = 0; ; start += IDS_AT_ONCE) {
+    const left = wanted
+      .map(({ table, ids }, at) => ({ table, ids: ids.slice(start, start + IDS_AT_ONCE), found: keys[at] }))
+      .filter(({ ids }) => ids.length > 0);
+    if (left.length === 0) return keys;
+    const { lists } = await transaction.row<{ lists: number[][] }>(
+      `select json_build_array(${left.map(({ table }, at) => keysInOrder(table, `$${at + 1}`)).join()}) as lists`,
+      left.map(({ ids }) => ids),
+    );
+    left.forEach(({ found }, at) => lists[at].forEach((key) => found.push(key)));
+  }
+}
+
+/** SQL for the keys of an array of ids. Each is looked up by itself, or the planner would scan a table for a few hundred. */
+function keysInOrder(table: KeyedTable, ids: string): string {
+  return `array(
+    select coalesce((select key from ${table} where ${idOf(table)} = wanted), ${UNKNOWN})
+    from unnest(${ids}::text[]) with ordinality as given (wanted, position) order by position)`;
 }
 
 /** The distinct ids whose keys are `UNKNOWN`. They are in order, so that writers who create them cannot deadlock. */
@@ -30,13 +51,14 @@ export function missingIds(ids: readonly string[], keys: readonly number[]): str
   return [...new Set(ids.filter((_, index) => keys[index] === UNKNOWN))].sort();
 }
 
-/** The key of each id, creating those that are missing. Hold off erasure first. */
+/** The key of each id, creating those that are missing. Hold off erasure first, also of any `found` already. */
 export async function createKeys(
   writer: Writer,
   table: KeyedTable,
   ids: readonly string[],
+  found?: number[],
 ): Promise<number[]> {
-  const keys = await findKeys(writer, table, ids);
+  const keys = found ?? (await findKeys(writer, table, ids));
   const missing = missingIds(ids, keys);
   if (missing.length === 0) return keys;
   await writer.holdOffReservations();

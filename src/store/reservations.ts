@@ -34,9 +34,8 @@ export class Reservations {
     return new Reservations(writer, await erasedVersionOf(writer));
   }
 
-  /** The key that each id has, or will have. */
-  async keysOf(table: KeyedTable, ids: readonly string[]): Promise<number[]> {
-    const found = await findKeys(this.writer, table, ids);
+  /** The key that each id has, as it was `found` since this began, or will have. */
+  async keysOf(table: KeyedTable, ids: readonly string[], found: number[]): Promise<number[]> {
     const missing = missingIds(ids, found);
     const reserved = await this.reserve(table, missing);
     const keys = ids.map((id, at) => (found[at] === UNKNOWN ? (reserved.get(id) ?? UNKNOWN) : found[at]));

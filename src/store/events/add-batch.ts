@@ -54,8 +54,8 @@ export async function stageBatch(
   const batch = given.after((id) => erasures.until(id));
   try {
     const sources = new SourceTally(staging.sources);
-    const keys = await batchKeys(batch, await sources.keysOf(writer, origins), (table, ids) =>
-      reservations ? reservations.keysOf(table, ids) : createKeys(writer, table, ids),
+    const keys = await batchKeys(writer, batch, await sources.keysOf(writer, origins), (table, ids, found) =>
+      reservations ? reservations.keysOf(table, ids, found) : createKeys(writer, table, ids, found),
     );
     // Only a file's report tells what gave way.
     const overlap = edit === ADD_LIVE ? NO_OVERLAP : await readOverlap(writer, keys.users, sources.named);
