@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { IANAZone } from "luxon";
 import { FIRST_ROWS } from "../import/containers/find-header.js";
@@ -151,6 +152,8 @@ export const command = new Command("import")
   .action(async (paths: string[], { logEnd, ...options }: ImportOptions & { logEnd?: string }) => {
     if (options.force && !options.remove) throw new Error("--force goes with --remove.");
     const end = logEnd === undefined ? null : validTime("--log-end", parseTime("--log-end", logEnd, options));
+    // V8 may see a chunk's rows outlive one collection, and then makes all later rows as if they were to last.
+    setFlagsFromString("--no-allocation-site-pretenuring");
     const refused: string[] = [];
     await withStore(async (store) => {
       for await (const report of importPaths(store, paths, options, watch)) {
