@@ -20,17 +20,19 @@ const GROWTH_WORTH_STORING = 0.05;
 
 /**
  * The snapshot at the reader's version, from another and the slices that differ between the two. A small change
- * becomes a patch, and copies no page. A large one rewrites the pages that it touches.
+ * becomes a patch, and copies no page. A large one rewrites the pages that it touches. The old ones are kept for the
+ * requests under way if the snapshot `isInUse`.
  */
 export async function catchUp(
   workshop: Workshop,
   reader: Reader,
   snapshot: Snapshot,
   changes: readonly UserChanges[],
+  isInUse: boolean,
 ): Promise<Snapshot> {
   return (
     (await catchUpOnSmall(workshop, reader, snapshot, changes)) ??
-    catchUpOnLarge(workshop, reader, snapshot, changes)
+    catchUpOnLarge(workshop, reader, snapshot, changes, isInUse)
   );
 }
 
@@ -70,6 +72,7 @@ async function catchUpOnLarge(
   reader: Reader,
   snapshot: Snapshot,
   changes: readonly UserChanges[],
+  isInUse: boolean,
 ): Promise<Snapshot> {
   const { version } = await reader.state();
   const byPage = groupBy(changes, ({ user }) => pageOf(snapshot.pages, user));
@@ -96,7 +99,7 @@ async function catchUpOnLarge(
     const rewritten = await rewritePage(workshop, reader, page, block, [...snapshot.overlay, patch]);
     patch.retire();
     // Where two copies of the log do not fit, the memo would rather drop the pages that are still to come.
-    if (workshop.memory.freeBytes < workshop.memory.bytes / 4) page.empty();
+    if (!isInUse || workshop.memory.freeBytes < workshop.memory.bytes / 4) page.empty();
     return rewritten;
   });
   const moved = { ...snapshot, version, horizon: version };

@@ -115,7 +115,7 @@ export class Engine implements Latest {
     const { version, edition } = await reader.state();
     const changes = latest?.edition === edition && (await readChanges(reader, latest.version, version));
     if (changes) {
-      this.adopt(await catchUp(workshop, reader, latest, changes));
+      this.adopt(await catchUp(workshop, reader, latest, changes, true));
     } else {
       // After a restore, even a key may stand for someone else.
       if (latest) workshop.memory.clear();

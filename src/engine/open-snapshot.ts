@@ -48,5 +48,6 @@ export async function openSnapshot(workshop: Workshop, reader: Reader): Promise<
     reader,
     snapshot,
     changes.filter((change) => change.version > pageOf(pages, change.user).version),
+    false,
   );
 }

@@ -1,7 +1,8 @@
 import type { WordList } from "../store/word-list.js";
 import type { Cursor } from "./layout/block.js";
 import { HistoriesWriter } from "./layout/histories-writer.js";
-import { Histories } from "./layout/histories.js";
+import { Histories, type HistoryDetail } from "./layout/histories.js";
+import { ReactionsWriter, Reactions } from "./layout/reactions.js";
 import { Timeline } from "./layout/timeline.js";
 import { WeekTotalsWriter } from "./layout/week-totals-writer.js";
 import { WeekTotals } from "./layout/week-totals.js";
@@ -12,25 +13,31 @@ import { WeekTotals } from "./layout/week-totals.js";
  */
 export type Projection =
   | { form: "timelines" }
-  /** Dated histories also have the time and the context of their first play. */
-  | { form: "histories"; isDated: boolean }
+  | { form: "histories"; detail: HistoryDetail }
+  | { form: "reactions"; surface: number }
   /** Detailed weeks also have their days with a play, and each measure's highest count on one track. */
   | { form: "weeks"; surface: number; isDetailed: boolean };
 
 export type Form = Projection["form"];
 export type ProjectionOf<Name extends Form> = Projection & { form: Name };
 
-const CURSORS = { timelines: Timeline, histories: Histories, weeks: WeekTotals } satisfies Record<
-  Form,
-  new () => Cursor
->;
+const CURSORS = {
+  timelines: Timeline,
+  histories: Histories,
+  reactions: Reactions,
+  weeks: WeekTotals,
+} satisfies Record<Form, new () => Cursor>;
 
 export type CursorOf<Name extends Form> = InstanceType<(typeof CURSORS)[Name]>;
 
 export const TIMELINES: ProjectionOf<"timelines"> = { form: "timelines" };
 
-export function histories(isDated = false): ProjectionOf<"histories"> {
-  return { form: "histories", isDated };
+export function histories(detail: HistoryDetail): ProjectionOf<"histories"> {
+  return { form: "histories", detail };
+}
+
+export function reactions(surface: number): ProjectionOf<"reactions"> {
+  return { form: "reactions", surface };
 }
 
 export function weekTotals(surface: number, isDetailed: boolean): ProjectionOf<"weeks"> {
@@ -49,7 +56,12 @@ export function newCursor<Name extends Form>({ form }: ProjectionOf<Name>): Curs
 export function newWriter(projection: Exclude<Projection, { form: "timelines" }>): {
   write: (timeline: Timeline, run: WordList) => void;
 } {
-  return projection.form === "histories"
-    ? new HistoriesWriter(projection.isDated)
-    : new WeekTotalsWriter(projection.surface, projection.isDetailed);
+  switch (projection.form) {
+    case "histories":
+      return new HistoriesWriter(projection.detail);
+    case "reactions":
+      return new ReactionsWriter(projection.surface);
+    case "weeks":
+      return new WeekTotalsWriter(projection.surface, projection.isDetailed);
+  }
 }

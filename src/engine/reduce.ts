@@ -6,6 +6,7 @@ import { engineOf } from "./engine.js";
 import { keysIn } from "./layout/visit-users.js";
 import { loadPages } from "./pages/load-pages.js";
 import type { Page } from "./pages/page.js";
+import type { Patch } from "./pages/patch.js";
 import type { PageContent } from "./pages/stored-pages.js";
 import { TIMELINES, type Form, type Projection } from "./projections.js";
 import type { Reducer } from "./reducer.js";
@@ -84,25 +85,43 @@ class Pass {
       (room, page) => room - (this.find(page, projection)?.block.byteLength ?? 0),
       MOST_MEMORY_SHARE * workshop.memory.capacity,
     );
-    const overlay = await Promise.all(snapshot.overlay.map((patch) => patch.projected(projection)));
+    const overlay = await Promise.all(snapshot.overlay.map((patch) => this.patchToFold(patch)));
+    const partsOfPatch = overlay.map((): SharedArrayBuffer[] => []);
     const events =
       pages.reduce((sum, page) => sum + this.eventsWantedIn(page), 0) +
       (this.users ? 0 : snapshot.overlay.reduce((sum, patch) => sum + patch.events, 0));
 
-    return workshop.threads.map(this.tasks(), async (some) => {
+    const taken = await workshop.threads.map(this.tasks(), async (some) => {
       reader.throwIfEnded();
       const prepared = await this.prepare(some);
       const range = { first: some[0].outline.first, last: some[some.length - 1].outline.last };
       const users = this.usersIn(range)?.slice() ?? null;
       const task = { reducer, question: questionFor(range), overlay, pages: prepared, users };
-      const { partial, projected } = await workshop.threads.run("fold", task, events);
+      const { partial, projected, overlayParts } = await workshop.threads.run("fold", task, events);
       projected.forEach((block, index) => {
         const { version } = prepared[index];
         if (block && version >= some[index].version)
           some[index].keep(projection, block, version, this.takeRoom(block));
       });
+      overlayParts.forEach((part, index) => part && partsOfPatch[index].push(part));
       return take(partial);
     });
+    partsOfPatch.forEach((parts, index) => {
+      if (parts.length > 0 && !this.users) snapshot.overlay[index].keepParts(projection, parts);
+    });
+    return taken;
+  }
+
+  /** A question about some users leaves only their part projected, so it does so for the newest patch alone. */
+  private async patchToFold(patch: Patch): Promise<FoldTask["overlay"][number]> {
+    const { projection, snapshot, users } = this;
+    const isLeftToTasks =
+      projection.form !== "timelines" &&
+      !patch.find(projection, Infinity) &&
+      (!users || patch === snapshot.overlay.at(-1));
+    return isLeftToTasks
+      ? { block: patch.timelines.buffer, isProjected: false }
+      : { block: await patch.projected(projection), isProjected: true };
   }
 
   private tasks(): Page[][] {

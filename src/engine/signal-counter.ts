@@ -18,6 +18,28 @@ const IS_PLAY = Uint8Array.from({ length: ROLES }, (_, role) =>
   Number(role === LISTENS || role === SKIPS || role === DOWNSTREAM_LISTEN),
 );
 
+/** Stands for all names but the known ones. */
+const OTHER_NAME = KNOWN_NAMES.length;
+
+/** Only on the whole log is an event both on a surface and following one. */
+function roleOf(name: number, isListen: boolean, isOn: boolean, isFollowing: boolean): number {
+  // The known names after a play come in the same order as the signals after a skip.
+  const own = name === OTHER_NAME ? NO_SIGNAL : isListen ? LISTENS : SKIPS + name;
+  if (isOn) return own === LISTENS && isFollowing ? DOWNSTREAM_LISTEN : own;
+  if (!isFollowing || own === SKIPS || own === NO_SIGNAL) return ELSEWHERE;
+  return own === LISTENS ? DOWNSTREAM : own;
+}
+
+/** `roleOf` by its arguments as binary digits. A table takes half the time of its branches. */
+const ROLE_TABLE = Uint8Array.from({ length: 8 * (OTHER_NAME + 1) }, (_, digits) =>
+  roleOf(digits >> 3, (digits & 4) > 0, (digits & 2) > 0, (digits & 1) > 0),
+);
+
+/** By role: the signal that it gives besides a listen or a skip, or -1. */
+const REACTION = Int8Array.from({ length: ROLES }, (_, role) =>
+  role === DOWNSTREAM_LISTEN ? DOWNSTREAM : role > SKIPS && role < SIGNALS.length ? role : -1,
+);
+
 /** Counts the signals of one surface in stretches of a timeline. A stretch runs from one index up to another. */
 export class SignalCounter {
   private timeline!: Timeline;
@@ -32,7 +54,14 @@ export class SignalCounter {
   open(timeline: Timeline): void {
     this.timeline = timeline;
     if (timeline.kinds > this.roleOfKind.length) this.roleOfKind = new Uint8Array(2 * timeline.kinds);
-    for (let kind = 0; kind < timeline.kinds; kind++) this.roleOfKind[kind] = this.roleOf(kind);
+    const { surface, roleOfKind } = this;
+    const follows = surface === WHOLE_LOG ? null : timeline.following(surface);
+    for (let kind = 0; kind < timeline.kinds; kind++) {
+      const name = Math.min(timeline.nameOf(kind), OTHER_NAME);
+      const isOn = follows ? +(timeline.contextOf(kind) === surface) : 1;
+      const isFollowing = follows ? follows[kind] : +timeline.followsAny(kind);
+      roleOfKind[kind] = ROLE_TABLE[8 * name + 4 * +timeline.isListen(kind) + 2 * isOn + isFollowing];
+    }
   }
 
   /** Each measure's count. The array is reused. */
@@ -46,6 +75,11 @@ export class SignalCounter {
   /** How many events of the stretch that was last counted are on the surface and give no signal. */
   get eventsWithoutSignal(): number {
     return this.byRole[NO_SIGNAL];
+  }
+
+  /** The signal that an event gives besides a listen or a skip, or -1. */
+  reactionAt(index: number): number {
+    return REACTION[this.roleOfKind[this.timeline.kind(index)]];
   }
 
   /** The number of days, in UTC, that have a play on the surface. */
@@ -87,16 +121,5 @@ export class SignalCounter {
     measures[LISTENS] += downstreamListens;
     measures[DOWNSTREAM] += downstreamListens;
     return measures;
-  }
-
-  private roleOf(kind: number): number {
-    const { timeline, surface } = this;
-    const name = timeline.nameOf(kind);
-    // The known names after a play come in the same order as the signals after a skip.
-    const own = name >= KNOWN_NAMES.length ? NO_SIGNAL : timeline.isListen(kind) ? LISTENS : SKIPS + name;
-    if (surface === WHOLE_LOG) return own === LISTENS && timeline.followsAny(kind) ? DOWNSTREAM_LISTEN : own;
-    if (timeline.contextOf(kind) === surface) return own;
-    if (own === SKIPS || own === NO_SIGNAL || !timeline.follows(kind, surface)) return ELSEWHERE;
-    return own === LISTENS ? DOWNSTREAM : own;
   }
 }

@@ -1,5 +1,7 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { sumOf } from "../stats/sum-of.js";
 import type { Reader } from "../store/reader.js";
+import { mergeBlocks } from "./layout/merge-blocks.js";
 import { loadPages, savePage } from "./pages/load-pages.js";
 import { EVERYONE, type Page } from "./pages/page.js";
 import { Patch } from "./pages/patch.js";
@@ -48,10 +50,10 @@ async function joinPatches(workshop: Workshop, engine: Latest, snapshot: Snapsho
   let first = 0;
   while (!isOverlayFull(workshop, snapshot) && first < MOST_PATCHES / 2 && isLarge(first)) first++;
   const patches = overlay.slice(first);
-  const events = patches.reduce((sum, patch) => sum + patch.events, 0);
   const merged = async (projection: Projection): Promise<SharedArrayBuffer> => {
     const blocks = await Promise.all(patches.map((patch) => patch.projected(projection)));
-    return workshop.threads.run("merge", { blocks, range: EVERYONE, keepsEmpty: true }, events);
+    await nextTurn();
+    return mergeBlocks(blocks, EVERYONE, true);
   };
 
   const joined = new Patch(workshop, await merged(TIMELINES));

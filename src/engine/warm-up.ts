@@ -12,7 +12,7 @@ export function warmUp(store: Store): Promise<void> {
     await readTotals(reader);
     const { pages, horizon } = await engineOf(store).snapshotOf(reader);
     if (!pages.every((page) => page.find(TIMELINES, horizon))) return;
-    for (const projection of [histories(), weekTotals(WHOLE_LOG, false)])
+    for (const projection of [histories("repeated"), weekTotals(WHOLE_LOG, false)])
       await reduce(reader, LOAD, projection);
   });
 }

@@ -1,4 +1,4 @@
-import { histories, type ProjectionOf } from "../engine/projections.js";
+import { histories } from "../engine/projections.js";
 import { defineReducer } from "../engine/reducer.js";
 import type { CountedQuestion } from "../metrics/exposure/counted-histories.js";
 import { HistoryChooser, NO_GROUP, projectionFor } from "../metrics/exposure/history-choice.js";
@@ -19,8 +19,8 @@ export interface Members {
 /** For each cell of a grid, enough of its users to tell whether it has enough. */
 export const USERS_OF_CELLS = defineReducer(import.meta, {
   name: "users of cells",
-  reads: (): ProjectionOf<"histories"> => histories(),
-  begin({ shape, tracks }: GridQuestion) {
+  reads: ({ tracks }: GridQuestion) => histories(tracks ? "all" : "repeated"),
+  begin({ shape, tracks }) {
     const grid = new Grid(shape);
     const crowds = new Crowds(grid.cells);
     const members = new MemberList();
@@ -32,7 +32,8 @@ export const USERS_OF_CELLS = defineReducer(import.meta, {
       add(user, history) {
         current = user;
         // Every history begins in cell 0, and a single play goes no further.
-        while (crowds.size(0) < FEWEST_USERS ? history.next() : history.nextRepeated())
+        if (tracks === null) join(0);
+        while (tracks !== null && crowds.size(0) < FEWEST_USERS ? history.next() : history.nextRepeated())
           if (tracks === null || hasKey(tracks, history.track)) grid.visit(history, join);
       },
       end: () => members.columns,
@@ -48,7 +49,7 @@ export interface CrowdQuestion extends CountedQuestion {
 /** Those who have a counted history. */
 export const COUNTED_USERS = defineReducer(import.meta, {
   name: "counted users",
-  reads: ({ choice }: CrowdQuestion) => projectionFor(choice),
+  reads: ({ choice, range }: CrowdQuestion) => projectionFor(choice, isCounted(range, 1)),
   begin({ choice, range, byTrack }) {
     const chooser = new HistoryChooser(choice);
     const members = new MemberList();

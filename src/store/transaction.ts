@@ -2,7 +2,7 @@ import { finished } from "node:stream/promises";
 import type pg from "pg";
 import { from as copyFrom, to as copyTo } from "pg-copy-streams";
 import type { EntityManager, QueryRunner } from "typeorm";
-import { splitCopyOutput } from "./copy-out.js";
+import { readCopyOutput } from "./copy-out.js";
 import { explainFailure } from "./explain-failure.js";
 import { cancelled } from "./reprise-error.js";
 
@@ -75,11 +75,13 @@ export class Transaction {
   }
 
   /** The fields of a query's rows in binary, which for large values is several times as fast. It takes no parameters. */
-  async copyOut(query: string): Promise<Buffer[][]> {
-    const chunks = await this.enqueue(({ client }) =>
-      client.query(copyTo(`copy (${query}) to stdout (format binary)`)).toArray(),
+  copyOut(
+    query: string,
+    allocate = (bytes: number): Buffer => Buffer.allocUnsafe(bytes),
+  ): Promise<Buffer[][]> {
+    return this.enqueue(({ client }) =>
+      readCopyOutput(client.query(copyTo(`copy (${query}) to stdout (format binary)`)), allocate),
     );
-    return splitCopyOutput(Buffer.concat(chunks as Buffer[]));
   }
 
   async commit(): Promise<void> {

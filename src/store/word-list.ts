@@ -1,7 +1,11 @@
 /** A growing array of 32-bit integers. */
 export class WordList {
-  words = new Int32Array(16);
+  words: Int32Array;
   length = 0;
+
+  constructor(capacity = 16) {
+    this.words = new Int32Array(capacity);
+  }
 
   push(word: number): void {
     const at = this.extend(1);

@@ -79,7 +79,7 @@ test("a timeline in which some slices are replaced says the same as one derived 
   const said = (timeline) =>
     range(timeline.length).map((index) => ({
       ...eventAt(timeline, index),
-      follows: [1, 2, 3].filter((surface) => timeline.follows(timeline.kind(index), surface)),
+      follows: [1, 2, 3].filter((surface) => timeline.following(surface)[timeline.kind(index)]),
     }));
   fc.assert(
     fc.property(

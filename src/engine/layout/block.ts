@@ -76,6 +76,17 @@ export abstract class Cursor {
   protected abstract readHeader(start: number): void;
 }
 
+/** A block of these users whose runs have yet to be filled in. */
+export function newBlock(users: number[], starts: number[]): Block {
+  const end = starts[users.length];
+  const buffer = new SharedArrayBuffer(WORD_BYTES * end + DIRECTORY_BYTES_A_USER * (users.length + 1));
+  const words = new Int32Array(buffer);
+  words.set(users, end);
+  words.set(starts, end + users.length);
+  words[words.length - 1] = users.length;
+  return new Block(buffer);
+}
+
 /** The last writer's words, which the next one uses again unless they are more than this. */
 let spare: WordList | undefined;
 const MOST_SPARE_WORDS = 2 ** 21;
@@ -104,9 +115,8 @@ export class BlockWriter {
 
   finish(): SharedArrayBuffer {
     const { run, users, starts } = this;
-    for (const column of [users, starts, [users.length]]) run.append(column);
-    const buffer = new SharedArrayBuffer(WORD_BYTES * run.length);
-    new Int32Array(buffer).set(run.view());
+    const { words, buffer } = newBlock(users, starts);
+    words.set(run.view());
     if (run.words.length <= MOST_SPARE_WORDS) spare = run.clear();
     return buffer;
   }

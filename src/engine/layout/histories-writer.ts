@@ -1,9 +1,15 @@
-import { wordsOfBits } from "../../stats/bit-strings.js";
 import { Numbering } from "../../stats/numbering.js";
 import { WEEK } from "../../store/calendar.js";
 import type { WordList } from "../../store/word-list.js";
 import { gapBin, NO_GAP, playCode } from "./gaps.js";
-import { FIRST_PLAY, HEADER, REPEATED, wordsOfRepeated } from "./histories.js";
+import {
+  FIRST_PLAY,
+  HEADER,
+  REPEATED,
+  wordsOfCodes,
+  wordsOfRepeated,
+  type HistoryDetail,
+} from "./histories.js";
 import type { Timeline } from "./timeline.js";
 
 const NOT_A_PLAY = -1;
@@ -13,14 +19,15 @@ export class HistoriesWriter {
   private readonly tracks = new Numbering();
   /** By event: the number of its history. */
   private historyOf = new Int32Array();
-  /** By history: its plays, how many of them are written, where its words and those of its first play start. */
+  /** By history: its plays, how many of them are written, where its words, its codes and the words of its first play start. */
   private plays = new Int32Array();
   private written = new Int32Array();
   private starts = new Int32Array();
+  private firstCodes = new Int32Array();
   private firstPlayAt = new Int32Array();
   private lastListenAt = new Float64Array();
 
-  constructor(private readonly isDated: boolean) {}
+  constructor(private readonly detail: HistoryDetail) {}
 
   write(timeline: Timeline, run: WordList): void {
     this.countPlays(timeline);
@@ -28,8 +35,9 @@ export class HistoriesWriter {
     const header = this.layOut(run);
     const { words } = run;
     const bytes = new Uint8Array(words.buffer);
-    const { historyOf, plays, written, starts, lastListenAt } = this;
+    const { historyOf, plays, written, starts, firstCodes, lastListenAt } = this;
     const tracks = this.tracks.firsts;
+    const [isDated, listsSingles] = [this.detail === "dated", this.detail !== "repeated"];
 
     for (let place = 0, index = 0; place < timeline.weeks; place++) {
       const week = timeline.weekAt(place);
@@ -40,20 +48,20 @@ export class HistoriesWriter {
         const listened = +timeline.isListen(kind);
         const start = starts[history];
         const play = written[history]++;
-        if (this.isDated && play === 0) {
+        if (isDated && play === 0) {
           words[this.firstPlayAt[history] + FIRST_PLAY.week] = week;
           words[this.firstPlayAt[history] + FIRST_PLAY.intoWeek] = timeline.intoWeek(index);
           words[this.firstPlayAt[history] + FIRST_PLAY.context] = timeline.contextOf(kind);
         }
         if (plays[history] === 1) {
-          words[start] = 2 * tracks[history] + listened;
+          if (listsSingles) words[start] = 2 * tracks[history] + listened;
           words[header + HEADER.singleListens] += listened;
           continue;
         }
         const time = week * WEEK + timeline.intoWeek(index);
         const bin = Number.isNaN(lastListenAt[history]) ? NO_GAP : gapBin(time - lastListenAt[history]);
         words[start + REPEATED.bits + (play >>> 5)] |= listened << play;
-        bytes[4 * (start + REPEATED.bits + wordsOfBits(plays[history])) + play] = playCode(bin, listened);
+        bytes[firstCodes[history] + play] = playCode(bin, listened);
         if (listened) lastListenAt[history] = time;
       }
     }
@@ -62,7 +70,7 @@ export class HistoriesWriter {
   private countPlays(timeline: Timeline): void {
     const { length } = timeline;
     if (length > this.historyOf.length) {
-      for (const column of ["historyOf", "plays", "written", "starts", "firstPlayAt"] as const)
+      for (const column of ["historyOf", "plays", "written", "starts", "firstCodes", "firstPlayAt"] as const)
         this[column] = new Int32Array(2 * length);
       this.lastListenAt = new Float64Array(2 * length);
     }
@@ -79,20 +87,25 @@ export class HistoriesWriter {
   /** Makes room for the histories, writes all but their plays, and returns where they start. */
   private layOut(run: WordList): number {
     const { tracks, plays, starts, firstPlayAt } = this;
-    let repeatedWords = 0;
-    let singles = 0;
+    let [repeatedWords, repeatedPlays, singles] = [0, 0, 0];
     for (let history = 0; history < tracks.size; history++) {
-      if (plays[history] === 1) singles++;
-      else repeatedWords += wordsOfRepeated(plays[history]);
+      const isSingle = +(plays[history] === 1);
+      singles += isSingle;
+      repeatedPlays += plays[history] - isSingle;
+      repeatedWords += (1 - isSingle) * wordsOfRepeated(plays[history]);
     }
-    const datesWords = this.isDated ? FIRST_PLAY.size * tracks.size : 0;
-    const header = run.extend(HEADER.size + repeatedWords + singles + datesWords);
+    const header = run.length;
+    const codesAt = header + HEADER.size + repeatedWords;
+    const singlesAt = codesAt + wordsOfCodes(repeatedPlays);
+    const singlesWords = this.detail === "repeated" ? 0 : singles;
+    const datesWords = this.detail === "dated" ? FIRST_PLAY.size * tracks.size : 0;
+    run.extend(singlesAt - header + singlesWords + datesWords);
     const { words } = run;
     words[header + HEADER.repeatedWords] = repeatedWords;
+    words[header + HEADER.repeatedPlays] = repeatedPlays;
     words[header + HEADER.singles] = singles;
 
-    const singlesAt = header + HEADER.size + repeatedWords;
-    let [nextRepeated, repeatedSoFar, singlesSoFar] = [header + HEADER.size, 0, 0];
+    let [nextRepeated, nextCode, repeatedSoFar, singlesSoFar] = [header + HEADER.size, 4 * codesAt, 0, 0];
     for (let history = 0; history < tracks.size; history++) {
       const isSingle = plays[history] === 1;
       const order = isSingle ? tracks.size - singles + singlesSoFar : repeatedSoFar++;
@@ -101,6 +114,8 @@ export class HistoriesWriter {
       this.written[history] = 0;
       if (isSingle) continue;
       this.lastListenAt[history] = NaN;
+      this.firstCodes[history] = nextCode;
+      nextCode += plays[history];
       words[nextRepeated + REPEATED.track] = tracks.firsts[history];
       words[nextRepeated + REPEATED.plays] = plays[history];
       nextRepeated += wordsOfRepeated(plays[history]);

@@ -5,17 +5,24 @@ import { NO_GAP, playCode } from "./gaps.js";
 
 /**
  * A user's histories start with these sizes. Then come:
- * - for each repeated history: the words of `REPEATED`, a bit for each play that is set for a listen, and a byte for
- *   each play's code;
- * - for each history of a single play: twice its track, plus 1 for a listen;
+ * - for each repeated history: the words of `REPEATED`, and a bit for each play that is set for a listen;
+ * - for each play of those histories, in a byte: its code;
+ * - unless they are only counted, for each history of a single play: twice its track, plus 1 for a listen;
  * - in the dated projection only, for each history in that order: the words of `FIRST_PLAY`.
  */
 export const enum HEADER {
   repeatedWords = 0,
-  singles = 1,
-  singleListens = 2,
-  size = 3,
+  repeatedPlays = 1,
+  singles = 2,
+  singleListens = 3,
+  size = 4,
 }
+
+/**
+ * How much a projection has of the histories: the repeated ones and only the number of the others, which is a third of
+ * the size; all of them; or all with the time and the context of their first play.
+ */
+export type HistoryDetail = "repeated" | "all" | "dated";
 
 export const enum REPEATED {
   track = 0,
@@ -31,19 +38,26 @@ export const enum FIRST_PLAY {
 }
 
 export function wordsOfRepeated(plays: number): number {
-  return REPEATED.bits + wordsOfBits(plays) + ((plays + 3) >>> 2);
+  return REPEATED.bits + wordsOfBits(plays);
+}
+
+export function wordsOfCodes(plays: number): number {
+  return (plays + 3) >>> 2;
 }
 
 /** By outcome. */
 const CODES_OF_SINGLES = Uint8Array.of(playCode(NO_GAP, 0), playCode(NO_GAP, 1));
 
-/** One user's plays of one track, in order. */
-export interface History {
-  readonly track: number;
+export interface CodedPlays {
   readonly plays: number;
-  /** Its plays' codes start at `codes[firstCode]`. */
+  /** Their codes start at `codes[firstCode]`. */
   readonly codes: Uint8Array;
   readonly firstCode: number;
+}
+
+/** One user's plays of one track, in order. */
+export interface History extends CodedPlays {
+  readonly track: number;
   /** A word of the bit string that has a 1 for each listen, from exposure 1 in the lowest bit of word 0. */
   listenBits: (word: number) => number;
 }
@@ -63,6 +77,8 @@ export class Histories extends Cursor implements History {
 
   private bitsAt = 0;
   private nextAt = 0;
+  private codesAt = 0;
+  private repeatedPlays = 0;
   private singlesAt = 0;
   private passed = 0;
 
@@ -72,11 +88,15 @@ export class Histories extends Cursor implements History {
     this.singles = words[start + HEADER.singles];
     this.singleListens = words[start + HEADER.singleListens];
     this.nextAt = start + HEADER.size;
-    this.singlesAt = this.nextAt + words[start + HEADER.repeatedWords];
+    this.codesAt = this.nextAt + words[start + HEADER.repeatedWords];
+    this.repeatedPlays = words[start + HEADER.repeatedPlays];
+    this.singlesAt = this.codesAt + wordsOfCodes(this.repeatedPlays);
+    this.firstCode = 4 * this.codesAt;
+    this.plays = 0;
     this.passed = 0;
   }
 
-  /** Moves to the next history, and returns whether there is one. */
+  /** Moves to the next history, and returns whether there is one. The projection must have all of them. */
   next(): boolean {
     return this.nextRepeated() || this.nextSingle();
   }
@@ -84,15 +104,20 @@ export class Histories extends Cursor implements History {
   /** As `next`, but it stops before the histories of a single play. */
   nextRepeated(): boolean {
     const { words, nextAt } = this;
-    if (nextAt >= this.singlesAt) return false;
+    if (nextAt >= this.codesAt) return false;
     const plays = words[nextAt + REPEATED.plays];
     this.track = words[nextAt + REPEATED.track];
+    this.firstCode += this.plays;
     this.plays = plays;
     this.bitsAt = nextAt + REPEATED.bits;
-    this.firstCode = 4 * (this.bitsAt + wordsOfBits(plays));
     this.nextAt += wordsOfRepeated(plays);
     this.passed++;
     return true;
+  }
+
+  /** The plays of all the repeated histories, one history after another. */
+  get allRepeated(): CodedPlays {
+    return { plays: this.repeatedPlays, codes: this.block.bytes, firstCode: 4 * this.codesAt };
   }
 
   listenBits(word: number): number {
@@ -116,6 +141,7 @@ export class Histories extends Cursor implements History {
   }
 
   private nextSingle(): boolean {
+    this.nextAt = Math.max(this.nextAt, this.singlesAt);
     if (this.nextAt >= this.singlesAt + this.singles) return false;
     const word = this.words[this.nextAt++];
     this.track = word >>> 1;

@@ -5,7 +5,7 @@ import { PLAY } from "../../store/events/event.js";
 import { Cursor, type Block } from "./block.js";
 
 /** Raise it when a timeline's words or their meaning change, so that stored pages are made again. */
-export const TIMELINE_LAYOUT = 2;
+export const TIMELINE_LAYOUT = 3;
 
 /**
  * A timeline starts with these sizes. Then come, each as a column:
@@ -34,6 +34,8 @@ export const enum FLAG {
 
 export const KINDS_IN_A_HALF = 2 ** 16;
 
+const NO_MARKS = new Uint8Array();
+
 const VALUE = new Float64Array(1);
 const WORDS_OF_VALUE = new Int32Array(VALUE.buffer);
 
@@ -49,6 +51,7 @@ export class Timeline extends Cursor {
   weeks = 0;
 
   private halves = this.block.halves;
+  private marks = NO_MARKS;
   private links = 0;
   private values = 0;
   // Where each group of columns starts.
@@ -168,11 +171,21 @@ export class Timeline extends Cursor {
     return this.words[this.kindsAt + 3 * this.kinds + kind] > 0;
   }
 
-  /** Whether it is outside the surface, within 28 days of a discovery of its track there, and is no skip. */
-  follows(kind: number, surface: number): boolean {
-    let link = this.words[this.kindsAt + 3 * this.kinds + kind];
-    while (link > 0 && this.keyOf(link) !== surface) link = this.restOf(link);
-    return link > 0;
+  /**
+   * By kind, 1 if it follows a surface and else 0: it is outside the surface, within 28 days of a discovery of its
+   * track there, and is no skip. The array is reused.
+   */
+  following(surface: number): Uint8Array {
+    const { kinds, links } = this;
+    if (this.marks.length <= kinds + links) this.marks = new Uint8Array(2 * (kinds + links + 1));
+    const { marks } = this;
+    // The marks of the lists come after those of the kinds. The rest of a list has a lower number than the list.
+    marks[kinds] = 0;
+    for (let link = 1; link <= links; link++)
+      marks[kinds + link] = +(this.keyOf(link) === surface) | marks[kinds + this.restOf(link)];
+    for (let kind = 0; kind < kinds; kind++)
+      marks[kind] = marks[kinds + this.words[this.kindsAt + 3 * kinds + kind]];
+    return marks;
   }
 
   /** The columns of the kinds and of the links, for a writer to start from. */

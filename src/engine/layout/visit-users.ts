@@ -1,5 +1,5 @@
 import { firstAtLeast } from "../../stats/first-at-least.js";
-import type { UserRange } from "../../store/events/read-log.js";
+import type { UserRange } from "../../store/events/read-rows.js";
 import type { Block } from "./block.js";
 
 /**
@@ -13,7 +13,7 @@ export function visitUsers(
 ): void {
   const heads = later.map(({ users }) => firstAtLeast(users, first));
   const userAtHead = (index: number): number =>
-    heads[index] < later[index].users.length ? later[index].users[heads[index]] : Infinity;
+    heads[index] < later[index].users.length ? later[index].users[heads[index]] : last + 1;
   const { users } = base;
   for (let position = firstAtLeast(users, first); ;) {
     let next = last + 1;

@@ -3,7 +3,8 @@ import type { UserRange } from "../../store/events/read-rows.js";
 import type { Workshop } from "../workshop.js";
 import { Shelf } from "./shelf.js";
 
-export const EVERYONE: UserRange = { first: 0, last: 2 ** 31 - 1 };
+/** One past its end is still a small integer, which keeps the loops over users in integers. */
+export const EVERYONE: UserRange = { first: 0, last: 2 ** 31 - 2 };
 
 /** A range of users, with how many of them have events, and about how many events. */
 export interface PageOutline extends UserRange {

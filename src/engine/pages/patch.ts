@@ -1,10 +1,11 @@
 import type { UserRange } from "../../store/events/read-rows.js";
 import { Block } from "../layout/block.js";
+import { mergeBlocks } from "../layout/merge-blocks.js";
 import { eventsAt } from "../layout/timeline.js";
 import { keysIn } from "../layout/visit-users.js";
 import type { Projection } from "../projections.js";
-import { COPYING_COST } from "../tasks/threads.js";
 import type { Workshop } from "../workshop.js";
+import { EVERYONE } from "./page.js";
 import { Shelf } from "./shelf.js";
 
 /** The new timelines of some users who changed, which lie over the pages. Its projections may be dropped; they are not. */
@@ -31,10 +32,14 @@ export class Patch extends Shelf {
     if (projection.form === "timelines") return timelines;
     const found = this.find(projection, Infinity);
     if (found) return found.block;
-    const cost = projection.form === "weeks" && !projection.isDetailed ? COPYING_COST : 1;
-    const block = await this.workshop.threads.run("project", { timelines, projection }, cost * this.events);
+    const block = await this.workshop.threads.run("project", { timelines, projection }, this.events);
     this.keep(projection, block, 0, true);
     return block;
+  }
+
+  /** Keeps a projection that was made in parts. */
+  keepParts(projection: Projection, parts: SharedArrayBuffer[]): void {
+    this.keep(projection, mergeBlocks(parts, EVERYONE, true), 0, true);
   }
 
   override retire(): void {

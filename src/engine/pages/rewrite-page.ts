@@ -1,5 +1,7 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Reader } from "../../store/reader.js";
 import { Block } from "../layout/block.js";
+import { mergeBlocks } from "../layout/merge-blocks.js";
 import { eventsAt } from "../layout/timeline.js";
 import { visitUsers } from "../layout/visit-users.js";
 import { TIMELINES, type Projection } from "../projections.js";
@@ -30,7 +32,8 @@ export async function rewritePage(
   for (const range of outlinesAfter(page, timelines, overlay, workshop.tuning.pageEvents)) {
     const merged = async (projection: Projection, base: SharedArrayBuffer): Promise<SharedArrayBuffer> => {
       const blocks = [base, ...(await Promise.all(overlay.map((patch) => patch.projected(projection))))];
-      return workshop.threads.run("merge", { blocks, range, keepsEmpty: false }, range.events);
+      await nextTurn();
+      return mergeBlocks(blocks, range, false);
     };
     const next = new Page(workshop, range, version);
     next.storeAfter = page.storeAfter;

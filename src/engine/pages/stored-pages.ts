@@ -1,12 +1,11 @@
 import { endianness } from "node:os";
-import { sharedCopy } from "../../stats/shared-arrays.js";
 import { LOCKS } from "../../store/locks.js";
 import { PACKAGE } from "../../store/package-root.js";
 import type { Reader } from "../../store/reader.js";
 import type { Transaction } from "../../store/transaction.js";
 import { Block } from "../layout/block.js";
+import { mergeBlocks } from "../layout/merge-blocks.js";
 import { TIMELINE_LAYOUT } from "../layout/timeline.js";
-import { merge } from "../tasks/merge.js";
 import type { Page, PageOutline } from "./page.js";
 
 // The table `pages` is only a cache, for a quick start and for a log that does not fit in memory.
@@ -53,13 +52,14 @@ export async function readStoredPages(
   const rows = await reader.copyOut(
     `select user_key, last_user_key, version, content from pages
      where (${overlaps.join(" or ")}) and stamp = '${await stampOf(reader)}' and version <= ${(await reader.state()).version}`,
+    (bytes) => Buffer.from(new SharedArrayBuffer(bytes)),
   );
   const stored = rows
     .map(([first, last, version, content]) => ({
       first: first.readInt32BE(),
       last: last.readInt32BE(),
       version: Number(version.readBigInt64BE()),
-      block: sharedCopy(content),
+      block: content.buffer as SharedArrayBuffer,
     }))
     .sort((a, b) => a.first - b.first);
 
@@ -78,7 +78,11 @@ export async function readStoredPages(
     contents.set(page, {
       block: isSame
         ? parts[0].block
-        : merge({ blocks: parts.map(({ block }) => block), range, keepsEmpty: false }),
+        : mergeBlocks(
+            parts.map(({ block }) => block),
+            range,
+            false,
+          ),
       version: Math.max(...parts.map(({ version }) => version)),
     });
   }

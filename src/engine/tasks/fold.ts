@@ -1,4 +1,4 @@
-import type { UserRange } from "../../store/events/read-log.js";
+import type { UserRange } from "../../store/events/read-rows.js";
 import { Block } from "../layout/block.js";
 import { keysIn, visitUsers } from "../layout/visit-users.js";
 import { newCursor } from "../projections.js";
@@ -17,8 +17,8 @@ export interface FoldTask {
   question: unknown;
   /** In order. */
   pages: PageToFold[];
-  /** Already projected, oldest first. */
-  overlay: SharedArrayBuffer[];
+  /** Oldest first. The task projects its own part of a patch that has yet to be, so that the threads share that work. */
+  overlay: { block: SharedArrayBuffer; isProjected: boolean }[];
   /** Ascending; null for everyone. */
   users: Int32Array | null;
 }
@@ -27,6 +27,8 @@ export interface Folded {
   partial: unknown;
   /** For each page that was projected whole, that projection. */
   projected: (SharedArrayBuffer | null)[];
+  /** For each patch, the part that was projected. */
+  overlayParts: (SharedArrayBuffer | null)[];
 }
 
 /** Runs a reducer over some pages. */
@@ -36,7 +38,13 @@ export async function fold(task: FoldTask): Promise<Folded> {
   const projection = reducer.reads(question);
   const cursor = newCursor(projection);
   const folding = reducer.begin(question);
-  const overlay = task.overlay.map((buffer) => new Block(buffer));
+  const whole = { first: pages[0].range.first, last: pages[pages.length - 1].range.last };
+  const overlayParts = task.overlay.map(({ block, isProjected }) =>
+    isProjected
+      ? null
+      : project({ timelines: block, projection, users: keysIn(users ?? new Block(block).users, whole) }),
+  );
+  const overlay = task.overlay.map(({ block }, index) => new Block(overlayParts[index] ?? block));
 
   let nextWanted = 0;
   function visit(user: number, block: Block, position: number): void {
@@ -55,5 +63,5 @@ export async function fold(task: FoldTask): Promise<Folded> {
     visitUsers([new Block(buffer), ...overlay], range, visit);
     return toProject === "all" ? buffer : null;
   });
-  return { partial: folding.end(), projected };
+  return { partial: folding.end(), projected, overlayParts };
 }

@@ -51,6 +51,9 @@ export class Threads {
     this.bytesDropped = 0;
     this.collections++;
     collectGarbageSoon();
+    // A thread collects before its next task, and one that gets none would keep all that it has seen.
+    for (let thread = 0; this.pool && thread < this.count; thread++)
+      this.run("idle", undefined, Infinity).catch(() => undefined);
   }
 
   /** Calls `work` on each item, a few at a time: enough to keep the threads busy. The results are in the items' order. */

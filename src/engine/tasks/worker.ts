@@ -1,12 +1,11 @@
 import { collectGarbageNow } from "./collect-garbage.js";
 import { derive } from "./derive.js";
 import { fold } from "./fold.js";
-import { merge } from "./merge.js";
 import { patch } from "./patch.js";
 import { project } from "./project.js";
 
 /** All the work that the engine gives to threads. */
-export const TASKS = { derive, project, patch, merge, fold };
+export const TASKS = { derive, project, patch, fold, idle: (): void => undefined };
 
 export type TaskName = keyof typeof TASKS;
 export type InputOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];

@@ -1,7 +1,9 @@
+import { Reactions } from "../../engine/layout/reactions.js";
 import { Timeline } from "../../engine/layout/timeline.js";
-import { TIMELINES, type ProjectionOf } from "../../engine/projections.js";
+import { reactions, TIMELINES, type ProjectionOf } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
 import { SignalCounter } from "../../engine/signal-counter.js";
+import { LISTENS, SIGNALS, SKIPS } from "../../store/signals.js";
 import { measureEach, narrowCohort, type CohortPart } from "./cohort-part.js";
 
 /** A span of time after each user's assignment, in milliseconds. It stops at the cohort's end. */
@@ -26,9 +28,10 @@ export const COUNT_IN_WINDOWS = defineReducer(import.meta, {
   name: "count in windows",
   reads: (): ProjectionOf<"timelines"> => TIMELINES,
   narrow: narrowCohort<WindowQuestion>,
-  begin({ surface, cohort, windows, counts }) {
+  begin(question) {
+    const { surface, cohort, windows, counts } = question;
     const counter = new SignalCounter(surface);
-    const columns = windows.flatMap(() => counts.map(() => new Float64Array(cohort.users.length)));
+    const columns = columnsFor(question);
     return measureEach<"timelines">(cohort, columns, new Timeline(), (position, timeline) => {
       const assignedAt = cohort.assignedAt[position];
       if (timeline.length === 0 || Number.isNaN(assignedAt)) return;
@@ -43,3 +46,33 @@ export const COUNT_IN_WINDOWS = defineReducer(import.meta, {
     });
   },
 });
+
+/** The same, several times as fast, for counts that `isReaction`. */
+export const COUNT_REACTIONS = defineReducer(import.meta, {
+  name: "count reactions",
+  reads: ({ surface }: WindowQuestion) => reactions(surface),
+  narrow: narrowCohort,
+  begin(question) {
+    const { cohort, windows, counts } = question;
+    const columns = columnsFor(question);
+    const placeOfSignal = SIGNALS.map((_, signal) => counts.indexOf(signal));
+    return measureEach<"reactions">(cohort, columns, new Reactions(), (position, own) => {
+      for (let window = 0; window < windows.length; window++) {
+        const from = cohort.assignedAt[position] + windows[window].from;
+        const to = Math.min(cohort.assignedAt[position] + windows[window].to, cohort.endsAt);
+        for (let index = 0; index < own.length && own.time(index) < to; index++) {
+          const place = placeOfSignal[own.signal(index)];
+          if (place >= 0 && own.time(index) >= from) columns[window * counts.length + place][position]++;
+        }
+      }
+    });
+  },
+});
+
+export function isReaction(count: number): boolean {
+  return ![DAYS_PLAYED, LISTENS, SKIPS].includes(count);
+}
+
+function columnsFor({ cohort, windows, counts }: WindowQuestion): Float64Array[] {
+  return windows.flatMap(() => counts.map(() => new Float64Array(cohort.users.length)));
+}

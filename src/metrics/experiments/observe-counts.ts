@@ -6,7 +6,13 @@ import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import type { Metric } from "../trend/metric.js";
 import { joinColumns } from "./cohort-part.js";
 import type { Cohort } from "./cohort.js";
-import { COUNT_IN_WINDOWS, DAYS_PLAYED, type Window } from "./count-in-windows.js";
+import {
+  COUNT_IN_WINDOWS,
+  COUNT_REACTIONS,
+  DAYS_PLAYED,
+  isReaction,
+  type Window,
+} from "./count-in-windows.js";
 import type { Observations } from "./estimate.js";
 import type { Measurement } from "./observe.js";
 
@@ -31,7 +37,9 @@ export async function observeCounts(
   const windows = cuped ? [after, BEFORE] : [after];
   const counts = [...new Set(metrics.flatMap(countsOf))];
   const question = { surface: surface.key, cohort: cohort.part, windows, counts };
-  const parts = await reduce(reader, COUNT_IN_WINDOWS, question, cohort.users);
+  const parts = await (counts.every(isReaction)
+    ? reduce(reader, COUNT_REACTIONS, question, cohort.users)
+    : reduce(reader, COUNT_IN_WINDOWS, question, cohort.users));
   const columns = joinColumns(parts, windows.length * counts.length, cohort.size);
   const column = (count: number, window: Window): Float64Array =>
     columns[windows.indexOf(window) * counts.length + counts.indexOf(count)];

@@ -4,7 +4,7 @@ import { leadingOnes } from "../../stats/bit-strings.js";
 import { PairCounts, type CountedPairs } from "../../stats/pair-counts.js";
 import { WordList } from "../../store/word-list.js";
 import type { CurveOutline } from "./full-sample.js";
-import { HistoryChooser, NO_GROUP, projectionFor, type HistoryChoice } from "./history-choice.js";
+import { goesByUser, HistoryChooser, NO_GROUP, projectionFor, type HistoryChoice } from "./history-choice.js";
 import { HistoryList, visitColumns, type HistoryColumns, type Outcomes } from "./history-list.js";
 import type { IdHashes } from "./id-hashes.js";
 import { ClusterSlots, MOST_GROUPS, SLOTS } from "./jackknife-groups.js";
@@ -37,9 +37,14 @@ export interface AllHistories {
 /** Gathers every history of some groups, with its cluster. */
 export const ALL_HISTORIES = defineReducer(import.meta, {
   name: "all histories",
-  reads: ({ choice }: AllQuestion) => projectionFor(choice),
+  reads: (question: AllQuestion) => projectionFor(question.choice, !countsSingles(question)),
   begin: (question) => new Gathering(question),
 });
+
+/** Whether a user's histories of a single play are all alike but for their outcome, so that their number will do. */
+function countsSingles({ choice, curves }: AllQuestion): boolean {
+  return goesByUser(choice) && curves.every(({ clusteredBy }) => clusteredBy === "USER");
+}
 
 /** Visits the histories of a partial result. `weight` is how many there are that are just the same. */
 export function visitAllHistories(
@@ -67,6 +72,7 @@ interface Gathered extends WantedCurve {
 
 class Gathering {
   private readonly chooser: HistoryChooser;
+  private readonly countsSingles: boolean;
   private readonly curves: Gathered[];
   private readonly curvesOfGroup = new Map<number, Gathered[]>();
   private readonly long = new HistoryList();
@@ -76,8 +82,12 @@ class Gathering {
 
   constructor(private readonly question: AllQuestion) {
     this.chooser = new HistoryChooser(question.choice);
-    this.curves = question.curves.map((curve, number) => ({
-      ...curve,
+    this.countsSingles = countsSingles(question);
+    this.curves = question.curves.map(({ group, clusteredBy, minExposures, last }, number) => ({
+      group,
+      clusteredBy,
+      minExposures,
+      last,
       number,
       slots: new ClusterSlots(),
       user: 0,
@@ -91,10 +101,9 @@ class Gathering {
     const { chooser } = this;
     const group = chooser.openUser(user);
     if (group === NO_GROUP) return;
-    const curves = chooser.goesByUser ? (this.curvesOfGroup.get(group) ?? []) : null;
-    if (curves?.length === 0) return;
-
-    if (curves?.every(({ clusteredBy }) => clusteredBy === "USER")) {
+    if (this.countsSingles) {
+      const curves = this.curvesOfGroup.get(group);
+      if (!curves) return;
       for (const curve of curves) this.addSingles(curve, user, history);
       while (history.nextRepeated())
         for (let i = 0; i < curves.length; i++) this.addTo(curves[i], user, history);

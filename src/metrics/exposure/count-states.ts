@@ -99,34 +99,46 @@ class RunReader {
 
   /** The runs that follow the `done` plays read so far. They hold until the next call. */
   read(done: number): Runs {
+    const runs = this.emptyTally(this.tallyRuns(done));
+    this.dropEnded(done + RUN_PLAYS);
+    return runs;
+  }
+
+  /** Moves each history's state past its next run, and returns how many different runs there are. */
+  private tallyRuns(done: number): number {
     const { indexes, starts, states, remaining, runs } = this;
     const { plays, listenBits, weights } = this.columns;
     const tally = TALLY;
-    const word = done >> 5;
     let count = 0;
-    let kept = 0;
     for (let i = 0; i < remaining; i++) {
       const index = indexes[i];
-      const at = starts[i];
       const state = states[i];
-      const left = plays[index] - done;
-      const end = 1 << Math.min(left, RUN_PLAYS);
-      const outcomes = (listenBits[at + word] >> (done & 31)) & (end - 1);
+      const end = 1 << Math.min(plays[index] - done, RUN_PLAYS);
+      const outcomes = (listenBits[starts[i] + (done >> 5)] >> (done & 31)) & (end - 1);
       const run = state | end | outcomes;
       // A run is kept in the list only if it is new. An `if` would be slower, as the processor cannot guess it.
       runs[count] = run;
       count += +(tally[run] === 0);
       tally[run] += weights[index];
-      if (left <= RUN_PLAYS) continue;
-      indexes[kept] = index;
-      starts[kept] = at;
-      states[kept++] =
+      states[i] =
         (state & ~(1 << RUN.lastWasListen)) +
         ((outcomes >> (RUN_PLAYS - 1)) << RUN.lastWasListen) +
         (LISTENS_IN[outcomes] << RUN.listens);
     }
-    this.remaining = kept;
-    return this.emptyTally(count);
+    return count;
+  }
+
+  private dropEnded(done: number): void {
+    const { indexes, starts, states, remaining } = this;
+    const { plays } = this.columns;
+    this.remaining = 0;
+    for (let i = 0; i < remaining; i++) {
+      const kept = this.remaining;
+      this.remaining += +(plays[indexes[i]] > done);
+      indexes[kept] = indexes[i];
+      starts[kept] = starts[i];
+      states[kept] = states[i];
+    }
   }
 
   private emptyTally(count: number): Runs {

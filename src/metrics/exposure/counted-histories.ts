@@ -13,13 +13,15 @@ export interface CountedQuestion {
 /** Lists the counted histories, and counts by group and length all that have a play in the range. */
 export const COUNTED_HISTORIES = defineReducer(import.meta, {
   name: "counted histories",
-  reads: ({ choice }: CountedQuestion) => projectionFor(choice),
+  reads: ({ choice, range }: CountedQuestion) => projectionFor(choice, range.first === 1),
   begin({ choice, range }) {
     const { first, last } = range;
     const chooser = new HistoryChooser(choice);
     const counted = new HistoryList();
     const [groups, users] = [new WordList(), new WordList()];
     const endings = new PairCounts();
+    // Most questions have only group 0, whose endings are counted sooner in an array.
+    const lengths = new Int32Array(last + 1);
     return {
       add(user, history) {
         if (chooser.openUser(user) === NO_GROUP) return;
@@ -27,19 +29,18 @@ export const COUNTED_HISTORIES = defineReducer(import.meta, {
           const { plays } = history;
           const group = plays < first ? NO_GROUP : chooser.groupOf(history);
           if (group === NO_GROUP) continue;
-          endings.add(group, Math.min(plays, last), 1);
+          if (group === 0) lengths[Math.min(plays, last)]++;
+          else endings.add(group, Math.min(plays, last), 1);
           if (!isCounted(range, plays)) continue;
           counted.add(history, last);
           groups.push(group);
           users.push(user);
         }
       },
-      end: () => ({
-        ...counted.columns,
-        groups: groups.view(),
-        users: users.view(),
-        endings: endings.end(),
-      }),
+      end() {
+        lengths.forEach((count, plays) => count > 0 && endings.add(0, plays, count));
+        return { ...counted.columns, groups: groups.view(), users: users.view(), endings: endings.end() };
+      },
     };
   },
 });

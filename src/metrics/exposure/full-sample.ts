@@ -21,16 +21,20 @@ export interface FullColumns extends HistoryColumns {
 
 /** Every history that a curve's filters pass, counted or not, however short. Equal ones may be listed as one. */
 export class FullSample {
-  private readonly list = new HistoryList();
-  private readonly groups = new WordList();
-  private readonly counted = new WordList();
-  private readonly weights = new WordList();
+  private readonly list: HistoryList;
+  private readonly groups: WordList;
+  private readonly counted: WordList;
+  private readonly weights: WordList;
 
   constructor(
     readonly outline: CurveOutline,
     /** How many groups the jackknife has. */
     readonly groupCount: number,
-  ) {}
+    expected?: number,
+  ) {
+    this.list = new HistoryList(expected);
+    [this.groups, this.counted, this.weights] = [0, 1, 2].map(() => new WordList(expected));
+  }
 
   get columns(): FullColumns {
     const { list, groups, counted, weights } = this;

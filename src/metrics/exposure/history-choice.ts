@@ -33,21 +33,26 @@ function isDated({ firstContext, startedFrom, startedTo, groups }: HistoryChoice
   );
 }
 
-export function projectionFor(choice: HistoryChoice): ProjectionOf<"histories"> {
-  return histories(isDated(choice));
+/** Whether all of a user's histories are taken or not, and are in one group. */
+export function goesByUser(choice: HistoryChoice): boolean {
+  return !isDated(choice) && choice.tracks === null && choice.groups.by !== "track";
+}
+
+/** `visitsSingles` is whether the reducer steps through the histories of a single play. */
+export function projectionFor(choice: HistoryChoice, visitsSingles: boolean): ProjectionOf<"histories"> {
+  return histories(isDated(choice) ? "dated" : visitsSingles ? "all" : "repeated");
 }
 
 /** Applies a choice to one user after another. */
 export class HistoryChooser {
-  /** Whether all of a user's histories are in the group that `openUser` gives. */
-  readonly goesByUser: boolean;
+  private readonly goesByUser: boolean;
   private readonly isDated: boolean;
   private groupOfUser = 0;
   private startedFrom = -Infinity;
 
   constructor(private readonly choice: HistoryChoice) {
     this.isDated = isDated(choice);
-    this.goesByUser = !this.isDated && choice.tracks === null && choice.groups.by !== "track";
+    this.goesByUser = goesByUser(choice);
   }
 
   /** `NO_GROUP` if none of the user's histories is taken. */

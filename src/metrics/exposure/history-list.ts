@@ -13,8 +13,12 @@ export interface HistoryColumns {
 
 /** A growing list of histories' outcomes. */
 export class HistoryList {
-  private readonly plays = new WordList();
-  private readonly listenBits = new WordList();
+  private readonly plays: WordList;
+  private readonly listenBits: WordList;
+
+  constructor(expected?: number) {
+    [this.plays, this.listenBits] = [new WordList(expected), new WordList(expected && 2 * expected)];
+  }
 
   get length(): number {
     return this.plays.length;

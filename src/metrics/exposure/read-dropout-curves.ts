@@ -25,7 +25,9 @@ export async function readDropoutCurves(
 ): Promise<DropoutCurves[]> {
   const partials = await readAllHistories(reader, selection, groups, curves);
   const slots = curves.map((_, curve) => groupsOfSlots(partials.map(({ slotHashes }) => slotHashes[curve])));
-  const samples = curves.map((outline, curve) => new FullSample(outline, slots[curve].count));
+  const listed = partials.reduce((sum, { long, short }) => sum + long.plays.length + short.counts.length, 0);
+  const expected = Math.ceil(listed / curves.length);
+  const samples = curves.map((outline, curve) => new FullSample(outline, slots[curve].count, expected));
   await inTurns(partials.entries(), ([part, partial]) =>
     visitAllHistories(partial, (curve, slot, isCounted, history, weight) =>
       samples[curve].add(history, slots[curve].ofSlot[part][slot], isCounted, weight),

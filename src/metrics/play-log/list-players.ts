@@ -4,7 +4,7 @@ import type { Player } from "./read-play-log.js";
 
 export const LIST_PLAYERS = defineReducer(import.meta, {
   name: "list players",
-  reads: (): ProjectionOf<"histories"> => histories(),
+  reads: (): ProjectionOf<"histories"> => histories("repeated"),
   begin() {
     const players: Player[] = [];
     return {

@@ -25,7 +25,7 @@ export function historyAt({ trackOf, firstPlay, codes }: PlayLog, history: numbe
   return { track: trackOf[history], plays: firstPlay[history + 1] - firstCode, codes, firstCode };
 }
 
-export type LoggedHistory = Pick<History, "track" | "plays" | "codes" | "firstCode">;
+export type LoggedHistory = Omit<History, "listenBits">;
 
 /** 1 if a play, counted from 0, is a listen, and otherwise 0. */
 export function outcomeOf({ codes, firstCode }: LoggedHistory, play: number): number {

@@ -61,7 +61,7 @@ export async function readPlayLog(
   for (const some of inSlices(players, USERS_A_READ)) {
     const cursors = await readEach(
       reader,
-      histories(),
+      histories("all"),
       some.map(({ key }) => key),
     );
     await inTurns(some, ({ key }) => {

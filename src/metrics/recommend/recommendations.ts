@@ -54,7 +54,7 @@ async function readTastes(
 ): Promise<Taste[]> {
   const weigh = weigher(model.scale);
   const weighed = new Map<number, { track: number; weight: number }[]>();
-  for (const [user, history] of await readEach(reader, histories(), users)) {
+  for (const [user, history] of await readEach(reader, histories("all"), users)) {
     const own: { track: number; weight: number }[] = [];
     while (history.next()) own.push({ track: history.track, weight: weigh(history) });
     weighed.set(user, own);

@@ -1,4 +1,5 @@
-import { Grid, type CodedPlays, type GridShape } from "../reliability/grid.js";
+import type { CodedPlays } from "../../engine/layout/histories.js";
+import { Grid, type GridShape } from "../reliability/grid.js";
 import { posterior, type Posterior } from "../reliability/posterior.js";
 
 export const WEIGHTINGS = ["COUNT", "LOG_COUNT", "POSTERIOR", "LOG_POSTERIOR", "CERTAINTY"] as const;

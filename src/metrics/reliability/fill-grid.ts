@@ -12,13 +12,13 @@ export interface GridQuestion {
 /** Counts the plays of repeated histories. A single play has no earlier listen, so it is in no cell that is shown. */
 export const FILL_GRID = defineReducer(import.meta, {
   name: "fill grid",
-  reads: (): ProjectionOf<"histories"> => histories(),
+  reads: (): ProjectionOf<"histories"> => histories("repeated"),
   begin({ shape, tracks }: GridQuestion) {
     const grid = new Grid(shape);
     return {
       add(_, history) {
-        while (history.nextRepeated())
-          if (tracks === null || hasKey(tracks, history.track)) grid.add(history);
+        if (tracks === null) grid.add(history.allRepeated);
+        else while (history.nextRepeated()) if (hasKey(tracks, history.track)) grid.add(history);
       },
       end: () => grid.slots,
     };

@@ -6,7 +6,7 @@ import {
   outcomeOfCode,
   PLAY_CODES,
 } from "../../engine/layout/gaps.js";
-import type { History } from "../../engine/layout/histories.js";
+import type { CodedPlays } from "../../engine/layout/histories.js";
 
 export interface GridShape {
   /** A divisor of `BINS_A_DECADE`. */
@@ -18,9 +18,6 @@ export interface GridShape {
 }
 
 export const DEFAULT_GRID: GridShape = { binsPerDecade: 5, maxPlayCount: 50, prior: 5 };
-
-/** A history, of which the grid needs only its plays' codes. */
-export type CodedPlays = Pick<History, "plays" | "codes" | "firstCode">;
 
 /**
  * Listens and skips by play count and gap. Cells are numbered by play count and then gap bin; the plays up to
@@ -44,13 +41,20 @@ export class Grid {
     );
   }
 
+  /** Counts the plays of a history, or of several in a row: a play that has no gap has no listen before it either. */
   add({ plays, codes, firstCode }: CodedPlays): void {
-    const { slots } = this;
-    const top = this.shape.maxPlayCount * PLAY_CODES;
-    for (let at = firstCode, row = 0; at < firstCode + plays; at++) {
-      slots[row + codes[at]]++;
-      if (row < top) row += outcomeOfCode(codes[at]) * PLAY_CODES;
+    const end = firstCode + plays;
+    let playCount = 0;
+    let at = firstCode;
+    // Four codes are read before any is counted, as a read may have to wait for the count before it.
+    for (; at + 4 <= end; at += 4) {
+      const a = codes[at];
+      const b = codes[at + 1];
+      const c = codes[at + 2];
+      const d = codes[at + 3];
+      playCount = this.count(d, this.count(c, this.count(b, this.count(a, playCount))));
     }
+    for (; at < end; at++) playCount = this.count(codes[at], playCount);
   }
 
   /** Adds the `slots` of a grid of the same shape. */
@@ -76,6 +80,13 @@ export class Grid {
       (outcomeOfCode(slot % PLAY_CODES) ? listens : skips)[cell] += this.slots[slot];
     }
     return { listens, skips };
+  }
+
+  /** Counts a play, and returns the play count of the next. A difference's sign bit stands in for each `if`. */
+  private count(code: number, listens: number): number {
+    const playCount = listens & ((binOfCode(code) - NO_GAP) >> 31);
+    this.slots[playCount * PLAY_CODES + code]++;
+    return playCount + (outcomeOfCode(code) & ((playCount - this.shape.maxPlayCount) >>> 31));
   }
 
   /** The last bin has no end. */

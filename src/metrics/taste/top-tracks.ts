@@ -28,7 +28,7 @@ interface Described {
 export async function topTracks(reader: Reader, users: number[]): Promise<Map<number, TopTracks>> {
   const heard = new Map<number, { keys: number[]; listens: number[] }>();
   const anyHeard = new Set<number>();
-  await inTurns(await readEach(reader, histories(), users), ([user, own]) => {
+  await inTurns(await readEach(reader, histories("all"), users), ([user, own]) => {
     const tracks = listenedTracks(own);
     if (tracks.keys.length < FEWEST_TOP_TRACKS) return;
     heard.set(user, tracks);
