@@ -125,6 +125,22 @@ test("all of a zip's events are staged before it creates any id", async () => {
   expect([staged, await held()]).toEqual([{ count: 3 }, ["ann null", "ann x", "ann y", "bo null", "bo x"]]);
 });
 
+test("a file's new users and tracks are free while it creates the values of its properties", async () => {
+  const addAfterValues = (writer, batch) => {
+    const run = writer.run.bind(writer);
+    writer.run = async (sql, parameters) => {
+      const rows = await run(sql, parameters);
+      if (sql.startsWith("insert into property_values"))
+        await service.addEvents([play("ann", "x", MONDAY + 1)]);
+      return rows;
+    };
+    return addFile(writer, batch);
+  };
+  const file = [play("ann", "x", MONDAY, { properties: { session: "1" } })];
+  expect(await importWith(file, () => undefined, addAfterValues)).toMatchObject({ stored: 1, attempts: 1 });
+  expect(await held()).toEqual(["ann x", "ann x"]);
+});
+
 test("a dry run leaves no trace", async () => {
   await importer.import("user_id,track_id,timestamp,ms_played\nunseen,unseen,2025-01-06,1", { dryRun: true });
   expect(await tablesHolding(service.database.url, "unseen")).toEqual([]);

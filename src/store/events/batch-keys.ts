@@ -1,5 +1,5 @@
 import { type KeyedTable, valueId } from "../keyed-tables.js";
-import { findKeysIn, UNKNOWN } from "../keys.js";
+import { findKeys, findKeysIn, UNKNOWN } from "../keys.js";
 import type { Transaction } from "../transaction.js";
 import type { BatchKeys, EventBatch } from "./event-batch.js";
 import { LIVE } from "./event.js";
@@ -8,7 +8,10 @@ import type { Numbering } from "./numbering.js";
 /** Gives a key to each of the ids that was not `found`. */
 type Complete = (table: KeyedTable, ids: readonly string[], found: number[]) => Promise<number[]> | number[];
 
-/** The key of each of the batch's ids. Every write takes the tables in this order. */
+/**
+ * The key of each of the batch's ids. Every write completes the tables in this order, so that none deadlock. An import
+ * holds each new id until its commit, so the values, of which it may have millions, come before what live writes need most.
+ */
 export async function batchKeys(
   transaction: Transaction,
   batch: EventBatch,
@@ -16,26 +19,38 @@ export async function batchKeys(
   complete: Complete,
 ): Promise<BatchKeys> {
   const wanted = [
+    wantedIn("property_names", batch.propertyNames),
+    wantedIn("contexts", batch.contexts),
     wantedIn("users", batch.users),
     wantedIn("tracks", batch.tracks),
-    wantedIn("contexts", batch.contexts),
     wantedIn("event_names", batch.names),
-    wantedIn("property_names", batch.propertyNames),
   ];
   const found = await findKeysIn(transaction, wanted);
-  const keys: number[][] = [];
-  for (const [at, { table, ids, fixedKeys }] of wanted.entries())
-    keys.push(fixedKeys.concat(await complete(table, ids, found[at])));
-  const [users, tracks, contexts, names, propertyNames] = keys;
+  async function keysIn(table: KeyedTable): Promise<number[]> {
+    const at = wanted.findIndex((list) => list.table === table);
+    return wanted[at].fixedKeys.concat(await complete(table, wanted[at].ids, found[at]));
+  }
 
+  const propertyNames = await keysIn("property_names");
   const valueIds = batch.propertyValues.flatMap(({ ids }, name) =>
     ids.map((id) => valueId(propertyNames[name], id)),
   );
-  const [foundValues] = await findKeysIn(transaction, [{ table: "property_values", ids: valueIds }]);
-  const values = await complete("property_values", valueIds, foundValues);
+  const values = await complete(
+    "property_values",
+    valueIds,
+    await findKeys(transaction, "property_values", valueIds),
+  );
   let end = 0;
   const propertyValues = batch.propertyValues.map(({ ids }) => values.slice(end, (end += ids.length)));
-  return { users, tracks, contexts, names, propertyNames, propertyValues, sources };
+  return {
+    propertyNames,
+    propertyValues,
+    contexts: await keysIn("contexts"),
+    users: await keysIn("users"),
+    tracks: await keysIn("tracks"),
+    names: await keysIn("event_names"),
+    sources,
+  };
 }
 
 function wantedIn(
