@@ -1,7 +1,7 @@
 import { Numbering } from "../../stats/numbering.js";
 import type { EventColumns } from "../../store/events/event-columns.js";
 import type { WordList } from "../../store/word-list.js";
-import { FLAG, type Timeline } from "./timeline.js";
+import { FLAG, FLAG_BITS, type Timeline } from "./timeline.js";
 
 /** Numbers the kinds of one user's events, and the lists of keys that those have. */
 export class Kinds {
@@ -54,7 +54,7 @@ export class Kinds {
       this.listOfLastSet = propertySets[this.lastSet].toSorted((a, b) => a - b).reduce(this.extend, 0);
     }
     const flags = isListen[index] * FLAG.isListen + +!Number.isNaN(value[index]) * FLAG.hasValue;
-    const nameInContext = this.namesInContexts.numberOf((name[index] << FLAG.bits) | flags, context[index]);
+    const nameInContext = this.namesInContexts.numberOf((name[index] << FLAG_BITS) | flags, context[index]);
     return this.numberOf(nameInContext, this.listOfLastSet, followed);
   }
 

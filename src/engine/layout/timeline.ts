@@ -28,9 +28,10 @@ export const enum HEADER {
 export const enum FLAG {
   isListen = 1,
   hasValue = 2,
-  /** The name is above the flags. */
-  bits = 2,
 }
+
+/** The name is above the flags. */
+export const FLAG_BITS = 2;
 
 export const KINDS_IN_A_HALF = 2 ** 16;
 
@@ -143,7 +144,7 @@ export class Timeline extends Cursor {
   }
 
   nameOf(kind: number): number {
-    return this.words[this.kindsAt + kind] >> FLAG.bits;
+    return this.words[this.kindsAt + kind] >> FLAG_BITS;
   }
 
   isPlay(kind: number): boolean {

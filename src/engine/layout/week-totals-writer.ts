@@ -17,7 +17,7 @@ export class WeekTotalsWriter {
 
   write(timeline: Timeline, run: WordList): void {
     const { counter } = this;
-    const rowSize = this.isDetailed ? ROW.detailedSize : ROW.plainSize;
+    const rowSize = this.isDetailed ? ROW.size : ROW.highest;
     const stays: number[] = [];
     let header = 0;
     counter.open(timeline);

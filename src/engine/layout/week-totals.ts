@@ -11,14 +11,13 @@ export const enum HEADER {
   size = 3,
 }
 
-/** The words of a week. `totals` and `highest` have one for each measure. Only a detailed row goes on to its full size. */
+/** The words of a week. `totals` and `highest` have one for each measure. A row that is not detailed ends before `highest`. */
 export const enum ROW {
   week = 0,
   totals = 1,
-  plainSize = 9,
   highest = 9,
   daysPlayed = 17,
-  detailedSize = 18,
+  size = 18,
 }
 
 /** One user's weeks that have a signal on one surface, oldest first, by their place from 0. A new one has none. */

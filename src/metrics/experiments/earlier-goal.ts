@@ -14,8 +14,8 @@ const GOAL_WEEKS = 8;
  */
 export const EARLIER_GOAL = defineReducer(import.meta, {
   name: "earlier goal",
-  reads: ({ surface }: { surface: number; cohort: CohortPart; model: GoalCentres }) =>
-    weekTotals(surface, false),
+  reads: (question: { surface: number; cohort: CohortPart; model: GoalCentres }) =>
+    weekTotals(question.surface, false),
   narrow: narrowCohort,
   begin({ cohort, model }) {
     const clusters = new Float64Array(cohort.users.length).fill(model.centres.length);

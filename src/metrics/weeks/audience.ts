@@ -7,7 +7,7 @@ export const AUDIENCE_WEEKS = 4;
 /** Lists those who used a surface in the 28 days before a week. */
 export const AUDIENCE_BEFORE = defineReducer(import.meta, {
   name: "audience before",
-  reads: ({ surface }: { surface: number; week: number }) => weekTotals(surface, false),
+  reads: (question: { surface: number; week: number }) => weekTotals(question.surface, false),
   begin({ week }) {
     const users: number[] = [];
     return {

@@ -5,7 +5,7 @@ import type { WeekSpan } from "./weekly-record.js";
 /** Counts the user-weeks within a span. */
 export const COUNT_WEEKS = defineReducer(import.meta, {
   name: "count weeks",
-  reads: ({ surface }: { surface: number; span: WeekSpan }) => weekTotals(surface, false),
+  reads: (question: { surface: number; span: WeekSpan }) => weekTotals(question.surface, false),
   begin({ span }) {
     let weeks = 0;
     return {
