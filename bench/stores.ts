@@ -3,7 +3,6 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { readTotals } from "../src/engine/read-totals.js";
 import { openStore, type Store } from "../src/store/store.js";
 import { runCommand } from "./command.js";
 import { BENCH_FOLDER, csvFiles } from "./log-files.js";
@@ -42,7 +41,7 @@ export async function withStore<Result>(
 }
 
 export async function countEvents(store: Store): Promise<number> {
-  return (await store.read(readTotals)).events;
+  return (await store.peek<{ count: number }>("select count(*) from events")).count;
 }
 
 /** Waits for a running server to store its pages of the whole log, which it does some time after it is ready. */

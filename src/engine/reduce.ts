@@ -8,7 +8,7 @@ import { loadPages } from "./pages/load-pages.js";
 import type { Page } from "./pages/page.js";
 import type { Patch } from "./pages/patch.js";
 import type { PageContent } from "./pages/stored-pages.js";
-import { TIMELINES, type Form, type Projection } from "./projections.js";
+import { nameOf, TIMELINES, type Form, type Projection } from "./projections.js";
 import type { Reducer } from "./reducer.js";
 import type { Snapshot } from "./snapshot.js";
 import type { FoldTask, PageToFold } from "./tasks/fold.js";
@@ -119,6 +119,8 @@ class Pass {
       projection.form !== "timelines" &&
       !patch.find(projection, Infinity) &&
       (!users || patch === snapshot.overlay.at(-1));
+    if (isLeftToTasks && users && users.size > this.workshop.tuning.fewUsers)
+      patch.wanted.set(nameOf(projection), projection);
     return isLeftToTasks
       ? { block: patch.timelines.buffer, isProjected: false }
       : { block: await patch.projected(projection), isProjected: true };

@@ -23,6 +23,10 @@ export interface Latest {
 }
 
 export async function keepUp(workshop: Workshop, engine: Latest): Promise<void> {
+  for (const patch of engine.latest?.overlay ?? []) {
+    for (const projection of patch.wanted.values()) await patch.projected(projection);
+    patch.wanted.clear();
+  }
   if (engine.latest && needsJoining(workshop, engine.latest))
     await joinPatches(workshop, engine, engine.latest);
   if (
@@ -91,6 +95,7 @@ async function mergeOverlay(workshop: Workshop, engine: Latest, reader: Reader):
       if (!isAdopted) next.retire();
     }
     if (!isAdopted) return;
+    await workshop.threads.collected;
   }
   if (!isFull) return;
   await engine.rearrange((latest) =>

@@ -5,7 +5,7 @@ import { FORECASTS } from "../../src/metrics/forecast/model.js";
 import { COLUMN } from "../../src/metrics/forecast/predictors.js";
 import { repeatPlays } from "../../src/metrics/forecast/repeat-plays.js";
 import { chanceOfRow } from "../../src/metrics/forecast/terms.js";
-import { readTimedLog } from "../../src/metrics/play-log/timed-log.js";
+import { readTimedLog } from "../../src/metrics/play-log/read-timed-log.js";
 import { reprise } from "../support/command.js";
 import { near } from "../support/near.js";
 import { action, DAY, history, HOUR, play } from "../support/rows.js";

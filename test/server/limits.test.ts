@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterEach, describe, expect, jest, test } from "@jest/globals";
+import { afterEach, beforeAll, describe, expect, jest, test } from "@jest/globals";
 import { getIntrospectionQuery } from "graphql";
 import pg from "pg";
 import { createApiKey } from "../../src/store/api-keys.js";
@@ -54,6 +54,8 @@ afterEach(() => jest.restoreAllMocks());
 
 describe("an expensive query", () => {
   const service = useService();
+  // The server's own loading runs statements too.
+  beforeAll(() => service.server.readiness.loaded);
 
   test.each(Object.keys(EXPENSIVE))("is refused before any of its SQL runs: %s", async (name) => {
     const statements = jest.spyOn(Transaction.prototype, "enqueue");

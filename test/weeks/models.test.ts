@@ -11,6 +11,7 @@ import { train } from "../../src/metrics/satisfaction/train.js";
 import { WeeklyRecord } from "../../src/metrics/weeks/weekly-record.js";
 import { Random } from "../../src/stats/random.js";
 import { saveSurveys } from "../../src/store/surveys.js";
+import { openEngine } from "../engine/engines.js";
 import { reprise } from "../support/command.js";
 import { near } from "../support/near.js";
 import { action, MONDAY, WEEK } from "../support/rows.js";
@@ -134,7 +135,9 @@ describe("on the simulated playlist", () => {
   });
 
   test("the trees run again only for the weeks that a write changed", async () => {
-    const trend = () => service.data(`{ trend(metric: {metric: SATISFACTION}, ${ON}) { mean } }`);
+    // An engine that uses no thread, where the spy would not see.
+    const { store, data } = await openEngine(service.database.url, { fewEvents: Infinity });
+    const trend = () => data(`{ trend(metric: {metric: SATISFACTION}, ${ON}) { mean } }`);
     const before = await trend();
     const treesRun = jest.spyOn(PredictionTable.prototype, "add");
     expect(await trend()).toEqual(before);
@@ -144,6 +147,7 @@ describe("on the simulated playlist", () => {
     // Its own week, and the two after it, whose baselines it is in.
     expect(treesRun).toHaveBeenCalledTimes(3);
     treesRun.mockRestore();
+    await store.close();
     await service.removeEvents([action("save", "u000000", "new", MONDAY + 9 * WEEK, SURFACE)]);
   });
 

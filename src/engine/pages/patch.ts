@@ -12,6 +12,8 @@ import { Shelf } from "./shelf.js";
 export class Patch extends Shelf {
   readonly timelines: Block;
   readonly events: number;
+  /** By name, the projections that a question made for some users only, and that the next is likely to want. */
+  readonly wanted = new Map<string, Projection>();
 
   constructor(workshop: Workshop, timelines: SharedArrayBuffer) {
     super(workshop);

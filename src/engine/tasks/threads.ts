@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Piscina } from "piscina";
 import { cancelled } from "../../store/reprise-error.js";
 import { builtFile } from "../reducer.js";
@@ -7,11 +8,16 @@ import { perform, WORKER_URL, type InputOf, type Job, type OutputOf, type TaskNa
 /** How much shared memory may be let go of before the garbage is collected. */
 const BYTES_BETWEEN_COLLECTIONS = 48 * 2 ** 20;
 
+/** About how long a collection takes. */
+const COLLECTION_MS = 100;
+
 /** What it costs to copy or to count an event, beside deriving it. */
 export const COPYING_COST = 0.08;
 
 /** The threads that do the engine's work, so that the main one goes on serving requests. */
 export class Threads {
+  /** Work that can wait does so for this, or it would make garbage faster than it is collected. */
+  collected: Promise<void> = Promise.resolve();
   private pool: Piscina<Job> | undefined;
   private bytesDropped = 0;
   private collections = 0;
@@ -51,6 +57,7 @@ export class Threads {
     this.bytesDropped = 0;
     this.collections++;
     collectGarbageSoon();
+    this.collected = sleep(COLLECTION_MS);
     // A thread collects before its next task, and one that gets none would keep all that it has seen.
     for (let thread = 0; this.pool && thread < this.count; thread++)
       this.run("idle", undefined, Infinity).catch(() => undefined);

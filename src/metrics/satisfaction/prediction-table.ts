@@ -4,7 +4,7 @@ const SLOT_BYTES = SLOT_WORDS * Int32Array.BYTES_PER_ELEMENT;
 const FEWEST_SLOTS = 2 ** 12;
 
 /** A prediction is in one of this many slots from its own on. When they are all taken, it replaces the first. */
-const PROBES = 8;
+const PROBES = 64;
 
 const PREDICTION = new Float64Array(1);
 const WORDS_OF_PREDICTION = new Int32Array(PREDICTION.buffer);
@@ -35,6 +35,7 @@ export class PredictionTable {
       const first = (WORDS_OF_PREDICTION[0] = words[at]);
       const second = (WORDS_OF_PREDICTION[1] = words[at + 1]);
       if ((words[at + 2] ^ first) === low && (words[at + 3] ^ second) === high) return PREDICTION[0];
+      if (words[at + 3] === 0) break;
     }
     return NaN;
   }
