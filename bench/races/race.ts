@@ -6,6 +6,9 @@ import { scatteredEvents, writeToDuck, writeToReprise, type ScatteredEvent } fro
 /** For the server to finish what it does in the background, so that DuckDB has the cores to itself. */
 const SETTLING_MS = 100;
 
+/** Enough for the overlay to be merged into the pages at least once in every race. */
+const HEATS = 21;
+
 /** Two sums of the same fractions in different orders agree to this. */
 const TOLERANCE = 1e-9;
 
@@ -28,7 +31,7 @@ export interface Race<Data = never> {
 export async function runRaces(service: Service, races: Race[]): Promise<void> {
   const nextBatch = await scatteredEvents(service.duck);
   for (const race of races) {
-    const [reprise, peer] = await mediansOfRuns(() => runHeat(service, race, nextBatch()));
+    const [reprise, peer] = await mediansOfRuns(() => runHeat(service, race, nextBatch()), HEATS);
     const ratio = peer / reprise;
     report(race.name, `${duration(reprise)}, DuckDB ${duration(peer)}: ${ratio.toFixed(1)}x`, {
       text: `${race.target}x`,

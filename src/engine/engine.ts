@@ -35,7 +35,7 @@ export class Engine implements Latest {
   private isUpkeepDue = false;
 
   constructor(store: Store, tuning: Tuning) {
-    const threads = new Threads(tuning.threads, tuning.fewEvents);
+    const threads = new Threads(tuning.threads, tuning.fewEvents, store.memory.bytes);
     this.workshop = { store, memory: store.memory, threads, tuning, rereads: 0 };
     store.onClose(() => threads.stop());
   }

@@ -5,8 +5,8 @@ import { builtFile } from "../reducer.js";
 import { collectGarbageSoon } from "./collect-garbage.js";
 import { perform, WORKER_URL, type InputOf, type Job, type OutputOf, type TaskName } from "./worker.js";
 
-/** How much shared memory may be let go of before the garbage is collected. */
-const BYTES_BETWEEN_COLLECTIONS = 48 * 2 ** 20;
+/** How much shared memory may be let go of before the garbage is collected: a share of the budget, within bounds. */
+const GARBAGE = { share: 1 / 8, leastBytes: 48 * 2 ** 20, mostBytes: 128 * 2 ** 20 };
 
 /** About how long a collection takes. */
 const COLLECTION_MS = 100;
@@ -19,6 +19,7 @@ export class Threads {
   /** Work that can wait does so for this, or it would make garbage faster than it is collected. */
   collected: Promise<void> = Promise.resolve();
   private pool: Piscina<Job> | undefined;
+  private readonly mostGarbage: number;
   private bytesDropped = 0;
   private collections = 0;
   private isStopped = false;
@@ -27,7 +28,10 @@ export class Threads {
     readonly count: number,
     /** Work on fewer events than this is done on the spot, sooner than a thread could be asked. */
     private readonly fewEvents: number,
-  ) {}
+    budgetBytes: number,
+  ) {
+    this.mostGarbage = Math.min(GARBAGE.mostBytes, Math.max(GARBAGE.leastBytes, GARBAGE.share * budgetBytes));
+  }
 
   /** The threads start with their first task. */
   private start(): Piscina<Job> {
@@ -53,7 +57,7 @@ export class Threads {
 
   /** Notes that a block is not kept, or no longer. */
   noteDropped({ byteLength }: SharedArrayBuffer): void {
-    if ((this.bytesDropped += byteLength) < BYTES_BETWEEN_COLLECTIONS) return;
+    if ((this.bytesDropped += byteLength) < this.mostGarbage) return;
     this.bytesDropped = 0;
     this.collections++;
     collectGarbageSoon();
