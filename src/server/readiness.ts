@@ -6,7 +6,8 @@ import { warmUp } from "../engine/warm-up.js";
 import type { Store } from "../store/store.js";
 import { logFailure } from "./log.js";
 
-const RETRY_MS = 1000;
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 30_000;
 
 /** Loads the log when a server starts, and follows the writes from then on. Questions that come sooner wait for what they need. */
 export class Readiness {
@@ -15,6 +16,7 @@ export class Readiness {
   readonly loaded: Promise<void>;
 
   private loading: Promise<void> | undefined;
+  private isLoadWanted = false;
 
   constructor(
     private readonly store: Store,
@@ -27,15 +29,21 @@ export class Readiness {
     void this.loaded.then(() => follow(engine));
   }
 
-  /** One load at a time, which is tried until it succeeds. */
+  /** One load at a time, which is tried until it succeeds. One that is asked for meanwhile follows it. */
   private load(): Promise<void> {
     const { store } = this;
     const tryUntilDone = async (): Promise<void> => {
-      while (!store.isClosing && !(await engineOf(store).inBackground(() => warmUp(store))))
-        await sleep(RETRY_MS, undefined, { ref: false });
+      this.isLoadWanted = false;
+      let wait = FIRST_RETRY_MS;
+      while (!store.isClosing && !(await engineOf(store).inBackground(() => warmUp(store)))) {
+        await sleep(wait, undefined, { ref: false });
+        wait = Math.min(2 * wait, LONGEST_RETRY_MS);
+      }
       this.isReady = !store.isClosing;
       this.loading = undefined;
+      if (this.isLoadWanted && !store.isClosing) void this.load();
     };
+    this.isLoadWanted = true;
     return (this.loading ??= tryUntilDone());
   }
 }

@@ -14,6 +14,8 @@ export interface UserChanges {
 }
 
 const SLICE_BYTES = 32;
+/** Past this many slices, each user's are read as one that spans them, so that the answer grows with the users alone. */
+const MOST_SLICES = 1_000_000;
 
 /** Whether the writes after version $1, up to $2, are all on record, and each says what it changed. */
 const WITH_WRITES = `
@@ -25,6 +27,7 @@ export async function readChanges(
   transaction: Transaction,
   from: number,
   to: number,
+  mostSlices: number = MOST_SLICES,
 ): Promise<UserChanges[] | null> {
   if (from === to) return [];
   // One value for them all, since a day of writes can list millions. There is no row unless the writes are known.
@@ -33,9 +36,13 @@ export async function readChanges(
      select (
        select string_agg(int4send(owner) || int4send(added) || float8send(first) || float8send(last) || float8send(version::float8),
                          '' order by owner, first)
-       from writes, unnest(user_keys, row_counts, first_at, last_at) as slice (owner, added, first, last)
+       from (
+         select owner, sum(added)::integer as added, min(first) as first, max(last) as last, max(version) as version
+         from writes, unnest(user_keys, row_counts, first_at, last_at) as slice (owner, added, first, last)
+         group by owner, case when (select sum(cardinality(user_keys)) from writes) <= $3 then first end
+       ) as slices
      ) as packed from known`,
-    [from, to],
+    [from, to, mostSlices],
   );
   return found.length === 0 ? null : unpackChanges(found[0].packed ?? Buffer.alloc(0));
 }
