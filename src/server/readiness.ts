@@ -16,7 +16,7 @@ export class Readiness {
   readonly loaded: Promise<void>;
 
   private loading: Promise<void> | undefined;
-  private isLoadWanted = false;
+  private loadsAskedFor = 0;
 
   constructor(
     private readonly store: Store,
@@ -33,7 +33,7 @@ export class Readiness {
   private load(): Promise<void> {
     const { store } = this;
     const tryUntilDone = async (): Promise<void> => {
-      this.isLoadWanted = false;
+      const askedFor = this.loadsAskedFor;
       let wait = FIRST_RETRY_MS;
       while (!store.isClosing && !(await engineOf(store).inBackground(() => warmUp(store)))) {
         await sleep(wait, undefined, { ref: false });
@@ -41,9 +41,9 @@ export class Readiness {
       }
       this.isReady = !store.isClosing;
       this.loading = undefined;
-      if (this.isLoadWanted && !store.isClosing) void this.load();
+      if (this.loadsAskedFor > askedFor && !store.isClosing) void this.load();
     };
-    this.isLoadWanted = true;
+    this.loadsAskedFor++;
     return (this.loading ??= tryUntilDone());
   }
 }

@@ -71,7 +71,7 @@ describe("with a low limit", () => {
   });
 
   test.each([
-    ["Overview.surfaces", `{ overview { ${aliases(60, "surfaces")} } }`],
+    ["Overview.surfaces", `{ overview { ${aliases(6, "surfaces")} } }`],
     ["Query.experiments", "{ experiments { control running variants } }"],
     ["User.plays", `{ user(id: "roamer") { ${aliases(60, `plays(track: "t") { exposure }`)} } }`],
   ])("%s is charged for its real length", async (field, query) => {
