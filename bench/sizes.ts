@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { sumOf } from "../src/stats/sum-of.js";
 import type { Store } from "../src/store/store.js";
 import { LONG_TAIL } from "./logs.js";
 import { RACES } from "./races.js";
@@ -38,7 +39,7 @@ export function benchSizes(scale: number): Promise<void> {
       "the log",
       `${events} events, ${megabytes(statSync(join(service.files, "events.csv")).size)} of CSV`,
     );
-    const disk = tables.reduce((sum, { bytes }) => sum + bytes, 0);
+    const disk = sumOf(tables, "bytes");
     reportBytes("on disk, every table with its indexes", disk, TARGETS.disk);
     report(
       "the largest tables",

@@ -1,5 +1,6 @@
+import { sumOf } from "../stats/sum-of.js";
 import { readSlices } from "../store/events/read-log.js";
-import type { UserRange } from "../store/events/read-rows.js";
+import { wholeOf, type UserRange } from "../store/events/read-rows.js";
 import type { KeySet } from "../store/key-set.js";
 import type { Reader } from "../store/reader.js";
 import { engineOf } from "./engine.js";
@@ -89,7 +90,7 @@ class Pass {
     const partsOfPatch = overlay.map((): SharedArrayBuffer[] => []);
     const events =
       pages.reduce((sum, page) => sum + this.eventsWantedIn(page), 0) +
-      (this.users ? 0 : snapshot.overlay.reduce((sum, patch) => sum + patch.events, 0));
+      (this.users ? 0 : sumOf(snapshot.overlay, "events"));
 
     const taken = await workshop.threads.map(this.tasks(), async (some) => {
       reader.throwIfEnded();
@@ -170,8 +171,7 @@ class Pass {
   private async readAlone(pages: Page[]): Promise<PageContent | null> {
     if (pages.length === 0) return null;
     const users = pages.flatMap(({ outline }) => [...(this.usersIn(outline) ?? [])]);
-    const slices = users.map((user) => ({ user, from: -Infinity, to: Infinity }));
-    const { events } = await readSlices(this.reader, slices);
+    const { events } = await readSlices(this.reader, users.map(wholeOf));
     return {
       block: await this.workshop.threads.run("derive", events, events.rows),
       version: this.snapshot.version,

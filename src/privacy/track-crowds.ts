@@ -2,6 +2,7 @@ import { reduceAndTake } from "../engine/reduce.js";
 import { ONE_GROUP } from "../metrics/exposure/history-choice.js";
 import { parseRange, type Range } from "../metrics/exposure/range.js";
 import { choiceOf } from "../metrics/exposure/selection.js";
+import { highestKey } from "../store/keys.js";
 import type { Reader } from "../store/reader.js";
 import { COUNTED_USERS, type Members } from "./crowd-reducers.js";
 import { Crowds } from "./crowds.js";
@@ -11,7 +12,7 @@ export const ANY_PLAY = parseRange({ first: 1, last: 1 });
 
 /** By track key, the users who have a counted history with it. */
 export async function readCounted(reader: Reader, range: Range): Promise<Crowds> {
-  const { last } = await reader.row<{ last: number }>("select coalesce(max(key), 0) as last from tracks");
+  const last = await highestKey(reader, "tracks");
   const crowds = new Crowds(last + 1);
   await visitCounted(reader, range, true, (members) => crowds.addAll(members));
   return crowds;

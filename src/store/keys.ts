@@ -46,6 +46,11 @@ function keysInOrder(table: KeyedTable, ids: string): string {
     from unnest(${ids}::text[]) with ordinality as given (wanted, position) order by position)`;
 }
 
+/** 0 for an empty table. */
+export async function highestKey(transaction: Transaction, table: KeyedTable): Promise<number> {
+  return (await transaction.row<{ key: number }>(`select coalesce(max(key), 0) as key from ${table}`)).key;
+}
+
 /** The distinct ids whose keys are `UNKNOWN`. They are in order, so that writers who create them cannot deadlock. */
 export function missingIds(ids: readonly string[], keys: readonly number[]): string[] {
   return [...new Set(ids.filter((_, index) => keys[index] === UNKNOWN))].sort();

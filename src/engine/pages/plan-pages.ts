@@ -1,5 +1,6 @@
 import { countRows } from "../../store/events/read-log.js";
 import type { UserRange } from "../../store/events/read-rows.js";
+import { highestKey } from "../../store/keys.js";
 import type { Reader } from "../../store/reader.js";
 import type { Workshop } from "../workshop.js";
 import { outlinePages, Page, type PageOutline } from "./page.js";
@@ -9,9 +10,7 @@ const KEYS_AT_ONCE = 1_000_000;
 /** Pages for a range of users, at the reader's version. Their events are only counted. */
 export async function planPages(workshop: Workshop, reader: Reader, range: UserRange): Promise<Page[]> {
   const { version } = await reader.state();
-  const { highest } = await reader.row<{ highest: number }>(
-    "select coalesce(max(key), 0) as highest from users",
-  );
+  const highest = await highestKey(reader, "users");
   const outlines: PageOutline[] = [];
   for (let first = range.first, last = first - 1; last < range.last; first = last + 1) {
     last = first + KEYS_AT_ONCE > highest ? range.last : Math.min(range.last, first + KEYS_AT_ONCE - 1);

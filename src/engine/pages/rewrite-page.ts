@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { sumOf } from "../../stats/sum-of.js";
 import type { Reader } from "../../store/reader.js";
 import { Block } from "../layout/block.js";
 import { mergeBlocks } from "../layout/merge-blocks.js";
@@ -65,6 +66,6 @@ function outlinesAfter(
       if (!block.isEmptyAt(at)) sizes.push({ user, rows: eventsAt(block, at) });
     },
   );
-  const events = sizes.reduce((sum, { rows }) => sum + rows, 0);
+  const events = sumOf(sizes, "rows");
   return outlinePages(outline, sizes, events < 2 * pageEvents ? Infinity : pageEvents);
 }

@@ -2,6 +2,7 @@ import type { Histories } from "../../engine/layout/histories.js";
 import { defineReducer } from "../../engine/reducer.js";
 import { leadingOnes } from "../../stats/bit-strings.js";
 import { PairCounts, type CountedPairs } from "../../stats/pair-counts.js";
+import { groupBy } from "../../store/group-by.js";
 import { WordList } from "../../store/word-list.js";
 import type { CurveOutline } from "./full-sample.js";
 import { goesByUser, HistoryChooser, NO_GROUP, projectionFor, type HistoryChoice } from "./history-choice.js";
@@ -74,7 +75,7 @@ class Gathering {
   private readonly chooser: HistoryChooser;
   private readonly countsSingles: boolean;
   private readonly curves: Gathered[];
-  private readonly curvesOfGroup = new Map<number, Gathered[]>();
+  private readonly curvesOfGroup: Map<number, Gathered[]>;
   private readonly long = new HistoryList();
   private readonly labels = new WordList();
   private readonly short = new PairCounts();
@@ -93,8 +94,7 @@ class Gathering {
       user: 0,
       slot: 0,
     }));
-    for (const curve of this.curves)
-      this.curvesOfGroup.set(curve.group, [...(this.curvesOfGroup.get(curve.group) ?? []), curve]);
+    this.curvesOfGroup = groupBy(this.curves, ({ group }) => group);
   }
 
   add(user: number, history: Histories): void {

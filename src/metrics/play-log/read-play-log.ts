@@ -1,6 +1,7 @@
 import { histories } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
 import { reduce } from "../../engine/reduce.js";
+import { sumOf } from "../../stats/sum-of.js";
 import { inSlices } from "../../store/in-slices.js";
 import { inTurns } from "../../store/in-turns.js";
 import type { Reader } from "../../store/reader.js";
@@ -50,12 +51,10 @@ export async function readPlayLog(
   players: Player[],
   { ids, numbers }: TrackOrder,
 ): Promise<PlayLog> {
-  const total = (count: "histories" | "plays"): number =>
-    players.reduce((sum, player) => sum + player[count], 0);
   const log = new PlayLogWriter({
     users: players.length,
-    histories: total("histories"),
-    plays: total("plays"),
+    histories: sumOf(players, "histories"),
+    plays: sumOf(players, "plays"),
     tracks: ids.length,
   });
   for (const some of inSlices(players, USERS_A_READ)) {

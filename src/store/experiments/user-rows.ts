@@ -1,4 +1,5 @@
 import { usersChangedSince } from "../changes/read-changes.js";
+import { highestKey } from "../keys.js";
 import type { Reader } from "../reader.js";
 
 /** Some rows of `assignments` or `outcomes`. The texts are SQL, and never come from a client. */
@@ -48,7 +49,7 @@ export async function readUserRows(reader: Reader, source: RowSource): Promise<U
 }
 
 async function readAll(reader: Reader, source: RowSource): Promise<UserRows> {
-  const { last } = await reader.row<{ last: number }>("select coalesce(max(key), 0) as last from users");
+  const last = await highestKey(reader, "users");
   const parts: Buffer[] = [];
   for (let from = 0; from <= last; from += USERS_A_READ)
     parts.push(
