@@ -1,11 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, jest, test } from "@jest/globals";
+import { StoredUsers } from "../../src/engine/pages/stored-users.js";
 import { TIMELINES } from "../../src/engine/projections.js";
 import { readEach } from "../../src/engine/read-each.js";
 import { readTotals } from "../../src/engine/read-totals.js";
 import { eraseUser } from "../../src/store/erase-user.js";
 import { requirePrograms } from "../../src/store/local/programs.js";
+import { RepriseError } from "../../src/store/reprise-error.js";
 import { Transaction } from "../../src/store/transaction.js";
 import { useFolders } from "../support/command.js";
 import { CITUS_WORKERS, sql } from "../support/database.js";
@@ -218,4 +220,35 @@ test("a server is not ready until it has loaded the log", async () => {
   await starting.server.readiness.loaded;
   expect(await statusOf("/ready")).toBe(200);
   await starting.stop();
+});
+
+test("a server whose first load fails tries again, and is ready after that", async () => {
+  const { rows } = Transaction.prototype;
+  let failures = 0;
+  jest.spyOn(Transaction.prototype, "rows").mockImplementation(function (text, parameters) {
+    if (text.includes("from pages") && failures++ === 0)
+      return Promise.reject(new RepriseError("STORE_UNAVAILABLE", "The database is down."));
+    return rows.call(this, text, parameters);
+  });
+  const starting = await new Service().start();
+  await starting.server.readiness.loaded;
+  expect([failures > 1, (await fetch(`${starting.server.url}/ready`)).status]).toEqual([true, 200]);
+  await starting.stop();
+});
+
+test("users' timelines are not read from a stored page that was cut anew after they were found in it", async () => {
+  const roomy = await open();
+  await roomy.data(CURVE);
+  await roomy.engine.keepUp();
+  const { pages, horizon } = roomy.engine.latest;
+  const stored = await roomy.store.read((reader) =>
+    StoredUsers.find(reader, new Map([[pages[0], [{ user: 2 }]]]), horizon),
+  );
+  expect([...(await roomy.store.read((reader) => stored.read(reader))).users]).toEqual([2]);
+
+  await sql(service.database.url, "delete from pages");
+  const other = await open({ ...PAGES, pageEvents: 170 });
+  await other.data(CURVE);
+  await other.engine.keepUp();
+  expect(await roomy.store.read((reader) => stored.read(reader))).toBeNull();
 });

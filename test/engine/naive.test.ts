@@ -160,6 +160,12 @@ function identityOf({ userId, id, trackId, timestamp, name, msPlayed, listened, 
   );
 }
 
+function bytesInPages(engine) {
+  return engine.latest.pages
+    .flatMap((page) => page.projections.map((projection) => page.find(projection, Infinity).block))
+    .reduce((bytes, block) => bytes + block.byteLength, 0);
+}
+
 test("any events, batches, corrections, erasures, restarts, memory limits and threads give the naive answer", async () => {
   const { url } = service.database;
   await fc.assert(
@@ -172,6 +178,7 @@ test("any events, batches, corrections, erasures, restarts, memory limits and th
       const check = async (surface) => {
         expect(await running.data(LOG)).toEqual(naiveLog([...held.values()]));
         expect(await running.data(WEEKS, { surface })).toEqual(naiveWeekly([...held.values()], surface));
+        expect(bytesInPages(running.engine)).toBeLessThanOrEqual(running.store.memory.bytes);
       };
       try {
         for (const step of [...steps, { ask: null }] as any[]) {

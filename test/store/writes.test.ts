@@ -260,6 +260,28 @@ test.each([
   expect(plans).toEqual(["a", "b", "b", "a", "a", "c", "c"]);
 });
 
+test.each([
+  ["a property", null, "b", "c"],
+  ["an event with an id", "1", "b", "c"],
+  ["an event that only the file had then", "1", null, "b"],
+])(
+  "an older export undoes no live correction of %s, though a file was removed since",
+  async (_, id, earlier, last) => {
+    const view = (plan) => [event("view", { id, properties: { plan } })];
+    await load(view("a"));
+    if (earlier) await service.addEvents(view(earlier));
+    const older = await exported();
+    await undo(view("a"));
+    await service.addEvents(view(last));
+    const newer = await exported();
+    await importer.empty();
+    for (const folder of [newer, older, older, newer]) {
+      await importer.importPath(folder);
+      expect((await storedEvents(service.store)).map(({ properties }) => properties.plan)).toEqual([last]);
+    }
+  },
+);
+
 test("a file's rows in another order are the same file, and correct nothing", async () => {
   const rows = [10, 20].map((value) => event("purchase", { id: "1", value }));
   await load(rows);

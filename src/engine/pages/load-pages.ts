@@ -36,6 +36,7 @@ export async function loadPages(
     const content = stored.get(page) ?? (await derived(page));
     // A reader that is older than the page has read it for itself alone.
     if (content.version < page.version) return content;
+    // This also keeps a page that was put together from several, of different versions, from being stored.
     page.isStored = stored.has(page);
     await shelvePage(workshop, page, content, edition, isUrgent(content.block));
     return content;
@@ -66,10 +67,12 @@ export async function savePage(
 ): Promise<void> {
   if (page.isStored) return;
   try {
-    page.isStored = await memory.inTurn("saving a page", () =>
+    const isStored = await memory.inTurn("saving a page", () =>
       store.cache((transaction) => storePage(transaction, page.outline, content, edition)),
     );
-    if (page.isStored) page.storeAfter = Date.now() + MS_BETWEEN_SAVES;
+    if (!isStored) return;
+    page.isStored = true;
+    page.storeAfter = Date.now() + MS_BETWEEN_SAVES;
   } catch (error) {
     if (!(error instanceof RepriseError)) throw error;
   }

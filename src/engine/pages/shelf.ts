@@ -31,7 +31,10 @@ export class Shelf {
     return found;
   }
 
-  /** Returns whether the block is kept. An urgent one pushes out what was used least recently; another needs free room. */
+  /**
+   * Drops the projection's earlier block, and returns whether this one is kept. An urgent one pushes out what was used
+   * least recently; another needs free room.
+   */
   keep(projection: Projection, block: SharedArrayBuffer, version: number, isUrgent: boolean): boolean {
     const { memory, threads } = this.workshop;
     const name = nameOf(projection);
@@ -40,6 +43,8 @@ export class Shelf {
       this.shelved.delete(name);
       threads.noteDropped(block);
     };
+    this.shelved.delete(name);
+    memory.delete(shelved.memoKey);
     const isKept =
       !this.isRetired &&
       (isUrgent || block.byteLength < memory.freeBytes) &&

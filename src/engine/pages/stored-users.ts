@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { sharedCopy } from "../../stats/shared-arrays.js";
 import { sumOf } from "../../stats/sum-of.js";
 import type { Reader } from "../../store/reader.js";
@@ -5,11 +6,16 @@ import { Block, BlockWriter, DIRECTORY_BYTES_A_USER } from "../layout/block.js";
 import type { Page } from "./page.js";
 import { stampOf } from "./stored-pages.js";
 
+/** In SQL, the end of a stored page, which lists its users and where their timelines lie. */
+const DIRECTORY = `substring(content from octet_length(content) + 1 - ${DIRECTORY_BYTES_A_USER} * (users + 1))`;
+
 /** Where a user's timeline lies in a stored page, in bytes from its start. */
 interface StoredRun {
   user: number;
   page: Page;
   version: number;
+  /** The MD5 hash of the page's directory, which tells it from another cut of the same version. */
+  digest: string;
   start: number;
   bytes: number;
 }
@@ -30,10 +36,9 @@ export class StoredUsers {
   ): Promise<StoredUsers> {
     const byFirst = new Map([...wanted.keys()].map((page) => [page.outline.first, page]));
     const rows = await reader.rows<{ first: number; last: number; version: number; directory: Buffer }>(
-      `select user_key as first, last_user_key as last, version,
-              substring(content from octet_length(content) + 1 - $3 * (users + 1)) as directory
+      `select user_key as first, last_user_key as last, version, ${DIRECTORY} as directory
        from pages where user_key = any($1) and stamp = $2`,
-      [[...byFirst.keys()], await stampOf(reader), DIRECTORY_BYTES_A_USER],
+      [[...byFirst.keys()], await stampOf(reader)],
     );
     const pages = new Set<Page>();
     const runs = rows.flatMap(({ first, last, version, directory }) => {
@@ -42,9 +47,10 @@ export class StoredUsers {
         return [];
       pages.add(page);
       const block = new Block(sharedCopy(directory));
+      const digest = hash("md5", directory);
       return (wanted.get(page) ?? []).flatMap(({ user }) => {
         const position = block.find(user);
-        return position < 0 ? [] : { user, page, version, ...block.extentAt(position) };
+        return position < 0 ? [] : { user, page, version, digest, ...block.extentAt(position) };
       });
     });
     return new StoredUsers(
@@ -60,13 +66,15 @@ export class StoredUsers {
   /** The timelines. Null if a page has been replaced meanwhile, as it can be on Citus. */
   async read(reader: Reader): Promise<Block | null> {
     const { runs } = this;
-    const column = (valueOf: (run: StoredRun) => number): string => `'{${runs.map(valueOf).join()}}'`;
+    const column = (valueOf: (run: StoredRun) => number | string): string =>
+      `'{${runs.map(valueOf).join()}}'`;
     const rows = await reader.copyOut(
       `select substring(content from start + 1 for bytes)
        from unnest(${column(({ page }) => page.outline.first)}::integer[], ${column(({ version }) => version)}::bigint[],
-                   ${column(({ start }) => start)}::integer[], ${column(({ bytes }) => bytes)}::integer[])
-         with ordinality as run (user_key, version, start, bytes, place)
-       join pages using (user_key, version) order by place`,
+                   ${column(({ digest }) => digest)}::text[], ${column(({ start }) => start)}::integer[],
+                   ${column(({ bytes }) => bytes)}::integer[])
+         with ordinality as run (user_key, version, digest, start, bytes, place)
+       join pages using (user_key, version) where md5(${DIRECTORY}) = digest order by place`,
     );
     if (rows.length < runs.length) return null;
     const block = new BlockWriter();

@@ -66,20 +66,27 @@ function keysIn({ track, context, name, properties }: Entry): string[] {
 }
 
 /**
- * An export gives every version of an event, in order. Those from the first that the store lacks at its place are
- * added, so a newer export wins even where it returns to an earlier value, and an older one changes nothing.
+ * An export gives every version of an event, in order. Those that the store lacks are added after its own, so a newer
+ * export wins even where it returns to an earlier value. Live writes are not removed with a file, so an export that
+ * lacks one of the store's is the older: the store's versions are then repeated after it, and stay the latest.
  */
 export const RESTORE: Edit = {
   action: "add",
   pick({ stored, given }) {
+    const isOlder = stored.some((old) => old.source === LIVE && !isAmong(given, old));
+    const unknown = given.filter((entry) => !isAmong(stored, entry));
+    if (isOlder) return unknown.length === 0 ? [] : [...unknown, ...stored.map((old) => ({ ...old }))];
     // Sources that all agree are listed in no order.
-    if (given.every((entry) => areAlike(entry, given[0])))
-      return given.filter((entry) => !stored.some((old) => areSameWord(old, entry)));
+    if (given.every((entry) => areAlike(entry, given[0]))) return unknown;
     let found = 0;
     for (const old of stored) if (found < given.length && areSameWord(old, given[found])) found++;
     return given.slice(found);
   },
 };
+
+function isAmong(versions: Versions, entry: Entry): boolean {
+  return versions.some((other) => areSameWord(other, entry));
+}
 
 function areSameWord(a: Entry, b: Entry): boolean {
   return a.source === b.source && areAlike(a, b);
