@@ -115,7 +115,7 @@ test("distributing a store on a server without Citus says so", async () => {
       (await reprise(["distribute", ...nodes, "--shards", "4"], { env: { DATABASE_URL: url } })).stdout;
 
     expect([await distribute(), await distribute()]).toEqual([
-      expect.stringContaining("events, histories"),
+      expect.stringContaining("events, lesser_users"),
       "Every large table is distributed already.\n",
     ]);
     const rows = await sql(

@@ -37,9 +37,13 @@ export async function createDatabase({ bare = false, distributed = !bare } = {})
   const [url, ...workers] = servers.map((server) => Object.assign(new URL(server), { pathname: name }).href);
   await Promise.all(workers.map((worker) => sql(worker, "create extension citus")));
   if (distributed && workers.length > 0) {
+    // Citus copies the role to each worker that it adds, and fails if two test files make it do so at once.
+    const turn = new pg.Client(servers[0]);
+    await turn.connect();
+    await turn.query("select pg_advisory_lock(1)");
     const store = await openStore({ url });
     await distribute(store, { coordinator: nodeOf(url), workers: workers.map(nodeOf), shards: 4 }).finally(
-      () => store.close(),
+      () => Promise.all([store.close(), turn.end()]),
     );
   }
   return { url, workers, drop: () => onEach(`drop database ${name} with (force)`) };
