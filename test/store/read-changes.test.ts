@@ -13,6 +13,6 @@ test("a user's changes are read apart, and as one span once there are too many",
   const after = await version();
   const read = (mostSlices) => service.store.read((reader) => readChanges(reader, before, after, mostSlices));
 
-  expect(await read(100)).toMatchObject([{ slices: times.map((time) => ({ from: time, to: time })) }]);
-  expect(await read(1)).toMatchObject([{ slices: [{ from: times[0], to: times[1] }] }]);
+  expect(await read(2)).toMatchObject([{ rows: 2, slices: times.map((time) => ({ from: time, to: time })) }]);
+  expect(await read(1)).toMatchObject([{ rows: 2, slices: [{ from: times[0], to: times[1] }] }]);
 });

@@ -260,27 +260,37 @@ test.each([
   expect(plans).toEqual(["a", "b", "b", "a", "a", "c", "c"]);
 });
 
-test.each([
-  ["a property", null, "b", "c"],
-  ["an event with an id", "1", "b", "c"],
-  ["an event that only the file had then", "1", null, "b"],
-])(
-  "an older export undoes no live correction of %s, though a file was removed since",
-  async (_, id, earlier, last) => {
-    const view = (plan) => [event("view", { id, properties: { plan } })];
-    await load(view("a"));
-    if (earlier) await service.addEvents(view(earlier));
-    const older = await exported();
-    await undo(view("a"));
-    await service.addEvents(view(last));
-    const newer = await exported();
-    await importer.empty();
-    for (const folder of [newer, older, older, newer]) {
-      await importer.importPath(folder);
-      expect((await storedEvents(service.store)).map(({ properties }) => properties.plan)).toEqual([last]);
+// A capital imports a file with that value, a small letter writes it live, "-" removes the file, and "|" exports.
+describe.each([
+  ["a property", null],
+  ["an event with an id", "1"],
+])("exports imported in any order give the latest live write of %s", (_, id) => {
+  test.each([
+    ["A b | - c |", [1, 0, 0, 1], "cccc"],
+    ["A | - b |", [1, 0, 1], "bbb"],
+    ["A b c | - b |", [1, 0], "bb"],
+    ["a B | c - |", [0, 1, 0], "bcc"],
+    ["A b | - c | b |", [1, 0, 2, 1], "ccbb"],
+    ["A b c | - | d |", [1, 0, 2, 0], "ccdd"],
+  ])("after %s", async (steps, order, expected) => {
+    const view = (plan) => [event("view", { id, properties: { plan: plan.toLowerCase() } })];
+    const folders = [];
+    for (const step of steps.split(" ")) {
+      if (step === "|") folders.push(await exported());
+      else if (step === "-") await undo(view(/[A-Z]/.exec(steps)[0]));
+      else await (step < "a" ? load(view(step)) : service.addEvents(view(step)));
     }
-  },
-);
+    await importer.empty();
+    let plans = "";
+    for (const at of order) {
+      await importer.importPath(folders[at]);
+      plans += (await storedEvents(service.store)).map(({ properties }) => properties.plan).join();
+    }
+    expect(plans).toBe(expected);
+    await erase("ann");
+    expect(await namedThings()).toEqual([]);
+  });
+});
 
 test("a file's rows in another order are the same file, and correct nothing", async () => {
   const rows = [10, 20].map((value) => event("purchase", { id: "1", value }));

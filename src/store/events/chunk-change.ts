@@ -43,7 +43,8 @@ export class ChunkChange {
     const picked = matches.map((match) =>
       match.given.length === 0 ? match.given : edit.pick(match, wasSetAside),
     );
-    const remaining = edit.action === "add" ? this.add(stored, picked) : this.remove(stored, picked);
+    const remaining =
+      edit.action === "add" ? this.add(this.addOlder(matches, picked), picked) : this.remove(stored, picked);
     const isSetAside = entriesToSetAside(overlap, remaining);
 
     matches.forEach(({ given }, at) => {
@@ -63,6 +64,26 @@ export class ChunkChange {
       deleteEntries(writer, this.removed),
       listRemovedTracks(writer, this.lastOfTrack),
     ]);
+  }
+
+  /** Gives them revisions below all others of the user, and returns each event's versions with them. */
+  private addOlder(matches: Match[], picked: Versions[]): Versions[] {
+    const { edit, sources } = this.change;
+    const stored = matches.map((match) => match.stored);
+    if (!edit.pickOlder) return stored;
+    let lowest = stored.reduce((least, versions) => Math.min(least, versions.at(0)?.revision ?? 0), 0);
+    for (const [event, match] of matches.entries()) {
+      const older = edit.pickOlder(match, picked[event]);
+      if (older.length === 0) continue;
+      for (const entry of older.toReversed()) {
+        entry.revision = --lowest;
+        this.added.add(entry);
+        sources.count(entry.source, 1);
+      }
+      stored[event] = older.concat(match.stored);
+      this.note(stored[event], older.length);
+    }
+    return stored;
   }
 
   /**

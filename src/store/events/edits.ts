@@ -7,6 +7,8 @@ export interface Edit {
   action: "add" | "remove";
   /** The given entries to add, or the stored ones to remove. `setAside` has the stored ones that give way. */
   pick: (match: Match, setAside: ReadonlySet<Entry>) => readonly Entry[];
+  /** The given entries that were not picked, and are added as older than all the stored ones. */
+  pickOlder?: (match: Match, picked: Versions) => Versions;
 }
 
 /**
@@ -66,26 +68,41 @@ function keysIn({ track, context, name, properties }: Entry): string[] {
 }
 
 /**
- * An export gives every version of an event, in order. Those that the store lacks are added after its own, so a newer
- * export wins even where it returns to an earlier value. Live writes are not removed with a file, so an export that
- * lacks one of the store's is the older: the store's versions are then repeated after it, and stay the latest.
+ * An export gives every version of an event, in order. Those that came since the store's are added, so a newer export
+ * wins even where it returns to an earlier value. Files come and go, but live writes stay, so they tell which is newer.
  */
 export const RESTORE: Edit = {
   action: "add",
   pick({ stored, given }) {
-    const isOlder = stored.some((old) => old.source === LIVE && !isAmong(given, old));
-    const unknown = given.filter((entry) => !isAmong(stored, entry));
-    if (isOlder) return unknown.length === 0 ? [] : [...unknown, ...stored.map((old) => ({ ...old }))];
     // Sources that all agree are listed in no order.
-    if (given.every((entry) => areAlike(entry, given[0]))) return unknown;
-    let found = 0;
-    for (const old of stored) if (found < given.length && areSameWord(old, given[found])) found++;
-    return given.slice(found);
+    const isAgreed = (versions: Versions): boolean => versions.every((entry) => areAlike(entry, given[0]));
+    const unknown = given.filter((entry) => !stored.some((old) => areSameWord(old, entry)));
+    if (isAgreed(given) && isAgreed(stored)) return unknown;
+
+    const [ours, theirs] = [stored, given].map((versions) =>
+      versions.filter(({ source }) => source === LIVE),
+    );
+    let shared = 0;
+    while (shared < Math.min(ours.length, theirs.length) && areAlike(ours[shared], theirs[shared])) shared++;
+    const isOlder = shared === theirs.length && shared < ours.length;
+    if (isOlder) return [];
+    if (isAgreed(given)) return unknown;
+    return fromFirstLacking(after(stored, ours[shared - 1]), after(given, theirs[shared - 1]));
   },
+  pickOlder: ({ stored, given }, picked) =>
+    given.filter((entry) => !picked.includes(entry) && !stored.some((old) => areSameWord(old, entry))),
 };
 
-function isAmong(versions: Versions, entry: Entry): boolean {
-  return versions.some((other) => areSameWord(other, entry));
+/** All of them if there is no such entry. */
+function after(versions: Versions, entry: Entry | undefined): Versions {
+  return entry ? versions.slice(versions.indexOf(entry) + 1) : versions;
+}
+
+/** The given versions, from the first that the store does not have in the same order. */
+function fromFirstLacking(stored: Versions, given: Versions): Versions {
+  let found = 0;
+  for (const old of stored) if (found < given.length && areSameWord(old, given[found])) found++;
+  return given.slice(found);
 }
 
 function areSameWord(a: Entry, b: Entry): boolean {

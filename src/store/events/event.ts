@@ -31,7 +31,10 @@ export interface StoredEvent {
 export interface Entry extends StoredEvent {
   /** A key of `sources`, or `LIVE`. */
   source: number;
-  /** Above that of every entry of the same event, and of the same user and time, that its writer saw. */
+  /**
+   * Above that of every entry of the same event, and of the same user and time, that its writer saw. A restore
+   * gives older versions negative ones.
+   */
   revision: number;
 }
 
