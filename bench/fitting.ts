@@ -10,7 +10,7 @@ import { SATISFACTION_MODELS } from "../src/metrics/satisfaction/satisfaction-mo
 import { readResponses } from "../src/metrics/weeks/responses.js";
 import { findSurface } from "../src/metrics/weeks/surface.js";
 import { boost } from "../src/stats/trees/boost.js";
-import { DEPTH, type Table } from "../src/stats/trees/forest.js";
+import { DEPTH, type Examples } from "../src/stats/trees/forest.js";
 import { PACKAGE_ROOT } from "../src/store/package-root.js";
 import type { Reader } from "../src/store/reader.js";
 import { openStore } from "../src/store/store.js";
@@ -20,7 +20,7 @@ import { withService } from "./service.js";
 import { duration, medianTime, report } from "./timing.js";
 import { FIT_SATISFACTION } from "./weeks.js";
 
-interface Inputs extends Table {
+interface Inputs extends Examples {
   points: Float64Array;
   trees: number;
 }

@@ -24,20 +24,20 @@ Examples:
   reprise import plays.csv --map played_at=timestamp --timezone Europe/Paris --dry-run
   reprise import log.jsonl --event track_played=play --property platform`;
 
-type Pair = [from: string, to: string];
+type NameAndValue = [from: string, to: string];
 
 /** What stands on each side of the last equals sign. */
-function pair(text: string, expected: string): Pair {
+function pair(text: string, expected: string): NameAndValue {
   const at = text.lastIndexOf("=");
   if (at < 0) throw new InvalidArgumentError(`Expected ${expected}.`);
   return [text.slice(0, at), text.slice(at + 1).trim()];
 }
 
-function mapping(text: string, earlier: Pair[] = []): Pair[] {
+function mapping(text: string, earlier: NameAndValue[] = []): NameAndValue[] {
   return [...earlier, pair(text, "COLUMN=FIELD, such as played_at=timestamp")];
 }
 
-function renaming(text: string, earlier: Pair[] = []): Pair[] {
+function renaming(text: string, earlier: NameAndValue[] = []): NameAndValue[] {
   const [from, to] = pair(text, "NAME=NAME, such as track_played=play");
   return [...earlier, [validId("--event", from), to && eventName("--event", to)]];
 }

@@ -1,5 +1,5 @@
 import { countBits } from "../stats/bit-strings.js";
-import { Numbering } from "../stats/numbering.js";
+import { PairNumbering } from "../stats/numbering.js";
 import { DAY } from "../store/calendar.js";
 import { KNOWN_NAMES } from "../store/rows.js";
 import { DOWNSTREAM, LISTENS, LOVE, MEASURES, SIGNALS, SKIPS, WHOLE_LOG } from "../store/signals.js";
@@ -46,7 +46,7 @@ export class SignalCounter {
   private roleOfKind = new Uint8Array();
   private readonly byRole = new Int32Array(ROLES);
   private readonly measures = new Int32Array(MEASURES);
-  private readonly tracks = new Numbering();
+  private readonly tracks = new PairNumbering();
   private rolesOfTracks = new Int32Array();
 
   constructor(private readonly surface: number) {}

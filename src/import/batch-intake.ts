@@ -1,6 +1,6 @@
 import type { Addition } from "../store/events/add-batch.js";
 import type { EventBatch } from "../store/events/event-batch.js";
-import type { Outcome } from "../store/events/outcome.js";
+import type { ChangeCounts } from "../store/events/outcome.js";
 import { type SourceFile, stageSource } from "../store/sources/add-source.js";
 import { purgeSource, type Removal, removeSource } from "../store/sources/remove-source.js";
 import type { Writer } from "../store/writer.js";
@@ -74,7 +74,7 @@ function reportRemoval({ size }: EventBatch, { outcome, untracedStay, isUnknown 
   };
 }
 
-function overlapNotes({ cameBack }: Outcome): string[] {
+function overlapNotes({ cameBack }: ChangeCounts): string[] {
   return Object.entries({ "plays from account data": cameBack.account, scrobbles: cameBack.scrobble })
     .filter(([, count]) => count !== 0)
     .map(([what, count]) => `${what} that ${count > 0 ? "came back" : "gave way to it"}: ${Math.abs(count)}`);

@@ -8,7 +8,7 @@ import { sameDayCheck } from "./checks/same-day-check.js";
 import { secondsCheck } from "./checks/seconds-check.js";
 import { membersOf } from "./containers/members-of.js";
 import type { Cleanups } from "./containers/source.js";
-import type { Table } from "./containers/table.js";
+import type { RawTable } from "./containers/table.js";
 import type { Member } from "./containers/unpacker.js";
 import type { Format, Intake } from "./format.js";
 import { tracklessEvents } from "./formats/events.js";
@@ -132,7 +132,7 @@ export class FileReading {
     for (const text of warnings) if (text !== undefined) this.warnings.push(`${file}: ${text}`);
   }
 
-  private async addRows(file: string, table: Table, part: Part, checks: RowCheck[]): Promise<void> {
+  private async addRows(file: string, table: RawTable, part: Part, checks: RowCheck[]): Promise<void> {
     const toRow = rowMaker(file, table, part.format, this.options);
     for await (const batch of table.batches) {
       for (const raw of batch) {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { addColumns } from "./containers/add-columns.js";
-import type { Table } from "./containers/table.js";
+import type { RawTable } from "./containers/table.js";
 import { assignments } from "./formats/assignments.js";
 import { events } from "./formats/events.js";
 import { surveys } from "./formats/surveys.js";
@@ -34,7 +34,7 @@ function partitionsOf(folders: string[]): [name: string, value: string][] {
  * path that the user named. Folders down to it count only if they name a field, so that a backup which is kept
  * under `date=2026-08-03` does not give its users an attribute.
  */
-export function withFolderColumns(table: Table, file: string, root: string, options: ImportOptions): Table {
+export function withFolderColumns(table: RawTable, file: string, root: string, options: ImportOptions): RawTable {
   const [folders, rootParts] = [file, root].map((path) => resolve(path).split(/[/\\]/));
   folders.pop();
   const keyOf = (name: string): string => columnKey(mappedName(name, options));

@@ -1,7 +1,7 @@
 import { parseExactly } from "../store/exact-json.js";
 import { addColumns } from "./containers/add-columns.js";
 import { cellText, isRecord } from "./containers/flattener.js";
-import type { RawRow, Table } from "./containers/table.js";
+import type { RawRow, RawTable } from "./containers/table.js";
 import { columnKey } from "./layout.js";
 import type { ImportOptions } from "./options.js";
 
@@ -25,7 +25,7 @@ function stepInto(value: unknown, step: string): unknown {
 }
 
 /** Adds a column for each `--map` that reaches into a list. It is empty in a row that has no such item. */
-export function withListItems(table: Table, { map = [] }: ImportOptions): Table {
+export function withListItems(table: RawTable, { map = [] }: ImportOptions): RawTable {
   const named = (name: string): string[] => table.columns.filter((own) => columnKey(own) === columnKey(name));
   const paths = map.flatMap(([path]) => {
     const [, list = "", steps = ""] = INTO_LIST.exec(path) ?? [];

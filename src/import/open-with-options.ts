@@ -1,6 +1,6 @@
 import { isPosition } from "./containers/numbered-columns.js";
 import { openTable, type TableContext } from "./containers/open-table.js";
-import type { Table } from "./containers/table.js";
+import type { RawTable } from "./containers/table.js";
 import type { Member } from "./containers/unpacker.js";
 import { fieldsNamed } from "./detect-format.js";
 import { FORMATS } from "./formats/index.js";
@@ -14,7 +14,7 @@ export async function openWithOptions(
   member: Member,
   options: ImportOptions,
   context: OpenContext,
-): Promise<Table> {
+): Promise<RawTable> {
   const { map = [] } = options;
   const byName = { map: map.filter(([column]) => !isPosition(column)) };
   const table = await openTable(member, {

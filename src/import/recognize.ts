@@ -1,5 +1,5 @@
 import { peek } from "./containers/peek.js";
-import type { Table } from "./containers/table.js";
+import type { RawTable } from "./containers/table.js";
 import type { Member } from "./containers/unpacker.js";
 import { detectFormat } from "./detect-format.js";
 import { withFolderColumns } from "./folder-columns.js";
@@ -17,7 +17,7 @@ import type { Row } from "./row.js";
 const SAMPLE_ROWS = 200;
 
 export interface Recognized {
-  table: Table;
+  table: RawTable;
   format: Format;
   /** The first rows. They are still in the table's batches. */
   sample: Row[];

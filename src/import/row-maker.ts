@@ -1,4 +1,4 @@
-import type { RawRow, Table } from "./containers/table.js";
+import type { RawRow, RawTable } from "./containers/table.js";
 import type { Format } from "./format.js";
 import { durationField, Layout } from "./layout.js";
 import type { ImportOptions } from "./options.js";
@@ -10,7 +10,7 @@ const LAYOUTS_KEPT = 256;
 /** A function that presents the rows of a table as rows of `format`. */
 export function rowMaker(
   file: string,
-  { separator }: Table,
+  { separator }: RawTable,
   format: Format,
   options: ImportOptions,
 ): (raw: RawRow) => Row {

@@ -1,6 +1,6 @@
 import type { Grouping } from "../metrics/exposure/grouping.js";
 import type { Range } from "../metrics/exposure/range.js";
-import type { Cohort } from "../metrics/reliability/reliability.js";
+import type { PlayFilters } from "../metrics/reliability/reliability.js";
 import type { Maybe } from "../store/filters.js";
 import { traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
 import { forbidden, type PublicView } from "./rule.js";
@@ -12,10 +12,10 @@ import { readUserBlocks } from "./user-blocks.js";
 /** The filters of a question about histories, narrowed to whole blocks of users or to whole pools of tracks. */
 export async function publicCohort(
   view: PublicView,
-  { users, tracks }: Cohort,
+  { users, tracks }: PlayFilters,
   range: Range,
   by?: Maybe<Grouping>,
-): Promise<Cohort> {
+): Promise<PlayFilters> {
   const { reader } = view;
   const traits = [...(await traitsOfFilter(view, users)), ...(await traitsOfGrouping(view, by))];
   const detail = detailOf(tracks, by);

@@ -5,7 +5,7 @@ import {
   fillGrid,
   gridQuestion,
   tabulate,
-  type Cohort,
+  type PlayFilters,
   type Reliability,
 } from "../metrics/reliability/reliability.js";
 import { USERS_OF_CELLS } from "./crowd-reducers.js";
@@ -17,7 +17,7 @@ import { ANY_PLAY } from "./track-crowds.js";
 /** A hidden cell is left out of the margins too, from which it could be had by subtraction. */
 export async function publicReliability(
   view: PublicView,
-  question: Cohort & GridShape,
+  question: PlayFilters & GridShape,
 ): Promise<Screened<Reliability>> {
   checkedShape(question);
   const { reader } = view;

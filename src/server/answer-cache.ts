@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { weekOf } from "../store/calendar.js";
 import type { Caller } from "./access/gate.js";
 
-export interface Answer {
+export interface HttpAnswer {
   status: number;
   headers: Record<string, string>;
   body: Buffer;
@@ -14,7 +14,7 @@ const OVERHEAD_BYTES = 500;
 
 /** Whole answers to queries, for as long as the store and the week stay the same. */
 export class AnswerCache {
-  private readonly answers: LRUCache<string, Answer>;
+  private readonly answers: LRUCache<string, HttpAnswer>;
   private version = 0;
 
   constructor(bytes: number) {
@@ -38,11 +38,11 @@ export class AnswerCache {
     return digest(JSON.stringify([version, weekOf(Date.now()), role, attributes, request]));
   }
 
-  get(key: string): Answer | undefined {
+  get(key: string): HttpAnswer | undefined {
     return this.answers.get(key);
   }
 
-  set(key: string, answer: Answer): void {
+  set(key: string, answer: HttpAnswer): void {
     this.answers.set(key, answer);
   }
 }

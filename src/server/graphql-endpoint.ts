@@ -4,7 +4,7 @@ import type { Logger } from "pino";
 import type { Store } from "../store/store.js";
 import type { Caller } from "./access/gate.js";
 import { admission, type Lanes } from "./admission.js";
-import { AnswerCache, digest, type Answer } from "./answer-cache.js";
+import { AnswerCache, digest, type HttpAnswer } from "./answer-cache.js";
 import { createApollo } from "./create-apollo.js";
 import { checkSize } from "./limits/check-size.js";
 import { Lane } from "./limits/lane.js";
@@ -49,7 +49,7 @@ export async function graphqlEndpoint(store: Store, options: EndpointOptions): P
   async function execute(
     context: RequestContext,
     { method, headers, url, body }: FastifyRequest,
-  ): Promise<Answer> {
+  ): Promise<HttpAnswer> {
     const search = url.includes("?") ? url.slice(url.indexOf("?")) : "";
     const passed = (["accept", "content-type"] as const).flatMap((name) =>
       headers[name] ? [[name, headers[name]] as const] : [],
@@ -68,7 +68,7 @@ export async function graphqlEndpoint(store: Store, options: EndpointOptions): P
     return answer;
   }
 
-  async function answerOf(caller: Caller, request: FastifyRequest, reply: FastifyReply): Promise<Answer> {
+  async function answerOf(caller: Caller, request: FastifyRequest, reply: FastifyReply): Promise<HttpAnswer> {
     const { query } = ((request.method === "GET" ? request.query : request.body) ?? {}) as {
       query?: unknown;
     };

@@ -32,21 +32,21 @@ export function withStatus(reply: FastifyReply, status: number): FastifyReply {
 /** In Apollo Server's order, so that a refusal has the type that an answer would have had. */
 const MEDIA_TYPES = ["application/json; charset=utf-8", "application/graphql-response+json; charset=utf-8"];
 
-export interface Refusal {
+export interface HttpRefusal {
   status: number;
   code: string;
   message: string;
 }
 
 /** With a status other than 2xx, a client may trust a body to be GraphQL's only under GraphQL's own media type. */
-export function sendRefusal(reply: FastifyReply, { status, code, message }: Refusal): FastifyReply {
+export function sendRefusal(reply: FastifyReply, { status, code, message }: HttpRefusal): FastifyReply {
   return withStatus(reply, status)
     .type(new Negotiator(reply.request).mediaType(MEDIA_TYPES) ?? MEDIA_TYPES[0])
     .send({ errors: [{ message, extensions: { code } }] });
 }
 
 /** An error from before GraphQL, as a status and the error that a GraphQL client expects. */
-export function refusalOf(error: FastifyError, limits: Limits, log: Logger): Refusal {
+export function refusalOf(error: FastifyError, limits: Limits, log: Logger): HttpRefusal {
   const { statusCode: status = 500, message } = error;
   if (error instanceof RepriseError) return { status: statusOf(error.code), code: error.code, message };
   if (status === 413)

@@ -8,7 +8,7 @@ const SPREAD_SECOND = 0xc2b2ae35 | 0;
  * Numbers distinct pairs of 32-bit integers from 0, in order of appearance. It is a hash table with linear probing
  * (Knuth, 1998, section 6.4). A Map would need a text or a float for each pair, and takes several times as long.
  */
-export class Numbering {
+export class PairNumbering {
   size = 0;
   /** The pairs, by number. */
   firsts = new Int32Array(FIRST_SLOTS / 2);

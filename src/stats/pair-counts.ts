@@ -1,4 +1,4 @@
-import { Numbering } from "./numbering.js";
+import { PairNumbering } from "./numbering.js";
 
 /** The distinct pairs, and how many there are of each. The columns run in step. */
 export interface CountedPairs {
@@ -9,7 +9,7 @@ export interface CountedPairs {
 
 /** Counts pairs of 32-bit integers. */
 export class PairCounts {
-  private readonly pairs = new Numbering();
+  private readonly pairs = new PairNumbering();
   private counts = new Int32Array(64);
 
   add(first: number, second: number, count: number): void {

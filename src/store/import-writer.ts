@@ -1,7 +1,7 @@
 import { isConnectionLost } from "./explain-failure.js";
 import { LOCKS } from "./locks.js";
 import { type Connection, Transaction } from "./transaction.js";
-import { type SilenceLimits, type Watched, watchSilence } from "./watch-silence.js";
+import { type SilenceLimits, type WatchedImport, watchSilence } from "./watch-silence.js";
 import { beginWriting, Writer } from "./writer.js";
 
 /** Those of a first attempt. Each time that an import is cut off, it gets four times as long. */
@@ -35,7 +35,7 @@ export class ImportWriter extends Writer {
 
   /** Its first step. */
   async takeTurn(): Promise<void> {
-    const self = await this.row<Watched>("select pg_backend_pid() as backend, now()::text as began");
+    const self = await this.row<WatchedImport>("select pg_backend_pid() as backend, now()::text as began");
     const watcher = await this.beginAside();
     // It ends by itself with this transaction. If it fails sooner, the import is only unwatched.
     watcher.commitAfter(watchSilence(self, this.silenceLimits)).catch(() => watcher.close());

@@ -12,7 +12,7 @@ export interface ListedTrack {
 }
 
 /** Creates the tracks of users' libraries, and notes whose they are. Also returns the rows that were not left out. */
-export async function listTracks<Row extends ListedTrack>(
+export async function addListedTracks<Row extends ListedTrack>(
   writer: Writer,
   given: readonly Row[],
 ): Promise<UserWriteReport & { rows: readonly Row[] }> {

@@ -8,7 +8,7 @@ import type { Connection } from "./transaction.js";
  * transaction. Such a message takes no parameters. Every request pays for this, so it sets only what a read of
  * integers, booleans, text and JSON needs; dates, floats and bytes need a `Reader`.
  */
-export async function peek<Row>(connection: Connection, sql: string, limitMs: number): Promise<Row> {
+export async function queryOnce<Row>(connection: Connection, sql: string, limitMs: number): Promise<Row> {
   const message = `
     set transaction isolation level read committed, read only;
     ${setSearchPath()};

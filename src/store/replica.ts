@@ -1,4 +1,4 @@
-import { peek } from "./peek.js";
+import { queryOnce } from "./peek.js";
 import { Pool } from "./pool.js";
 import type { Connection } from "./transaction.js";
 
@@ -26,7 +26,7 @@ export class Replica {
     try {
       connection = await this.pool.connect(this.checkMs);
       const sql = `select version >= ${version} and pg_is_in_recovery() as current from store`;
-      if ((await peek<{ current: boolean }>(connection, sql, this.checkMs)).current) return connection;
+      if ((await queryOnce<{ current: boolean }>(connection, sql, this.checkMs)).current) return connection;
     } catch {
       this.restsUntil = Date.now() + REST_MS;
     }

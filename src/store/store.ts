@@ -8,7 +8,7 @@ import { Lease } from "./local/lease.js";
 import { Memory } from "./memory.js";
 import { dropTables, isCurrent, migrate } from "./migrate.js";
 import { turnAwayOldVersions } from "./old-store.js";
-import { peek } from "./peek.js";
+import { queryOnce } from "./peek.js";
 import { Pool } from "./pool.js";
 import { Reader, type ReadOptions } from "./reader.js";
 import { Replica } from "./replica.js";
@@ -114,7 +114,7 @@ export class Store {
   /** The first row of one quick read on the primary, in one round trip. */
   async peek<Row>(sql: string): Promise<Row> {
     const connection = await this.connect();
-    return peek<Row>(connection, sql, connection.quickMs).finally(() => connection.runner.release());
+    return queryOnce<Row>(connection, sql, connection.quickMs).finally(() => connection.runner.release());
   }
 
   async read<Result>(work: (reader: Reader) => Promise<Result>, options?: ReadOptions): Promise<Result> {

@@ -1,7 +1,7 @@
 import { LOCKS } from "./locks.js";
 
 /** Which import to watch, as PostgreSQL knows its transaction. */
-export interface Watched {
+export interface WatchedImport {
   backend: number;
   /** Its `now()`, as text. */
   began: string;
@@ -21,7 +21,7 @@ export interface SilenceLimits {
  * `idle_in_transaction_session_timeout` would miss a client that stops halfway through a statement or its result.
  * Waits on Citus's workers cannot be seen from here, so there it is taken that someone waits.
  */
-export function watchSilence({ backend, began }: Watched, { holdingUpMs, alwaysMs }: SilenceLimits): string {
+export function watchSilence({ backend, began }: WatchedImport, { holdingUpMs, alwaysMs }: SilenceLimits): string {
   const isSilentFor = (ms: number): string => `clock_timestamp() - heard > interval '${ms} milliseconds'`;
   const hasLeftStaging = `exists (
     select from pg_locks where pid = ${backend} and locktype = 'advisory' and classid = ${LOCKS.importEnding})`;

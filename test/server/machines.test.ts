@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
 import { startServer } from "../../src/server/start-server.js";
 import { clusterAccount } from "../../src/store/local/account.js";
-import { Cluster } from "../../src/store/local/cluster.js";
+import { LocalCluster } from "../../src/store/local/cluster.js";
 import { requirePrograms } from "../../src/store/local/programs.js";
 import { openStore } from "../../src/store/store.js";
 import { reprise, useFolders } from "../support/command.js";
@@ -59,7 +59,7 @@ test("a streaming replica serves reads while it is current, and the primary whil
     stdio: "pipe",
   });
   rmSync(join(folder, "replica/.s.PGSQL.5432.lock"));
-  const replica = new Cluster(folder, "replica");
+  const replica = new LocalCluster(folder, "replica");
   await replica.start();
   const service = await serverOn({ url: primary.url, replicaUrl: replica.url });
   const version = async (url) => (await sql(url, "select version from store"))[0].version;

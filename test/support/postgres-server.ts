@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll } from "@jest/globals";
-import { Cluster } from "../../src/store/local/cluster.js";
+import { LocalCluster } from "../../src/store/local/cluster.js";
 
 export async function freePort() {
   const listener = createServer().listen(0, "127.0.0.1");
@@ -42,7 +42,7 @@ export function usePostgres(configure = () => undefined) {
     server.folder = mkdtempSync(join(tmpdir(), "reprise-test-"));
     server.data = join(server.folder, "postgres");
     server.port = await freePort();
-    server.cluster = new Cluster(server.folder, "postgres");
+    server.cluster = new LocalCluster(server.folder, "postgres");
     await server.cluster.prepare();
     server.set(`listen_addresses = '127.0.0.1'\nport = ${server.port}\nfsync = off\nshared_buffers = 16MB`);
     configure(server);

@@ -1,6 +1,6 @@
 import { Arg, Args, Ctx, FieldResolver, ID, Int, Query, Resolver, Root } from "type-graphql";
 import type { Connection } from "../../metrics/catalog/paging.js";
-import { evaluation, type Evaluation } from "../../metrics/concerts/evaluation.js";
+import { evaluation, type ConcertAssessment } from "../../metrics/concerts/evaluation.js";
 import { listConcerts } from "../../metrics/concerts/list-concerts.js";
 import { groupTallies, tally } from "../../metrics/concerts/tally.js";
 import { visitorView } from "../../metrics/concerts/visitor-view.js";
@@ -91,7 +91,7 @@ export class ConcertResolver {
     @Root() concert: StoredConcert,
     @Args(() => EvaluationArgs) args: EvaluationArgs,
     @Ctx() { reader, loaders }: Context,
-  ): Promise<Evaluation> {
+  ): Promise<ConcertAssessment> {
     return evaluation(reader, concert, await loaders.concertVisitors(concert.key), args);
   }
 }

@@ -1,10 +1,10 @@
 import { Float, Int, ObjectType } from "type-graphql";
 import { WEAR_PLAYS } from "../../metrics/forecast/forecast.js";
-import type { Stage } from "../../metrics/forecast/track-interest.js";
+import type { InterestStage } from "../../metrics/forecast/track-interest.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { DateTime, SafeInt } from "../scalars.js";
 
-const StageEnum = enumOf<Stage>("InterestStage", "Where a history stands on its curve of interest.", {
+const StageEnum = enumOf<InterestStage>("InterestStage", "Where a history stands on its curve of interest.", {
   BEFORE_PEAK: "The peak is at the next play or later, or there is none.",
   PAST_PEAK: "The play at the peak has happened.",
 });
@@ -62,7 +62,7 @@ export class InterestForecast {
   peakExposure!: number | null;
 
   @Required(() => StageEnum, "Whether that peak has passed. See `wear` for how much it matters.")
-  stage!: Stage;
+  stage!: InterestStage;
 
   @Required(
     () => Float,

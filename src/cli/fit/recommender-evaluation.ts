@@ -3,7 +3,7 @@ import { SAMPLE_SIZES } from "../../metrics/play-log/read-timed-log.js";
 import {
   DEFAULT_EVALUATION,
   evaluateRecommender,
-  type Evaluation,
+  type WeightingEvaluation,
   type EvaluationOptions,
   type Score,
   type Scores,
@@ -52,7 +52,7 @@ export const recommenderEvaluation = new Command("recommender-evaluation")
     console.log([...table(evaluation), "", ...advice(evaluation)].join("\n"));
   });
 
-function table({ popularity, weightings }: Evaluation): string[] {
+function table({ popularity, weightings }: WeightingEvaluation): string[] {
   const measures = Object.keys(HEADINGS) as (keyof Scores)[];
   const rows = [{ weighting: "popularity", scores: popularity }, ...weightings].map(
     ({ weighting, scores }) => [weighting, ...measures.map((measure) => shown(scores[measure]))],
@@ -62,7 +62,7 @@ function table({ popularity, weightings }: Evaluation): string[] {
   );
 }
 
-function advice({ comparison, weightings, factors, sweeps }: Evaluation): string[] {
+function advice({ comparison, weightings, factors, sweeps }: WeightingEvaluation): string[] {
   const { weighting, chosen } = weightings.reduce((a, b) =>
     b.chosen.tuningNdcg > a.chosen.tuningNdcg ? b : a,
   );

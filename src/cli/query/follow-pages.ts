@@ -11,11 +11,11 @@ import {
 } from "graphql";
 import { LARGEST_PAGE } from "../../metrics/catalog/paging.js";
 import type { Operation } from "../../server/local-executor.js";
-import { type Answer, type Execute, requireData } from "./answer.js";
+import { type QueryResult, type Execute, requireData } from "./answer.js";
 import type { ParsedOperation } from "./operation.js";
 import { selectedFields, selectionsOf } from "./selected-fields.js";
 
-export interface Page {
+export interface ResultPage {
   /** As the operation asked for it. */
   data: Record<string, unknown>;
   items: object[];
@@ -28,7 +28,7 @@ const CURSOR_LIST = "exposureCurves";
 const NEXT = "repriseNext";
 
 /** Every page of the operation's one field, each fetched when the one before it has been taken. */
-export async function* followPages(operation: ParsedOperation, execute: Execute): AsyncGenerator<Page> {
+export async function* followPages(operation: ParsedOperation, execute: Execute): AsyncGenerator<ResultPage> {
   const { key, fields, nodesKey } = pagedField(operation);
   const sized = fields[0].arguments?.some(({ name }) => name.value === "first");
   const paging: Record<string, string | number> = sized ? {} : { first: LARGEST_PAGE };
@@ -50,7 +50,7 @@ export async function* followPages(operation: ParsedOperation, execute: Execute)
   }
 }
 
-function isTooCostly({ errors }: Answer): boolean {
+function isTooCostly({ errors }: QueryResult): boolean {
   return errors?.[0].extensions?.code === "LIMIT_EXCEEDED";
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { printable } from "../../store/printable.js";
 import { badInput } from "../../store/reprise-error.js";
-import type { Answer, Execute } from "./answer.js";
+import type { QueryResult, Execute } from "./answer.js";
 
 const BUSY = [429, 503];
 const MOST_RETRIES = 8;
@@ -40,8 +40,8 @@ function endpoint(address: string): URL {
   return url;
 }
 
-async function readAnswer(response: Response): Promise<Answer> {
-  const answer = (await response.json().catch(() => null)) as Answer | null;
+async function readAnswer(response: Response): Promise<QueryResult> {
+  const answer = (await response.json().catch(() => null)) as QueryResult | null;
   if (answer?.data || Array.isArray(answer?.errors)) return answer;
   const moved = response.headers.get("location");
   const problem = moved ? `a redirect to ${printable(moved)}` : "no GraphQL answer";

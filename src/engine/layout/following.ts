@@ -1,4 +1,4 @@
-import { Numbering } from "../../stats/numbering.js";
+import { PairNumbering } from "../../stats/numbering.js";
 import { DAY } from "../../store/calendar.js";
 import type { EventColumns } from "../../store/events/event-columns.js";
 import { NO_CONTEXT, NO_TRACK, PLAY } from "../../store/events/event.js";
@@ -17,7 +17,7 @@ const NONE = -1;
  * listened to its track elsewhere before. The track's events outside that surface then follow it for 28 days.
  */
 export class Following {
-  private readonly tracks = new Numbering();
+  private readonly tracks = new PairNumbering();
   /** By event: the number of its track. */
   private trackOf = new Int32Array();
   /** By track: where it has been listened to, and its first discovery that has not run out. */

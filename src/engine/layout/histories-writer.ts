@@ -1,4 +1,4 @@
-import { Numbering } from "../../stats/numbering.js";
+import { PairNumbering } from "../../stats/numbering.js";
 import { WEEK } from "../../store/calendar.js";
 import type { WordList } from "../../store/word-list.js";
 import { gapBin, NO_GAP, playCode } from "./gaps.js";
@@ -16,7 +16,7 @@ const NOT_A_PLAY = -1;
 
 /** Groups a timeline's plays into histories. */
 export class HistoriesWriter {
-  private readonly tracks = new Numbering();
+  private readonly tracks = new PairNumbering();
   /** By event: the number of its history. */
   private historyOf = new Int32Array();
   /** By history: its plays, how many of them are written, where its words, its codes and the words of its first play start. */

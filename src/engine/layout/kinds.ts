@@ -1,4 +1,4 @@
-import { Numbering } from "../../stats/numbering.js";
+import { PairNumbering } from "../../stats/numbering.js";
 import type { EventColumns } from "../../store/events/event-columns.js";
 import type { WordList } from "../../store/word-list.js";
 import { FLAG, FLAG_BITS, type Timeline } from "./timeline.js";
@@ -6,11 +6,11 @@ import { FLAG, FLAG_BITS, type Timeline } from "./timeline.js";
 /** Numbers the kinds of one user's events, and the lists of keys that those have. */
 export class Kinds {
   /** A link is the rest of its list, and a key. */
-  private readonly links = new Numbering();
+  private readonly links = new PairNumbering();
   /** A kind is a pair of pairs: a flagged name with a context, and a list of properties with one of surfaces. */
-  private readonly namesInContexts = new Numbering();
-  private readonly pairsOfLists = new Numbering();
-  private readonly kinds = new Numbering();
+  private readonly namesInContexts = new PairNumbering();
+  private readonly pairsOfLists = new PairNumbering();
+  private readonly kinds = new PairNumbering();
   /** The set of properties of the last new event, by its position in that event's columns, and its list. */
   private lastSet = 0;
   private listOfLastSet = 0;

@@ -1,5 +1,5 @@
 import { quote } from "../../store/reprise-error.js";
-import type { Table } from "../containers/table.js";
+import type { RawTable } from "../containers/table.js";
 import type { Format } from "../format.js";
 import { Layout } from "../layout.js";
 import type { ImportOptions } from "../options.js";
@@ -7,7 +7,7 @@ import { Refusal } from "../refusal.js";
 import type { RowCheck } from "./row-check.js";
 
 /** Refuses a table of events that lacks a column which `--property` names. */
-export function propertyCheck(format: Format, table: Table, options: ImportOptions): RowCheck | undefined {
+export function propertyCheck(format: Format, table: RawTable, options: ImportOptions): RowCheck | undefined {
   if (!format.takesProperties || !options.property) return undefined;
   const header = new Layout(table.columns, format, options);
   let missing = options.property.filter((column) => !header.hasProperty(column));

@@ -1,7 +1,7 @@
-import type { RawRow, Table } from "./table.js";
+import type { RawRow, RawTable } from "./table.js";
 
 /** The table with more columns before its own. */
-export function addColumns(table: Table, names: string[], cellsOf: (row: RawRow) => string[]): Table {
+export function addColumns(table: RawTable, names: string[], cellsOf: (row: RawRow) => string[]): RawTable {
   if (names.length === 0) return table;
   let own: RawRow["columns"] | undefined;
   let columns: string[] = [];

@@ -4,7 +4,7 @@ import { Refusal } from "../refusal.js";
 import type { Header } from "./find-header.js";
 import { numberedColumn } from "./numbered-columns.js";
 import { isBlank, splitCells } from "./split-cells.js";
-import type { RawRow, Table } from "./table.js";
+import type { RawRow, RawTable } from "./table.js";
 
 const QUOTE_FAULTS: Partial<Record<string, string>> = {
   MissingQuotes: "a quoted value has no closing quote; the file may be cut short",
@@ -87,7 +87,7 @@ async function* markingTotals(batches: AsyncIterable<RawRow[]>): AsyncIterable<R
 }
 
 /** CSV and its like. Blank rows are no rows. The columns at `positions` go by their numbers, unless one has that as its name. */
-export function delimitedTable(text: AsyncIterable<string>, header: Header, positions: string[]): Table {
+export function delimitedTable(text: AsyncIterable<string>, header: Header, positions: string[]): RawTable {
   if (header.columns.length > LIMITS.columns)
     throw new Refusal(`it has more than ${LIMITS.columns} columns, the limit`);
   const numbered = positions.filter((position) => !header.columns.includes(position)).map(Number);

@@ -3,7 +3,7 @@ import { CutCharacter } from "./decode-text.js";
 import { Flattener, isRecord } from "./flattener.js";
 import { JsonSplitter, type JsonText } from "./json-splitter.js";
 import { peek } from "./peek.js";
-import type { RawRow, Table } from "./table.js";
+import type { RawRow, RawTable } from "./table.js";
 
 /** Writers omit the keys of empty values, so one record does not show all of a table's columns. */
 const RECORDS_FOR_COLUMNS = 200;
@@ -75,7 +75,7 @@ export async function jsonTable(
   text: AsyncIterable<string>,
   nestings: readonly string[][],
   isLines: boolean,
-): Promise<Table> {
+): Promise<RawTable> {
   const [head, batches] = await peek(jsonRows(text, nestings, isLines), RECORDS_FOR_COLUMNS);
   return {
     columns: [...new Set(head.flat().flatMap((row) => row.columns))],

@@ -7,7 +7,7 @@ import { isJsonLines } from "./is-json-lines.js";
 import { jsonTable } from "./json-table.js";
 import { peek } from "./peek.js";
 import { type Cleanups, spool } from "./source.js";
-import type { Table } from "./table.js";
+import type { RawTable } from "./table.js";
 import type { Member } from "./unpacker.js";
 
 const HEAD_CHARACTERS = 64 * 1024;
@@ -22,7 +22,7 @@ export interface TableContext extends HeaderClues {
 }
 
 /** Reads a file as Parquet, JSON or delimited text, by its content. */
-export async function openTable(member: Member, context: TableContext): Promise<Table> {
+export async function openTable(member: Member, context: TableContext): Promise<RawTable> {
   if (member.content === "other") throw new Unrelated(NOT_DATA);
   if (member.content === "parquet") {
     const { parquetTable } = await import("./parquet-table.js");

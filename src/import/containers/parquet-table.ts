@@ -8,7 +8,7 @@ import { inMebibytes, LIMITS } from "../limits.js";
 import { Refusal } from "../refusal.js";
 import { peek } from "./peek.js";
 import { asBuffer, type OpenFile, type RowGroupTask } from "./read-row-group.js";
-import type { RawRow, Table } from "./table.js";
+import type { RawRow, RawTable } from "./table.js";
 
 /** A damaged page can make the decoder spin or run out of memory, so it runs in a thread that can be ended. */
 const decoder = new Piscina<RowGroupTask, Uint8Array[]>({
@@ -50,7 +50,7 @@ async function* parquetRows(file: OpenFile, onProgress: (share: number) => void)
   }
 }
 
-export async function parquetTable(handle: FileHandle, onProgress: (share: number) => void): Promise<Table> {
+export async function parquetTable(handle: FileHandle, onProgress: (share: number) => void): Promise<RawTable> {
   const file = { descriptor: handle.fd, size: (await handle.stat()).size };
   const [head, batches] = await peek(parquetRows(file, onProgress), 1);
   const columns = [...new Set(head.flat().flatMap((row) => row.columns))];

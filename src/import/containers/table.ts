@@ -9,7 +9,7 @@ export interface RawRow {
   fault?: string;
 }
 
-export interface Table {
+export interface RawTable {
   /** The header; in JSON, the keys of the first records. */
   columns: readonly string[];
   /** Rows come a few hundred at a time, as a promise for each would cost more than reading it. */

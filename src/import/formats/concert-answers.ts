@@ -1,4 +1,4 @@
-import { CHOICES, choiceAnswer, ratingAnswer, type Answer } from "../../store/concerts/answers.js";
+import { CHOICES, choiceAnswer, ratingAnswer, type VisitorAnswer } from "../../store/concerts/answers.js";
 import { recordAnswers } from "../../store/concerts/record-answers.js";
 import { RATING_QUESTIONS } from "../../store/concerts/visitors.js";
 import { InvalidField } from "../../store/validation.js";
@@ -16,7 +16,7 @@ const STRAYS: Record<string, string> = {
 };
 
 /** A form's rows are often left blank. Rows about what the concert lacks come to light only when they are saved. */
-function answersIntake(options: ImportOptions, questions: string[], read: (row: Row) => Answer): Intake {
+function answersIntake(options: ImportOptions, questions: string[], read: (row: Row) => VisitorAnswer): Intake {
   let leftOut: Record<string, number> = {};
   const onStray = ({ field, value, expected }: InvalidField): void => {
     const { message } = new InvalidField(field.replace("Id", "_id"), value, expected);
@@ -37,7 +37,7 @@ function answersIntake(options: ImportOptions, questions: string[], read: (row: 
   };
 }
 
-function readRating(row: Row): Answer {
+function readRating(row: Row): VisitorAnswer {
   return ratingAnswer({
     userId: row.id("user_id"),
     trackId: row.id("track_id"),
@@ -46,7 +46,7 @@ function readRating(row: Row): Answer {
   });
 }
 
-function readChoice(row: Row): Answer {
+function readChoice(row: Row): VisitorAnswer {
   const text = row.text("choice") ?? "";
   const named = CHOICES.findIndex((choice) => columnKey(choice) === columnKey(text)) + 1;
   if (named === 0 && !/\d/.test(text))

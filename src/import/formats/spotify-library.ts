@@ -1,4 +1,4 @@
-import { type ListedTrack, listTracks } from "../../store/listed-tracks.js";
+import { type ListedTrack, addListedTracks } from "../../store/listed-tracks.js";
 import type { Format } from "../format.js";
 import { ownerOf } from "./service-log.js";
 import { NO_SONG, readSong, type Song, Songs } from "./songs.js";
@@ -23,7 +23,7 @@ export const spotifyLibrary: Format = {
         return undefined;
       },
       async save(writer) {
-        const { rows, erased } = await listTracks(writer, library);
+        const { rows, erased } = await addListedTracks(writer, library);
         const { stored } = await Songs.of(rows.map(({ song }) => song)).save(writer);
         return { stored, duplicates: rows.length - stored, erased };
       },

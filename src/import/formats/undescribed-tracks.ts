@@ -1,6 +1,6 @@
 import { type DescribedTrack, describeTracks } from "../../store/describe-tracks.js";
 import { findKeys, UNKNOWN } from "../../store/keys.js";
-import { type ListedTrack, listTracks } from "../../store/listed-tracks.js";
+import { type ListedTrack, addListedTracks } from "../../store/listed-tracks.js";
 import { validId, validTrack } from "../../store/validation.js";
 import type { Writer } from "../../store/writer.js";
 import type { Format, Saved } from "../format.js";
@@ -16,7 +16,7 @@ function readListing(row: Row): ListedTrack {
 export const listedTracks: Format = {
   name: "listed-tracks",
   required: ["listed_by", "listed_track"],
-  begin: () => rowsIntake(readListing, listTracks),
+  begin: () => rowsIntake(readListing, addListedTracks),
 };
 
 function readNames(row: Row): DescribedTrack {

@@ -2,7 +2,7 @@ import type { Maybe } from "../../store/filters.js";
 import type { Reader } from "../../store/reader.js";
 import { genreShares, type GenreShare } from "../taste/genre-shares.js";
 import type { RankedTrack } from "../taste/ranking.js";
-import { divideAudience, type Grouping } from "./divide-audience.js";
+import { divideAudience, type AudienceSplit } from "./divide-audience.js";
 import { groupRanking } from "./group-ranking.js";
 import type { Program } from "./program.js";
 
@@ -20,7 +20,7 @@ export interface AudienceGroup {
 export async function audienceGroups(
   reader: Reader,
   { basis }: Program,
-  grouping: Maybe<Grouping>,
+  grouping: Maybe<AudienceSplit>,
 ): Promise<AudienceGroup[]> {
   const { listeners, candidates, strategy } = basis;
   const groups = await divideAudience(reader, { members: listeners, listeners }, grouping);

@@ -14,13 +14,13 @@ export const MOST_RANKS = 5_000_000;
 const RANKS_A_TASK = 50_000;
 const FEW_RANKS = 10_000;
 
-export interface Member {
+export interface AudienceMember {
   key: number;
   id: string;
   age: number | null;
 }
 
-export interface Listener extends Member {
+export interface Listener extends AudienceMember {
   profile: Profile;
   /** Of each candidate. */
   ranks: Float32Array;
@@ -28,7 +28,7 @@ export interface Listener extends Member {
 
 export interface Audience {
   /** Everyone, by id. */
-  members: Member[];
+  members: AudienceMember[];
   /** Those with a taste profile, by id. There is at least one. */
   listeners: Listener[];
 }
@@ -63,10 +63,10 @@ export async function readAudience(
   return { members, listeners: (await Promise.all(tasks)).flat() };
 }
 
-async function readMembers(reader: Reader, filter: UserFilter, candidates: number): Promise<Member[]> {
+async function readMembers(reader: Reader, filter: UserFilter, candidates: number): Promise<AudienceMember[]> {
   const most = Math.min(MOST_VISITORS, Math.floor(MOST_RANKS / candidates));
   const { sql, parameters } = await userConditions(reader, filter);
-  const members = await reader.rows<Member>(
+  const members = await reader.rows<AudienceMember>(
     `select key, id, age from users where ${sql} order by id limit ${most + 1}`,
     parameters,
   );

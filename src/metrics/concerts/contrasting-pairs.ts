@@ -7,7 +7,7 @@ import { AUDIO_FEATURES } from "../../store/rows.js";
 import { offloaded } from "../offloaded.js";
 import { audienceGroups } from "./audience-groups.js";
 import { choosePairs } from "./choose-pairs.js";
-import type { Grouping } from "./divide-audience.js";
+import type { AudienceSplit } from "./divide-audience.js";
 import type { Program } from "./program.js";
 
 export const MOST_PAIRS = MOST_SONGS / 2;
@@ -16,7 +16,7 @@ const FEW_SONGS = 150;
 export interface PairsQuestion {
   count: number;
   minDistance: number;
-  groups?: Maybe<Grouping>;
+  groups?: Maybe<AudienceSplit>;
 }
 
 export interface ContrastingPair {

@@ -17,7 +17,7 @@ import { badInput, quote, RepriseError, within } from "../../store/reprise-error
 import type { Store } from "../../store/store.js";
 import { readCandidates } from "../taste/candidates.js";
 import { readAudience } from "./audience.js";
-import { divideAudience, type Grouping } from "./divide-audience.js";
+import { divideAudience, type AudienceSplit } from "./divide-audience.js";
 
 /** Other requests get a turn after this many. */
 const VISITORS_A_TURN = 1000;
@@ -28,7 +28,7 @@ export interface ConcertInput {
   program: string[];
   pairs?: Maybe<{ first: string; second: string }[]>;
   candidates?: Maybe<string[]>;
-  groups?: Maybe<Grouping>;
+  groups?: Maybe<AudienceSplit>;
 }
 
 /** Stores a concert with each visitor's predicted ranks, which nothing changes afterwards. */

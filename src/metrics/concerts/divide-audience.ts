@@ -4,14 +4,14 @@ import { badInput, within } from "../../store/reprise-error.js";
 import { compareText } from "../catalog/compare-text.js";
 import { genreShares } from "../taste/genre-shares.js";
 import { attributeValues } from "./attribute-values.js";
-import type { Listener, Member } from "./audience.js";
+import type { Listener, AudienceMember } from "./audience.js";
 import { genreClusters } from "./genre-clusters.js";
 
 export const MOST_GROUPS = 20;
 export const DEFAULT_GROUPING = { count: 4, seed: 1 };
 const GENRES_IN_LABEL = 3;
 
-export interface Grouping {
+export interface AudienceSplit {
   count: number;
   seed: number;
   attribute?: Maybe<string>;
@@ -23,12 +23,12 @@ export interface Division<Person> {
 }
 
 /** The audience's groups, largest first: by an attribute, or else by the genres of their top tracks. */
-export async function divideAudience<Person extends Member>(
+export async function divideAudience<Person extends AudienceMember>(
   reader: Reader,
   { members, listeners }: { members: Person[]; listeners: Listener[] },
-  grouping: Maybe<Grouping>,
+  grouping: Maybe<AudienceSplit>,
 ): Promise<Division<Person | Listener>[]> {
-  const { count, seed, attribute }: Grouping = grouping ?? DEFAULT_GROUPING;
+  const { count, seed, attribute }: AudienceSplit = grouping ?? DEFAULT_GROUPING;
   within("groups.count", count, 1, MOST_GROUPS);
   const groups =
     typeof attribute === "string"
@@ -52,7 +52,7 @@ function named(members: Listener[]): Division<Listener> {
   return { label: leading.map(({ genre }) => genre).join(", ") || "mixed", members };
 }
 
-async function byAttribute<Person extends Member>(
+async function byAttribute<Person extends AudienceMember>(
   reader: Reader,
   members: Person[],
   name: string,

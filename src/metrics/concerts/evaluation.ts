@@ -13,7 +13,7 @@ const FEW_ANSWERS = 20_000;
 type Analysis = Regression & { means: () => MeanAnswer[] };
 
 /** Each part is worked out when it is asked for. */
-export interface Evaluation extends Record<Question, () => Promise<Analysis>> {
+export interface ConcertAssessment extends Record<Question, () => Promise<Analysis>> {
   pairPredictions: () => PairPredictions | null;
 }
 
@@ -23,7 +23,7 @@ export async function evaluation(
   concert: Concert,
   visitors: Visitor[],
   question: EvaluationQuestion,
-): Promise<Evaluation> {
+): Promise<ConcertAssessment> {
   const moderator = await readModerator(reader, visitors, question);
   const heavy = visitors.length * concert.program.length > FEW_ANSWERS;
   const analyse = async (asked: Question, predictor: string): Promise<Analysis> => {

@@ -3,7 +3,7 @@ import { Track } from "../../store/entities/track.js";
 import type { Reader } from "../../store/reader.js";
 import { findEach } from "../catalog/find.js";
 
-export interface Pair {
+export interface SongPair {
   number: number;
   first: Track;
   second: Track;
@@ -15,7 +15,7 @@ export interface Pair {
 export interface Show {
   key: number;
   songs: Track[];
-  pairs: Pair[];
+  pairs: SongPair[];
 }
 
 export async function showsOf(reader: Reader, concerts: readonly Concert[]): Promise<Show[]> {

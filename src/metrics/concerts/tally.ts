@@ -2,7 +2,7 @@ import { SCALES, UNANSWERED, type Question, type Visitor } from "../../store/con
 import type { Track } from "../../store/entities/track.js";
 import { groupBy } from "../../store/group-by.js";
 import { compareText } from "../catalog/compare-text.js";
-import type { Pair, Show } from "./show.js";
+import type { SongPair, Show } from "./show.js";
 
 export interface AnswerTally {
   responses: number;
@@ -19,7 +19,7 @@ export interface Tally {
     personalization: AnswerTally;
   }[];
   pairs: {
-    pair: Pair;
+    pair: SongPair;
     predictedFirst: number | null;
     predictedSecond: number | null;
     choices: AnswerTally;
@@ -83,7 +83,7 @@ function countAnswers(visitors: Visitor[], question: Question, places: number): 
 function sumPredictions(
   predictions: number[][],
   songs: number,
-  pairs: Pair[],
+  pairs: SongPair[],
 ): Record<"ranks" | "first" | "second", Float64Array> {
   const [ranks, first, second] = [songs, pairs.length, pairs.length].map(
     (length) => new Float64Array(length),

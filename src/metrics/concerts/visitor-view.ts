@@ -3,7 +3,7 @@ import { readVisitors } from "../../store/concerts/visitors.js";
 import type { Track } from "../../store/entities/track.js";
 import { findKeys } from "../../store/keys.js";
 import type { Reader } from "../../store/reader.js";
-import type { Pair, Show } from "./show.js";
+import type { SongPair, Show } from "./show.js";
 
 export interface VisitorView {
   group: string | null;
@@ -13,7 +13,7 @@ export interface VisitorView {
     liking: number | null;
     personalization: number | null;
   }[];
-  pairs: { pair: Pair; predicted: "FIRST" | "SECOND" | null; choice: Choice | null }[];
+  pairs: { pair: SongPair; predicted: "FIRST" | "SECOND" | null; choice: Choice | null }[];
 }
 
 /** What an app shows one visitor: their predictions and their answers. Null for someone who is no visitor. */
@@ -37,7 +37,7 @@ export async function visitorView(reader: Reader, show: Show, userId: string): P
   };
 }
 
-function preferred(ranks: number[], { places: [a, b] }: Pair): "FIRST" | "SECOND" | null {
+function preferred(ranks: number[], { places: [a, b] }: SongPair): "FIRST" | "SECOND" | null {
   if (ranks[a] === ranks[b]) return null;
   return ranks[a] < ranks[b] ? "FIRST" : "SECOND";
 }

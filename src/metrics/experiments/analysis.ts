@@ -8,7 +8,7 @@ import type { Metric } from "../trend/metric.js";
 import { definedSurface, findSurface } from "../weeks/surface.js";
 import { assess, type Assessment } from "./assess.js";
 import { assignmentTimes } from "./assignment-times.js";
-import { Cohort } from "./cohort.js";
+import { ObservedUsers } from "./cohort.js";
 import { designOf, type Design } from "./design.js";
 import type { Observations } from "./estimate.js";
 import { observe, type Measurement } from "./observe.js";
@@ -53,7 +53,7 @@ export async function analyse(
   const cap = options.capPercentile ?? definition?.capPercentile ?? null;
   const measurement = {
     surface,
-    cohort: new Cohort(users, enrolment.assignedAt, definition?.endsAt ?? Infinity),
+    cohort: new ObservedUsers(users, enrolment.assignedAt, definition?.endsAt ?? Infinity),
     cuped: options.cuped,
     capPercentile: cap === null ? null : within("capPercentile", cap, 50, 100),
     experiment: { key, name, definition, timed: trial.timed },

@@ -5,7 +5,7 @@ import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
 import type { Metric } from "../trend/metric.js";
 import type { Analysis } from "./analysis.js";
-import type { Cohort } from "./cohort.js";
+import type { ObservedUsers } from "./cohort.js";
 import { withObjectives } from "./objectives.js";
 
 /** What a readout rests on. The functions run only when asked for: reading the clock makes an answer uncacheable. */
@@ -34,7 +34,7 @@ export async function basisOf(reader: Reader, analysis: Analysis): Promise<Basis
 }
 
 /** From the first assignment to the experiment's end, or the last covered day if that is earlier. */
-function uncoveredDays({ spans }: Coverage, { firstAssignedAt, endsAt }: Cohort): number {
+function uncoveredDays({ spans }: Coverage, { firstAssignedAt, endsAt }: ObservedUsers): number {
   const first = dayOf(firstAssignedAt);
   const last = Math.min(dayOf(endsAt - 1), spans.at(-1)?.last ?? -Infinity);
   const daysWithin = (from: number, to: number): number =>

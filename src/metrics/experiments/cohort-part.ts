@@ -4,7 +4,7 @@ import { firstAtLeast } from "../../stats/first-at-least.js";
 import type { UserRange } from "../../store/events/read-log.js";
 
 /** The users of a cohort who are in one task of a reducer. The columns run in step, by position. */
-export interface CohortPart {
+export interface ObservedPart {
   /** Ascending. */
   users: Int32Array;
   /** Milliseconds since 1970; NaN for a user who has outcomes only. */
@@ -14,7 +14,7 @@ export interface CohortPart {
 }
 
 /** For a reducer's `narrow`: the same question, with only the part of its cohort that is in a range. */
-export function narrowCohort<Question extends { cohort: CohortPart }>(
+export function narrowObserved<Question extends { cohort: ObservedPart }>(
   question: Question,
   range: UserRange,
 ): Question {
@@ -31,7 +31,7 @@ export function narrowCohort<Question extends { cohort: CohortPart }>(
  * cursor. Its result is `columns`, which `measure` fills.
  */
 export function measureEach<Name extends Form>(
-  { users }: CohortPart,
+  { users }: ObservedPart,
   columns: Float64Array[],
   empty: CursorOf<Name>,
   measure: (position: number, cursor: CursorOf<Name>) => void,

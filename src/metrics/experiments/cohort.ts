@@ -1,8 +1,8 @@
 import { KeySet } from "../../store/key-set.js";
-import type { CohortPart } from "./cohort-part.js";
+import type { ObservedPart } from "./cohort-part.js";
 
 /** Users whose behaviour is measured from their own assignment up to a common end. The lists run in step. */
-export class Cohort {
+export class ObservedUsers {
   readonly users: KeySet;
   private readonly positions: Int32Array;
 
@@ -24,7 +24,7 @@ export class Cohort {
   }
 
   /** All of it, as a reducer takes it. */
-  get part(): CohortPart {
+  get part(): ObservedPart {
     return { users: this.users.keys, assignedAt: this.assignedAt, endsAt: this.endsAt };
   }
 

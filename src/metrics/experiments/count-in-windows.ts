@@ -4,7 +4,7 @@ import { reactions, TIMELINES, type ProjectionOf } from "../../engine/projection
 import { defineReducer } from "../../engine/reducer.js";
 import { SignalCounter } from "../../engine/signal-counter.js";
 import { LISTENS, SIGNALS, SKIPS } from "../../store/signals.js";
-import { measureEach, narrowCohort, type CohortPart } from "./cohort-part.js";
+import { measureEach, narrowObserved, type ObservedPart } from "./cohort-part.js";
 
 /** A span of time after each user's assignment, in milliseconds. It stops at the cohort's end. */
 export interface Window {
@@ -17,7 +17,7 @@ export const DAYS_PLAYED = -1;
 
 export interface WindowQuestion {
   surface: number;
-  cohort: CohortPart;
+  cohort: ObservedPart;
   windows: Window[];
   /** Signals, or `DAYS_PLAYED`. */
   counts: number[];
@@ -27,7 +27,7 @@ export interface WindowQuestion {
 export const COUNT_IN_WINDOWS = defineReducer(import.meta, {
   name: "count in windows",
   reads: (): ProjectionOf<"timelines"> => TIMELINES,
-  narrow: narrowCohort<WindowQuestion>,
+  narrow: narrowObserved<WindowQuestion>,
   begin(question) {
     const { surface, cohort, windows, counts } = question;
     const counter = new SignalCounter(surface);
@@ -51,7 +51,7 @@ export const COUNT_IN_WINDOWS = defineReducer(import.meta, {
 export const COUNT_REACTIONS = defineReducer(import.meta, {
   name: "count reactions",
   reads: ({ surface }: WindowQuestion) => reactions(surface),
-  narrow: narrowCohort,
+  narrow: narrowObserved,
   begin(question) {
     const { cohort, windows, counts } = question;
     const columns = columnsFor(question);

@@ -3,7 +3,7 @@ import { weekTotals } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
 import { weekOf } from "../../store/calendar.js";
 import { clusterOfWeek, type GoalCentres } from "../goals/goal-model.js";
-import { measureEach, narrowCohort, type CohortPart } from "./cohort-part.js";
+import { measureEach, narrowObserved, type ObservedPart } from "./cohort-part.js";
 
 /** How far back a user's goal is looked for: as far as a baseline goes. */
 const GOAL_WEEKS = 8;
@@ -14,9 +14,9 @@ const GOAL_WEEKS = 8;
  */
 export const EARLIER_GOAL = defineReducer(import.meta, {
   name: "earlier goal",
-  reads: (question: { surface: number; cohort: CohortPart; model: GoalCentres }) =>
+  reads: (question: { surface: number; cohort: ObservedPart; model: GoalCentres }) =>
     weekTotals(question.surface, false),
-  narrow: narrowCohort,
+  narrow: narrowObserved,
   begin({ cohort, model }) {
     const clusters = new Float64Array(cohort.users.length).fill(model.centres.length);
     return measureEach<"weeks">(cohort, [clusters], new WeekTotals(), (position, totals) => {

@@ -6,10 +6,10 @@ import { WeekSet } from "../coverage/week-set.js";
 import { needsDetail, weeklyValue, type WeeklyRule } from "../trend/weekly-value.js";
 import type { SurfaceQuestion } from "../weeks/surface-question.js";
 import { WeeklyRecord } from "../weeks/weekly-record.js";
-import { measureEach, narrowCohort, type CohortPart } from "./cohort-part.js";
+import { measureEach, narrowObserved, type ObservedPart } from "./cohort-part.js";
 
 export interface WeeksQuestion extends SurfaceQuestion {
-  cohort: CohortPart;
+  cohort: ObservedPart;
   rules: WeeklyRule[];
   nth: number | null;
 }
@@ -22,7 +22,7 @@ export interface WeeksQuestion extends SurfaceQuestion {
 export const MEAN_OF_WEEKS = defineReducer(import.meta, {
   name: "mean of weeks",
   reads: ({ surface, rules }: WeeksQuestion) => weekTotals(surface, rules.some(needsDetail)),
-  narrow: narrowCohort,
+  narrow: narrowObserved,
   begin({ cohort, rules, nth, complete: completeWeeks }) {
     const complete = new WeekSet(completeWeeks);
     const record = new WeeklyRecord(complete);

@@ -5,7 +5,7 @@ import { LISTENS, SKIPS } from "../../store/signals.js";
 import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import type { Metric } from "../trend/metric.js";
 import { joinColumns } from "./cohort-part.js";
-import type { Cohort } from "./cohort.js";
+import type { ObservedUsers } from "./cohort.js";
 import {
   COUNT_IN_WINDOWS,
   COUNT_REACTIONS,
@@ -62,7 +62,7 @@ function countsOf(metric: CountedMetric): number[] {
 }
 
 /** The positions of those with no time of assignment, or whose window should be over and is not: they would look quiet. */
-function usersLeftOut(coverage: Coverage, { assignedAt, endsAt }: Cohort, { from, to }: Window): number[] {
+function usersLeftOut(coverage: Coverage, { assignedAt, endsAt }: ObservedUsers, { from, to }: Window): number[] {
   const leftOut: number[] = [];
   for (let user = 0; user < assignedAt.length; user++) {
     const time = assignedAt[user];

@@ -6,7 +6,7 @@ import { weeklyRule, type WeeklyMetric } from "../trend/weekly-rule.js";
 import { definedSurface, surfaceQuestion, type Surface } from "../weeks/surface.js";
 import { capOutliers } from "./cap-outliers.js";
 import { joinColumns } from "./cohort-part.js";
-import type { Cohort } from "./cohort.js";
+import type { ObservedUsers } from "./cohort.js";
 import type { Observations } from "./estimate.js";
 import { MEAN_OF_WEEKS } from "./mean-of-weeks.js";
 import { isCountedMetric, observeCounts, type CountedMetric } from "./observe-counts.js";
@@ -17,7 +17,7 @@ import { obstacleTo, whySurfaceIsEmpty } from "./obstacles.js";
 export interface Measurement {
   /** Of the metrics that are not on the whole log. */
   surface: Surface;
-  cohort: Cohort;
+  cohort: ObservedUsers;
   cuped: boolean;
   capPercentile: number | null;
   /** Null in a rehearsal, which has no outcomes and takes the newest models. */

@@ -6,7 +6,7 @@ import { RepriseError, within } from "../../store/reprise-error.js";
 import type { Metric } from "../trend/metric.js";
 import { AUDIENCE_BEFORE } from "../weeks/audience.js";
 import { findSurface } from "../weeks/surface.js";
-import { Cohort } from "./cohort.js";
+import { ObservedUsers } from "./cohort.js";
 import type { Observations } from "./estimate.js";
 import { observe } from "./observe.js";
 import { requireMetrics } from "./obstacles.js";
@@ -51,7 +51,7 @@ export async function rehearse(
     throw new RepriseError("NOT_ENOUGH_DATA", message);
   }
   const users = new Int32Array(found);
-  const cohort = new Cohort(
+  const cohort = new ObservedUsers(
     users,
     new Float64Array(users.length).fill(startOfWeek(first)),
     startOfWeek(first + weeks),

@@ -13,7 +13,7 @@ import { readDropoutCurves } from "./read-dropout-curves.js";
 import { Sample } from "./sample.js";
 import type { Selection } from "./selection.js";
 import { shapeOf, type Shape } from "./shape.js";
-import { verdictOf, type Verdict } from "./verdict.js";
+import { verdictOf, type ShapeVerdict } from "./verdict.js";
 
 /** A figure that may need the carried and corrected curves, which are worked out only if one is asked for. */
 export type OnDemand<Value> = () => Promise<Value>;
@@ -62,9 +62,9 @@ export function curveMaker(reader: Reader, selection: Selection, groups: GroupRu
   };
 }
 
-function judge(fit: Fit, findVerdict: () => Promise<Verdict>): JudgedFit {
-  let found: Promise<Verdict> | undefined;
-  const verdict = (): Promise<Verdict> => (found ??= findVerdict());
+function judge(fit: Fit, findVerdict: () => Promise<ShapeVerdict>): JudgedFit {
+  let found: Promise<ShapeVerdict> | undefined;
+  const verdict = (): Promise<ShapeVerdict> => (found ??= findVerdict());
   const countedShape = shapeOf(fit.evidence);
   const isPeaked = async (): Promise<boolean> =>
     countedShape === "INVERTED_U" && (await verdict()).shape === "INVERTED_U";

@@ -11,23 +11,23 @@ const KEYS_AT_ONCE = 50_000;
  */
 export type IdHashes = Uint8Array;
 
-type Table = "users" | "tracks";
+type HashedTable = "users" | "tracks";
 
-const memoKey = (table: Table): string => `hashes of ${table}`;
+const memoKey = (table: HashedTable): string => `hashes of ${table}`;
 
 /** Those that have been read so far. A key never gets another id. */
-export function knownHashes(reader: Reader, table: Table): IdHashes {
+export function knownHashes(reader: Reader, table: HashedTable): IdHashes {
   return (reader.memory.get(memoKey(table)) as IdHashes | undefined) ?? new Uint8Array();
 }
 
 /** With those of the keys that are higher than any read so far. */
-export function withNewHashes(reader: Reader, table: Table, known: IdHashes): Promise<IdHashes> {
+export function withNewHashes(reader: Reader, table: HashedTable, known: IdHashes): Promise<IdHashes> {
   return withRows(reader, table, known, "key >= $1", known.length);
 }
 
 export async function withHashes(
   reader: Reader,
-  table: Table,
+  table: HashedTable,
   known: IdHashes,
   keys: number[],
 ): Promise<IdHashes> {
@@ -39,7 +39,7 @@ export async function withHashes(
 
 async function withRows(
   reader: Reader,
-  table: Table,
+  table: HashedTable,
   known: IdHashes,
   condition: string,
   parameter: unknown,

@@ -3,7 +3,7 @@ import type { CurveOutline } from "./full-sample.js";
 import { shapeOf, shapeOfLine, type Shape, type ShapeEvidence } from "./shape.js";
 import type { Slope } from "./slopes.js";
 
-export interface Verdict {
+export interface ShapeVerdict {
   shape: Shape;
   /** Why the shape is not that of the counted plays alone. Null if it is. */
   note: string | null;
@@ -24,7 +24,7 @@ export async function verdictOf(
   evidence: ShapeEvidence,
   outline: CurveOutline,
   read: ReadCurves,
-): Promise<Verdict> {
+): Promise<ShapeVerdict> {
   const counted = shapeOf(evidence);
   if (counted === "INCONCLUSIVE") return { shape: counted, note: null };
   const [overall, before, after] = evidence.slopes;

@@ -8,7 +8,7 @@ import { Familiarity } from "./familiarity.js";
 import type { ForecastModel } from "./model.js";
 import type { Moment } from "./predictors.js";
 import { after, UNPLAYED } from "./standing.js";
-import { paceOf, TrackInterest, type Stage } from "./track-interest.js";
+import { paceOf, TrackInterest, type InterestStage } from "./track-interest.js";
 
 export const LONGEST_REST_DAYS = 730;
 
@@ -78,7 +78,7 @@ export class Forecast {
     return this.interest.peak(this.spacingHours);
   }
 
-  get stage(): Stage {
+  get stage(): InterestStage {
     return this.interest.stage(this.exposures, this.spacingHours);
   }
 

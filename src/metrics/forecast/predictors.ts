@@ -11,7 +11,7 @@ export interface Moment {
 }
 
 /** Takes a row of predictors. Columns ascend, and those left out are 0. */
-export interface Row {
+export interface PredictorRow {
   add: (column: number, value: number) => void;
 }
 
@@ -43,7 +43,7 @@ export function repeatsOf(plays: number, { horizon }: Norms): number {
  * The terms by which repetition itself acts: a parabola in a distance that shrinks as familiarity grows, and one
  * in the count of plays, as an exposure curve has. The count's log lets the first few plays matter most.
  */
-export function addRepetition(row: Row, repeats: number, familiarity: number): void {
+export function addRepetition(row: PredictorRow, repeats: number, familiarity: number): void {
   const distance = 1 - 2 * Math.log(1 + familiarity);
   row.add(COLUMN.distance, distance);
   row.add(COLUMN.distance + 1, distance * distance);
@@ -54,7 +54,7 @@ export function addRepetition(row: Row, repeats: number, familiarity: number): v
 
 /** The one definition of the model's predictors, for fitting and for forecasting. */
 export function addPredictors(
-  row: Row,
+  row: PredictorRow,
   { standing, familiarity, gapHours, readiness }: Moment,
   norms: Norms,
 ): void {

@@ -12,7 +12,7 @@ const PRIOR_PLAYS = 10;
  * that it began with. The last few plays would predict the next far better, since skips come in runs, but
  * they are not known of any play that a forecast is wanted for.
  */
-export class Readiness {
+export class Receptiveness {
   private readonly byDay = new Map<number, number>();
   private readonly latest: number;
 

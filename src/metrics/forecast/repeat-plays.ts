@@ -5,7 +5,7 @@ import { visitHistories, type TimedLog } from "../play-log/timed-log.js";
 import { Familiarity } from "./familiarity.js";
 import type { Norms } from "./norms.js";
 import { addPredictors, MOST_IN_A_ROW } from "./predictors.js";
-import { Readiness, stamp } from "./readiness.js";
+import { Receptiveness, stamp } from "./readiness.js";
 import { after, UNPLAYED } from "./standing.js";
 
 /** A row for each play but the first of every history. A user's rows are together. */
@@ -70,13 +70,13 @@ export function repeatPlays(log: TimedLog, norms: Norms): RepeatPlays {
   return { ...table, norms, predictors: writer.finish() };
 }
 
-function readinessOfUsers(log: TimedLog, listenRate: number): Readiness[] {
+function readinessOfUsers(log: TimedLog, listenRate: number): Receptiveness[] {
   const stamps: number[][] = [];
   visitHistories(log, (user, history, times) => {
     const own = (stamps[user] ??= []);
     times.forEach((time, play) => own.push(stamp(time, outcomeOf(history, play))));
   });
-  return stamps.map((own) => new Readiness(own, listenRate));
+  return stamps.map((own) => new Receptiveness(own, listenRate));
 }
 
 /** The distinct users of some rows, which ascend. */

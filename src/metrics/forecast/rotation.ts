@@ -10,7 +10,7 @@ import { readTrackIds } from "../play-log/read-track-ids.js";
 import { playsByTrack, type TimedPlay } from "../play-log/timed-plays.js";
 import { Forecast, type Outlook } from "./forecast.js";
 import { FORECASTS } from "./model.js";
-import { Readiness, stamp } from "./readiness.js";
+import { Receptiveness, stamp } from "./readiness.js";
 import { ACTIVE_SPAN } from "./track-interest.js";
 
 export const SPACING_HOURS = { least: 0.05, most: 8760 };
@@ -76,6 +76,6 @@ export async function readRotations(reader: Reader, users: readonly number[]): P
   return mapInTurns(played, (own) => {
     const stamps = own.flatMap(([, plays]) => plays.map(({ at, listened }) => stamp(at, Number(listened))));
     const byId = new Map(own.map(([track, plays]) => [ids.get(track) ?? "", plays]));
-    return new Rotation({ model, logEnd, readiness: new Readiness(stamps, model.listenRate).on() }, byId);
+    return new Rotation({ model, logEnd, readiness: new Receptiveness(stamps, model.listenRate).on() }, byId);
   });
 }

@@ -10,7 +10,7 @@ export const ACTIVE_SPAN = 28 * DAY;
 /** In log odds: about two points of chance. The highest place of a curve that falls less than this is noise. */
 const LEAST_FALL = 0.1;
 
-export type Stage = "BEFORE_PEAK" | "PAST_PEAK";
+export type InterestStage = "BEFORE_PEAK" | "PAST_PEAK";
 
 /** The mean whole hours between a history's plays, from 1 hour to 90 days; a day after a single play. */
 export function paceOf(plays: number, firstAt: number, lastAt: number): number {
@@ -75,7 +75,7 @@ export class TrackInterest {
     return this.peaks.get(spacingHours) ?? null;
   }
 
-  stage(plays: number, spacingHours: number): Stage {
+  stage(plays: number, spacingHours: number): InterestStage {
     return plays >= (this.peak(spacingHours) ?? Infinity) ? "PAST_PEAK" : "BEFORE_PEAK";
   }
 }

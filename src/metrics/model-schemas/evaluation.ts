@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SAMPLE_SIZES } from "../play-log/read-timed-log.js";
-import { MOST_CANDIDATES, type Evaluation } from "../recommend/evaluate.js";
+import { MOST_CANDIDATES, type WeightingEvaluation } from "../recommend/evaluate.js";
 import { WEIGHTINGS } from "../recommend/weighting.js";
 import { ALS_SETTINGS } from "./recommender.js";
 import { between, positiveCount, real, share, time } from "./values.js";
@@ -11,7 +11,7 @@ const score = z.object({ mean: real, interval: z.object({ lower: real, upper: re
 const scores = z.object({ recallAt10: score, recallAt20: score, ndcgAt10: score, ndcgAt20: score });
 const trial = z.object({ strength, regularization, trainingLoss: real, tuningNdcg: share });
 
-export const EVALUATION: z.ZodType<Evaluation> = ALS_SETTINGS.pick({
+export const EVALUATION: z.ZodType<WeightingEvaluation> = ALS_SETTINGS.pick({
   factors: true,
   sweeps: true,
   seed: true,

@@ -1,7 +1,7 @@
 import { ndcg, recall } from "../../stats/ranking-scores.js";
 import { inWorker } from "../in-worker.js";
 import { alternate, type Factorisation } from "./alternate.js";
-import { byPopularity, popularFor, rankInWorkers, type Taste } from "./rank.js";
+import { byPopularity, popularFor, rankInWorkers, type UserListens } from "./rank.js";
 import type { AlsSettings } from "./settings.js";
 import type { Case, TimeSplit } from "./time-split.js";
 import { trainingSet, type TrainingSet } from "./training-set.js";
@@ -10,7 +10,7 @@ import type { Weighting } from "./weighting.js";
 /** For each measure, each test user's score. */
 export type UserScores = Record<"recallAt10" | "recallAt20" | "ndcgAt10" | "ndcgAt20", number[]>;
 
-export interface Trial {
+export interface TuningRun {
   strength: number;
   regularization: number;
   trainingLoss: number;
@@ -18,10 +18,10 @@ export interface Trial {
 }
 
 /** How one weighting did. */
-export interface Entry {
+export interface WeightingOutcome {
   weighting: Weighting;
-  trials: Trial[];
-  chosen: Trial;
+  trials: TuningRun[];
+  chosen: TuningRun;
   scores: UserScores;
 }
 
@@ -44,9 +44,9 @@ export class Contest {
   }
 
   /** Fits each candidate, and tests only the one with the best NDCG at 10 on the tuning part. */
-  async enter(candidates: AlsSettings[], onSweep: () => void): Promise<Entry> {
-    const trials: Trial[] = [];
-    let best: { trial: Trial; fit: Factorisation } | undefined;
+  async enter(candidates: AlsSettings[], onSweep: () => void): Promise<WeightingOutcome> {
+    const trials: TuningRun[] = [];
+    let best: { trial: TuningRun; fit: Factorisation } | undefined;
     for (const settings of candidates) {
       const fit = await alternate(this.set, settings, onSweep);
       const { ndcgAt10 } = await this.scoreFit(fit, this.split.tuning);
@@ -95,7 +95,7 @@ export class Contest {
     };
   }
 
-  private tasteOf({ user, played }: Case): Taste {
+  private tasteOf({ user, played }: Case): UserListens {
     const { starts, columns, values } = this.set.byUser;
     return {
       liked: [...columns.subarray(starts[user], starts[user + 1])],

@@ -6,7 +6,7 @@ import { badInput, RepriseError, within } from "../../store/reprise-error.js";
 import type { Store } from "../../store/store.js";
 import { inWorker } from "../in-worker.js";
 import { readTimedLog, SAMPLE_SIZES } from "../play-log/read-timed-log.js";
-import { Contest, type Entry, type Trial, type UserScores } from "./contest.js";
+import { Contest, type WeightingOutcome, type TuningRun, type UserScores } from "./contest.js";
 import { ALS_LIMITS, checkSettings, DEFAULT_ALS, type AlsSettings } from "./settings.js";
 import { timeSplit } from "./time-split.js";
 import { RULES, WEIGHTINGS, type Weighting } from "./weighting.js";
@@ -39,7 +39,7 @@ export type Scores = Record<keyof UserScores, Score>;
 
 export type WeightingVerdict = "HELPS" | "HURTS" | "INCONCLUSIVE";
 
-export interface Evaluation extends EvaluationOptions {
+export interface WeightingEvaluation extends EvaluationOptions {
   plays: number;
   /** ISO 8601. */
   tuningFrom: string;
@@ -47,18 +47,18 @@ export interface Evaluation extends EvaluationOptions {
   tuningUsers: number;
   users: number;
   popularity: Scores;
-  weightings: { weighting: Weighting; baseline: boolean; trials: Trial[]; chosen: Trial; scores: Scores }[];
+  weightings: { weighting: Weighting; baseline: boolean; trials: TuningRun[]; chosen: TuningRun; scores: Scores }[];
   comparison: { weighting: Weighting; baseline: Weighting; difference: Score; verdict: WeightingVerdict };
 }
 
-export const EVALUATIONS = new ModelKind<Evaluation>("recommender-evaluation");
+export const EVALUATIONS = new ModelKind<WeightingEvaluation>("recommender-evaluation");
 
 /** Scores every weighting on a time split of the log, and stores the result as the next version. */
 export async function evaluateRecommender(
   store: Store,
   options: EvaluationOptions,
   onProgress?: (done: number, total: number) => void,
-): Promise<Fitted<Evaluation>> {
+): Promise<Fitted<WeightingEvaluation>> {
   const candidates = candidatesOf(options);
   const { log } = await store.read((reader) => readTimedLog(reader, options));
   const split = await inWorker("metrics/recommend/time-split.js", timeSplit, log);
@@ -73,7 +73,7 @@ export async function evaluateRecommender(
   const onSweep = (): void => onProgress?.(++sweeps, WEIGHTINGS.length * candidates.length * options.sweeps);
   const contests = await Promise.all(WEIGHTINGS.map((weighting) => Contest.of(split, weighting)));
   const entries = await Promise.all(contests.map((contest) => contest.enter(candidates, onSweep)));
-  const evaluation: Evaluation = {
+  const evaluation: WeightingEvaluation = {
     ...options,
     plays: log.times.length,
     tuningFrom: new Date(split.tuningFrom).toISOString(),
@@ -106,7 +106,7 @@ function candidatesOf(options: EvaluationOptions): AlsSettings[] {
 }
 
 /** Both sides are picked on the tuning part. That leaves one paired comparison, whose interval needs no correction. */
-function compare(entries: Entry[]): Evaluation["comparison"] {
+function compare(entries: WeightingOutcome[]): WeightingEvaluation["comparison"] {
   const ranked = entries.toSorted((a, b) => b.chosen.tuningNdcg - a.chosen.tuningNdcg);
   const [challenger] = ranked.filter(({ weighting }) => !RULES[weighting].baseline);
   const [baseline] = ranked.filter(({ weighting }) => RULES[weighting].baseline);

@@ -3,7 +3,7 @@ import { inSlices } from "../../store/in-slices.js";
 import { inWorker } from "../in-worker.js";
 
 /** What is known of a user. Tracks are a model's columns. */
-export interface Taste {
+export interface UserListens {
   /** The tracks listened to, ascending, and the weight of each. */
   liked: number[];
   weights: number[];
@@ -20,7 +20,7 @@ export interface Ranked {
 const WORK_A_TASK = 8_000_000;
 
 /** The `first` best tracks that are new to each user. Ties go to the lowest column. */
-export async function rankInWorkers(side: FixedSide, tastes: Taste[], first: number): Promise<Ranked[][]> {
+export async function rankInWorkers(side: FixedSide, tastes: UserListens[], first: number): Promise<Ranked[][]> {
   const liked = tastes.reduce((sum, taste) => sum + taste.liked.length, 0);
   const work = tastes.length * (side.vectors.length + side.factors ** 3) + liked * side.factors ** 2;
   if (work < WORK_A_TASK) return rankEach({ side, tastes, first });
@@ -31,7 +31,7 @@ export async function rankInWorkers(side: FixedSide, tastes: Taste[], first: num
   return ranked.flat();
 }
 
-export function rankEach(task: { side: FixedSide; tastes: Taste[]; first: number }): Ranked[][] {
+export function rankEach(task: { side: FixedSide; tastes: UserListens[]; first: number }): Ranked[][] {
   return task.tastes.map((taste) =>
     best(task.side, vectorOf(task.side, taste), new Set(taste.played), task.first),
   );
@@ -43,7 +43,7 @@ export function byPopularity(listeners: number[]): number[] {
 }
 
 /** The `first` columns of `popular` that are new to the user. */
-export function popularFor({ played }: Taste, popular: number[], first: number): number[] {
+export function popularFor({ played }: UserListens, popular: number[], first: number): number[] {
   const known = new Set(played);
   return popular
     .slice(0, first + known.size)
@@ -51,7 +51,7 @@ export function popularFor({ played }: Taste, popular: number[], first: number):
     .slice(0, first);
 }
 
-function vectorOf(fixed: FixedSide, taste: Taste): Float64Array {
+function vectorOf(fixed: FixedSide, taste: UserListens): Float64Array {
   const solved = new Float64Array(fixed.factors);
   const weights = {
     starts: Int32Array.of(0, taste.liked.length),

@@ -6,7 +6,7 @@ import type { Reader } from "../../store/reader.js";
 import { within } from "../../store/reprise-error.js";
 import { readTrackIds } from "../play-log/read-track-ids.js";
 import { RECOMMENDERS, unpack, type Recommender } from "./model.js";
-import { popularFor, rankInWorkers, type Taste } from "./rank.js";
+import { popularFor, rankInWorkers, type UserListens } from "./rank.js";
 import { weigher } from "./weighting.js";
 
 export const MOST_RECOMMENDATIONS = 100;
@@ -51,7 +51,7 @@ async function readTastes(
   reader: Reader,
   model: Fitted<Recommender>,
   users: readonly number[],
-): Promise<Taste[]> {
+): Promise<UserListens[]> {
   const weigh = weigher(model.scale);
   const weighed = new Map<number, { track: number; weight: number }[]>();
   for (const [user, history] of await readEach(reader, histories("all"), users)) {

@@ -30,12 +30,12 @@ export interface Reliability {
   byGap: Cell[];
 }
 
-export interface Cohort {
+export interface PlayFilters {
   users?: Maybe<UserFilter>;
   tracks?: Maybe<TrackFilter>;
 }
 
-export async function reliability(reader: Reader, cohort: Cohort, shape: GridShape): Promise<Reliability> {
+export async function reliability(reader: Reader, cohort: PlayFilters, shape: GridShape): Promise<Reliability> {
   const { users, question } = await gridQuestion(reader, cohort, shape);
   return tabulate(await fillGrid(reader, question, users));
 }
@@ -43,7 +43,7 @@ export async function reliability(reader: Reader, cohort: Cohort, shape: GridSha
 /** A grid's question as a reducer takes it, and its users. */
 export async function gridQuestion(
   reader: Reader,
-  cohort: Cohort,
+  cohort: PlayFilters,
   { binsPerDecade, maxPlayCount, prior }: GridShape,
 ): Promise<{ users: KeySet | null; question: GridQuestion }> {
   const shape = checkedShape({ binsPerDecade, maxPlayCount, prior });

@@ -1,10 +1,10 @@
 import { bestTreeCount, boost } from "../../stats/trees/boost.js";
-import { compile, type Forest, type Table } from "../../stats/trees/forest.js";
+import { compile, type Forest, type Examples } from "../../stats/trees/forest.js";
 import { FEATURE_GROUPS } from "./features.js";
 import { withinSurveyed, type CalibrationBin, type Trained } from "./satisfaction-model.js";
-import { splitUsers, type Part } from "./split-users.js";
+import { splitUsers, type Subset } from "./split-users.js";
 
-export interface Examples extends Table {
+export interface Examples extends Examples {
   /** Each row's user, numbered from 0 in order. */
   users: Int32Array;
   groupOfColumn: number[];
@@ -24,7 +24,7 @@ const FEWEST_IN_A_BIN = 20;
 export function train(examples: Examples): Trained {
   const { users, targets, columns, seed } = examples;
   const parts = splitUsers(users[users.length - 1] + 1, seed);
-  const rowsOf = (...wanted: Part[]): number[] =>
+  const rowsOf = (...wanted: Subset[]): number[] =>
     [...users.keys()].filter((row) => wanted.includes(parts[users[row]]));
   const trees = bestTreeCount(
     subset(examples, rowsOf("training")),
@@ -53,11 +53,11 @@ export function train(examples: Examples): Trained {
   return { forest, ...range, holdout, importance: importanceOf(forest, examples.groupOfColumn) };
 }
 
-function featuresOf({ features, columns }: Table, row: number): Float64Array {
+function featuresOf({ features, columns }: Examples, row: number): Float64Array {
   return features.subarray(row * columns, (row + 1) * columns);
 }
 
-function subset(table: Table, rows: number[]): Table {
+function subset(table: Examples, rows: number[]): Examples {
   const features = new Float64Array(rows.length * table.columns);
   rows.forEach((row, index) => features.set(featuresOf(table, row), index * table.columns));
   return { features, columns: table.columns, targets: Float64Array.from(rows, (row) => table.targets[row]) };

@@ -25,14 +25,14 @@ export interface PairChoice {
 }
 
 /** What a visitor says of a song or of a pair. A question that it leaves out keeps its earlier answer. */
-export interface Answer {
+export interface VisitorAnswer {
   userId: string;
   about: { trackId: string } | { pair: number };
   points: [Question, number][];
 }
 
-export function ratingAnswer(rating: Rating): Answer {
-  const points = RATING_QUESTIONS.flatMap((question): Answer["points"] => {
+export function ratingAnswer(rating: Rating): VisitorAnswer {
+  const points = RATING_QUESTIONS.flatMap((question): VisitorAnswer["points"] => {
     const point = rating[question] ?? null;
     return point === null ? [] : [[question, validPoint(question, point, SCALES[question])]];
   });
@@ -41,8 +41,8 @@ export function ratingAnswer(rating: Rating): Answer {
   return { userId: validId("userId", rating.userId), about, points };
 }
 
-export function choiceAnswer({ userId, pair, choice }: PairChoice): Answer {
-  const points: Answer["points"] = [["choices", validPoint("choice", choice, SCALES.choices)]];
+export function choiceAnswer({ userId, pair, choice }: PairChoice): VisitorAnswer {
+  const points: VisitorAnswer["points"] = [["choices", validPoint("choice", choice, SCALES.choices)]];
   return { userId: validId("userId", userId), about: { pair }, points };
 }
 

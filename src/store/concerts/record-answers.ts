@@ -4,7 +4,7 @@ import { quote } from "../reprise-error.js";
 import type { UserWriteReport } from "../rows.js";
 import { InvalidField } from "../validation.js";
 import type { Writer } from "../writer.js";
-import type { Answer } from "./answers.js";
+import type { VisitorAnswer } from "./answers.js";
 import { pairsOf, requireConcert, type Concert } from "./concert.js";
 import { readVisitors, saveVisitors, type Visitor } from "./visitors.js";
 
@@ -18,7 +18,7 @@ export type OnStray = (problem: InvalidField, index: number) => void;
 export async function recordAnswers(
   writer: Writer,
   name: string,
-  answers: Answer[],
+  answers: VisitorAnswer[],
   onStray: OnStray,
 ): Promise<UserWriteReport> {
   const ids = [...new Set(answers.map(({ userId }) => userId))];
@@ -57,7 +57,7 @@ export async function recordAnswers(
   return { stored: changes, duplicates: kept - changes, erased };
 }
 
-function placeFinder(concert: Concert): (about: Answer["about"]) => number | InvalidField {
+function placeFinder(concert: Concert): (about: VisitorAnswer["about"]) => number | InvalidField {
   const places = new Map(concert.program.map((id, place) => [id, place]));
   const pairs = pairsOf(concert).length;
   const name = quote(concert.name);

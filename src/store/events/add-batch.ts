@@ -12,7 +12,7 @@ import { batchKeys } from "./batch-keys.js";
 import { changeEntries, type OnProgress } from "./change-entries.js";
 import { ADD_LIVE, type Edit } from "./edits.js";
 import type { EventBatch } from "./event-batch.js";
-import { Outcome } from "./outcome.js";
+import { ChangeCounts } from "./outcome.js";
 import { stagingOf } from "./staging.js";
 
 export interface Adding {
@@ -25,7 +25,7 @@ export interface Adding {
 }
 
 export interface Addition {
-  outcome: Outcome;
+  outcome: ChangeCounts;
   /** Rows left out because their user was erased. */
   erased: number;
   /** The ids of the tracks of the other rows. */
@@ -68,7 +68,7 @@ export async function stageBatch(
     const isLesser = keys.sources.map((source) => overlap.kinds.has(source));
     if (isLesser.includes(true))
       batch.forEach((user, { source }) => isLesser[source] && lesserUsers.add(keys.users[user]));
-    const outcome = new Outcome();
+    const outcome = new ChangeCounts();
     await changeEntries(writer, batch, keys, { edit, overlap, lesserUsers, outcome, sources }, onProgress);
 
     return async () => {

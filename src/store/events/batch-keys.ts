@@ -3,7 +3,7 @@ import { findKeys, findKeysIn, UNKNOWN } from "../keys.js";
 import type { Transaction } from "../transaction.js";
 import type { BatchKeys, EventBatch } from "./event-batch.js";
 import { LIVE } from "./event.js";
-import type { Numbering } from "./numbering.js";
+import type { IdNumbering } from "./numbering.js";
 
 /** Gives a key to each of the ids that was not `found`. */
 type Complete = (table: KeyedTable, ids: readonly string[], found: number[]) => Promise<number[]> | number[];
@@ -55,7 +55,7 @@ export async function batchKeys(
 
 function wantedIn(
   table: KeyedTable,
-  { ids, fixed }: Numbering,
+  { ids, fixed }: IdNumbering,
 ): { table: KeyedTable; ids: string[]; fixedKeys: number[] } {
   return { table, ids: ids.slice(fixed.length), fixedKeys: [...fixed.keys()] };
 }

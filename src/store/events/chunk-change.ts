@@ -6,7 +6,7 @@ import { type Match, periodOf } from "./beside-stored.js";
 import { type Edit, RESTORE } from "./edits.js";
 import { deleteEntries, NewEntries } from "./entry-columns.js";
 import { type Entry, LIVE } from "./event.js";
-import type { Outcome } from "./outcome.js";
+import type { ChangeCounts } from "./outcome.js";
 import { wholeOf } from "./read-rows.js";
 import type { LooseKeys } from "./loose-keys.js";
 import type { Versions } from "./versions.js";
@@ -17,7 +17,7 @@ export interface Change {
   overlap: Overlap;
   /** Those who are lesser before or after it. They are read whole, to count what gives way. */
   lesserUsers: ReadonlySet<number>;
-  outcome: Outcome;
+  outcome: ChangeCounts;
   sources: SourceTally;
   /** Is told of each entry that is removed. */
   looseKeys?: LooseKeys;

@@ -3,7 +3,7 @@ import { type EventRow, KNOWN_NAMES } from "../rows.js";
 import { EntryRuns, type VisitRow } from "./entry-runs.js";
 import { type EventIds, eventRow } from "./event-row.js";
 import { type Entry, NO_ID, NOT_GIVEN, type Property } from "./event.js";
-import { Numbering } from "./numbering.js";
+import { IdNumbering } from "./numbering.js";
 
 /** The store's key for each of a batch's numbers. */
 export interface BatchKeys {
@@ -37,13 +37,13 @@ const EARLIER_VERSION = 1;
  * in place of keys. So no transaction is open while a file is read, and a write can be retried.
  */
 export class EventBatch {
-  readonly users = new Numbering();
-  readonly tracks = new Numbering([NONE]);
-  readonly contexts = new Numbering([NONE]);
-  readonly names = new Numbering(KNOWN_NAMES);
-  readonly propertyNames = new Numbering();
+  readonly users = new IdNumbering();
+  readonly tracks = new IdNumbering([NONE]);
+  readonly contexts = new IdNumbering([NONE]);
+  readonly names = new IdNumbering(KNOWN_NAMES);
+  readonly propertyNames = new IdNumbering();
   /** By the number of the property's name. */
-  readonly propertyValues: Numbering[] = [];
+  readonly propertyValues: IdNumbering[] = [];
   /** The number of rows that were added. */
   size = 0;
   private readonly entriesOfUser: number[] = [];
@@ -135,7 +135,7 @@ export class EventBatch {
       const name = this.propertyNames.numberOf(text);
       if (name === this.propertyValues.length) {
         requireWithinLimit("property_names", name + 1, text);
-        this.propertyValues.push(new Numbering());
+        this.propertyValues.push(new IdNumbering());
       }
       const value = this.propertyValues[name].numberOf(given[text]);
       requireWithinLimit("property_values", value + 1, given[text]);

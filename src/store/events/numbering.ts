@@ -11,7 +11,7 @@ const SEED = randomInt(2 ** 30);
  * Numbers distinct ids from 0, in order of appearance. It is an open-addressed table, as a `Map` takes twice as long
  * to find a text that was just cut from a file.
  */
-export class Numbering {
+export class IdNumbering {
   readonly ids: string[] = [];
   private words = new Int32Array(WORDS * FIRST_SLOTS);
 

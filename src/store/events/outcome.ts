@@ -15,7 +15,7 @@ export interface EventState {
 }
 
 /** What a change did, in distinct events. */
-export class Outcome {
+export class ChangeCounts {
   /** Of the events given: those that began to count or are different now; after a removal, those gone or different. */
   changed = 0;
   /** Of the events given to a removal: those that another source still holds as they were. */

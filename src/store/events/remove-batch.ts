@@ -7,7 +7,7 @@ import { changeEntries, type OnProgress } from "./change-entries.js";
 import type { Edit } from "./edits.js";
 import type { EventBatch } from "./event-batch.js";
 import { LooseKeys } from "./loose-keys.js";
-import { Outcome } from "./outcome.js";
+import { ChangeCounts } from "./outcome.js";
 
 /** Removes entries of a batch's events, with the contexts, names and values that only they had. Users and tracks stay. */
 export async function removeBatch(
@@ -15,12 +15,12 @@ export async function removeBatch(
   batch: EventBatch,
   edit: Edit,
   onProgress?: OnProgress,
-): Promise<Outcome> {
+): Promise<ChangeCounts> {
   await writer.holdOffErasure();
   const keys = await findBatchKeys(writer, batch);
   const overlap = await readOverlap(writer, keys.users);
   const lesserUsers = await findLesserUsers(writer, overlap, keys.users);
-  const [outcome, sources, looseKeys] = [new Outcome(), new SourceTally(), new LooseKeys()];
+  const [outcome, sources, looseKeys] = [new ChangeCounts(), new SourceTally(), new LooseKeys()];
   await changeEntries(
     writer,
     batch,

@@ -1,6 +1,6 @@
 import type { Experiment } from "../entities/experiment.js";
 import type { Reader } from "../reader.js";
-import { readUserRows, type UserRows } from "./user-rows.js";
+import { readUserRows, type UserColumns } from "./user-rows.js";
 
 /** The users who entered an experiment, in order of key. The first three lists run in step. */
 export interface Entrants {
@@ -16,7 +16,7 @@ export interface Entrants {
 }
 
 /** The entrants that were last worked out from some assignments, and for which end. */
-const kept = new WeakMap<UserRows, { endsAt: number; entrants: Entrants }>();
+const kept = new WeakMap<UserColumns, { endsAt: number; entrants: Entrants }>();
 
 /** A user enters at their first assignment before the experiment's end. The result is shared: never change it. */
 export async function readEntrants(
@@ -38,7 +38,7 @@ export async function readEntrants(
 
 async function entrantsOf(
   reader: Reader,
-  { users, columns: [times, labels] }: UserRows,
+  { users, columns: [times, labels] }: UserColumns,
   endsAt: number,
 ): Promise<Entrants> {
   const [firstRows, inSeveral]: number[][] = [[], []];

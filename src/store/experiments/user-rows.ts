@@ -11,14 +11,14 @@ export interface RowSource {
 }
 
 /** Rows in order of user. The columns run in step. */
-export interface UserRows {
+export interface UserColumns {
   users: Int32Array;
   columns: [Float64Array, Float64Array];
 }
 
 /** Rows that are true of every version from `since` to `version`. */
 interface Kept {
-  rows: UserRows;
+  rows: UserColumns;
   since: number;
   version: number;
 }
@@ -27,7 +27,7 @@ const USERS_A_READ = 100_000;
 const ROW_BYTES = 20;
 
 /** The rows as the reader sees them: the very same object while they do not change. Only changed users are read again. */
-export async function readUserRows(reader: Reader, source: RowSource): Promise<UserRows> {
+export async function readUserRows(reader: Reader, source: RowSource): Promise<UserColumns> {
   const { version } = await reader.state();
   const key = JSON.stringify(source);
   return reader.memory.inTurn(key, async () => {
@@ -48,7 +48,7 @@ export async function readUserRows(reader: Reader, source: RowSource): Promise<U
   });
 }
 
-async function readAll(reader: Reader, source: RowSource): Promise<UserRows> {
+async function readAll(reader: Reader, source: RowSource): Promise<UserColumns> {
   const last = await highestKey(reader, "users");
   const parts: Buffer[] = [];
   for (let from = 0; from <= last; from += USERS_A_READ)
@@ -72,7 +72,7 @@ async function readPacked(
   return packed;
 }
 
-function unpack(parts: Buffer[]): UserRows {
+function unpack(parts: Buffer[]): UserColumns {
   const packed = Buffer.concat(parts);
   const rows = emptyRows(packed.length / ROW_BYTES);
   for (let row = 0, at = 0; at < packed.length; row++, at += ROW_BYTES) {
@@ -83,11 +83,11 @@ function unpack(parts: Buffer[]): UserRows {
   return rows;
 }
 
-function replaceUsers(old: UserRows, changed: Set<number>, fresh: UserRows): UserRows {
+function replaceUsers(old: UserColumns, changed: Set<number>, fresh: UserColumns): UserColumns {
   const kept = old.users.reduce((count, user) => count + +!changed.has(user), 0);
   const rows = emptyRows(kept + fresh.users.length);
   let [row, nextFresh] = [0, 0];
-  const copy = (from: UserRows, at: number): void => {
+  const copy = (from: UserColumns, at: number): void => {
     rows.users[row] = from.users[at];
     rows.columns[0][row] = from.columns[0][at];
     rows.columns[1][row++] = from.columns[1][at];
@@ -100,6 +100,6 @@ function replaceUsers(old: UserRows, changed: Set<number>, fresh: UserRows): Use
   return rows;
 }
 
-function emptyRows(length: number): UserRows {
+function emptyRows(length: number): UserColumns {
   return { users: new Int32Array(length), columns: [new Float64Array(length), new Float64Array(length)] };
 }

@@ -26,7 +26,7 @@ log_checkpoints = off
 `;
 
 /** The files and programs of a private PostgreSQL cluster, which listens only on a socket in a 0700 folder. */
-export class Cluster {
+export class LocalCluster {
   readonly url: string;
   private readonly data: string;
   private readonly sockets: string;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { LOCKS } from "../locks.js";
 import { RepriseError } from "../reprise-error.js";
-import { Cluster } from "./cluster.js";
+import { LocalCluster } from "./cluster.js";
 import { DiskReserve } from "./disk-reserve.js";
 
 const RETRY_MS = 100;
@@ -20,11 +20,11 @@ const PATIENCE_MS = 600_000;
  */
 export class Lease {
   readonly reserve: DiskReserve;
-  private readonly cluster: Cluster;
+  private readonly cluster: LocalCluster;
   private connection: Promise<pg.Client> | undefined;
 
   constructor(folder: string, name = "postgres") {
-    this.cluster = new Cluster(folder, name);
+    this.cluster = new LocalCluster(folder, name);
     this.reserve = new DiskReserve(join(folder, `${name}.reserve`));
   }
 

@@ -18,7 +18,7 @@ export interface Period {
 }
 
 /** The periods that each user's extended history covers, by the user's key. */
-export type Coverage = Map<number, Period[]>;
+export type CoveredSpans = Map<number, Period[]>;
 
 /** Joins the periods that overlap or lie at most `longestGap` apart. They may come in any order. */
 export function joinPeriods(periods: Iterable<Period>, longestGap: number): Period[] {
@@ -31,8 +31,8 @@ export function joinPeriods(periods: Iterable<Period>, longestGap: number): Peri
   return joined;
 }
 
-export async function readCoverage(transaction: Transaction, users: readonly number[]): Promise<Coverage> {
-  const coverage: Coverage = new Map();
+export async function readCoveredSpans(transaction: Transaction, users: readonly number[]): Promise<CoveredSpans> {
+  const coverage: CoveredSpans = new Map();
   if (users.length === 0) return coverage;
   const spans = await transaction.rows<{ user: number; first: Date; last: Date }>(
     `select user_key as "user", first_end as first, last_end as last from spotify_spans where user_key = any($1)`,
@@ -44,12 +44,12 @@ export async function readCoverage(transaction: Transaction, users: readonly num
 }
 
 /** Adds a span of a user's history. */
-export function cover(coverage: Coverage, user: number, { first, last }: Period): void {
+export function cover(coverage: CoveredSpans, user: number, { first, last }: Period): void {
   // Account data cuts the seconds off, so its copy of the first play ends before the span begins.
   const period = { first: Math.floor(first / MINUTE) * MINUTE, last };
   coverage.set(user, joinPeriods([...(coverage.get(user) ?? []), period], LONGEST_GAP_BETWEEN_FILES));
 }
 
-export function isCovered(coverage: Coverage, user: number, endedAt: number): boolean {
+export function isCovered(coverage: CoveredSpans, user: number, endedAt: number): boolean {
   return coverage.get(user)?.some(({ first, last }) => first <= endedAt && endedAt <= last) ?? false;
 }

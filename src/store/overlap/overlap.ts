@@ -1,14 +1,14 @@
 import { compareEvents, type Entry } from "../events/event.js";
 import type { Versions } from "../events/versions.js";
 import type { SourceKind } from "../sources/source.js";
-import { type Coverage, isCovered } from "./coverage.js";
+import { type CoveredSpans, isCovered } from "./coverage.js";
 import { repeatedScrobbles } from "./repeated-scrobbles.js";
 
 /** What decides, beside some users' entries, which of them give way. */
 export interface Overlap {
   /** The kind of each source that can give way. */
   kinds: ReadonlyMap<number, SourceKind>;
-  coverage: Coverage;
+  coverage: CoveredSpans;
 }
 
 export const NO_OVERLAP: Overlap = { kinds: new Map(), coverage: new Map() };

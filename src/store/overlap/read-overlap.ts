@@ -1,6 +1,6 @@
 import type { SourceKind } from "../sources/source.js";
 import type { Transaction } from "../transaction.js";
-import { readCoverage } from "./coverage.js";
+import { readCoveredSpans } from "./coverage.js";
 import type { Overlap } from "./overlap.js";
 
 /** For the entries of these users. `unsaved` has the kinds of the sources that this transaction is adding. */
@@ -16,6 +16,6 @@ export async function readOverlap(
   const hasAccountData = lesser.some(({ kind }) => kind === "account");
   return {
     kinds: new Map(lesser.map(({ key, kind }) => [key, kind])),
-    coverage: await readCoverage(transaction, hasAccountData ? users : []),
+    coverage: await readCoveredSpans(transaction, hasAccountData ? users : []),
   };
 }

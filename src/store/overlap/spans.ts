@@ -1,5 +1,5 @@
 import { Erasures } from "../erasure/erasures.js";
-import type { Outcome } from "../events/outcome.js";
+import type { ChangeCounts } from "../events/outcome.js";
 import { unpackEntries } from "../events/packed-rows.js";
 import { rowsInRange } from "../events/read-rows.js";
 import { storedVersions } from "../events/versions.js";
@@ -25,7 +25,7 @@ function columnsOf(spans: readonly Period[]): string[][] {
 export async function addSpans(
   writer: Writer,
   given: readonly (Span & { origin: Origin })[],
-  outcome?: Outcome,
+  outcome?: ChangeCounts,
 ): Promise<UserWriteReport> {
   const ids = given.map(({ userId }) => userId);
   await writer.holdOffErasure();
@@ -61,7 +61,7 @@ export async function removeSpansOf(
   writer: Writer,
   source: number,
   ids: readonly string[],
-  outcome: Outcome,
+  outcome: ChangeCounts,
 ): Promise<void> {
   const users = await findKeys(writer, "users", ids);
   await changeSpans(
@@ -77,7 +77,7 @@ export async function removeSpans(
   writer: Writer,
   source: number,
   spans: readonly Span[],
-  outcome: Outcome,
+  outcome: ChangeCounts,
 ): Promise<void> {
   const users = await findKeys(
     writer,
@@ -100,7 +100,7 @@ interface SpanChange {
   sign: 1 | -1;
   sources?: SourceTally;
   /** Counts the account plays that give way or come back. */
-  outcome?: Outcome;
+  outcome?: ChangeCounts;
 }
 
 /** Runs a statement that inserts or deletes spans, and returns their number. */

@@ -1,7 +1,7 @@
 import { Erasures } from "../erasure/erasures.js";
 import type { OnProgress } from "../events/change-entries.js";
 import { type Edit, PURGE, removeFrom } from "../events/edits.js";
-import { Outcome } from "../events/outcome.js";
+import { ChangeCounts } from "../events/outcome.js";
 import { removeBatch } from "../events/remove-batch.js";
 import { removeSpans, removeSpansOf } from "../overlap/spans.js";
 import { type FileListing, wasRemoved } from "../past-imports.js";
@@ -13,7 +13,7 @@ import { findSource, findUntraced } from "./source.js";
 import { judgeUntraced } from "./untraced-rows.js";
 
 export interface Removal {
-  outcome: Outcome;
+  outcome: ChangeCounts;
   /** Why untraced rows of its events stay, if any do. */
   untracedStay?: string;
   /** Whether the store has no import of the file, and nothing explains that. The options may be wrong. */
@@ -42,7 +42,7 @@ export async function removeSource(
   const { source: untraced, doubt } = await judgeUntraced(writer, file.kind, file.batch, listing);
   if (own === null && doubt !== undefined) throw nothingRemoved(doubt);
   if (own === null && untraced === null)
-    return { outcome: new Outcome(), isUnknown: !(await isGone(writer, file, listing)) };
+    return { outcome: new ChangeCounts(), isUnknown: !(await isGone(writer, file, listing)) };
   const edit = removeFrom([own, untraced].filter((source) => source !== null));
   return {
     outcome: await takeOut(writer, edit, file, { own, untraced }, onProgress),
@@ -81,7 +81,7 @@ async function takeOut(
   { batch, extents = [] }: SourceFile,
   { own, untraced }: Record<"own" | "untraced", number | null>,
   onProgress?: OnProgress,
-): Promise<Outcome> {
+): Promise<ChangeCounts> {
   const outcome = await removeBatch(writer, batch, edit, onProgress);
   if (own !== null) await removeSpansOf(writer, own, batch.users.ids, outcome);
   if (untraced !== null) await removeSpans(writer, untraced, extents, outcome);

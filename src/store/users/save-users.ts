@@ -5,7 +5,7 @@ import { newKey } from "../keyed-tables.js";
 import type { UserRow, WriteReport } from "../rows.js";
 import type { Writer } from "../writer.js";
 import { readHistories, type Revision, saveHistories } from "./history-table.js";
-import { type Description, latestOf, NO_HISTORY, revise, sameFields } from "./user-history.js";
+import { type Description, latestDescription, NO_HISTORY, revise, sameFields } from "./user-history.js";
 
 const USERS_AT_ONCE = 10_000;
 
@@ -44,7 +44,7 @@ export async function saveUsers(writer: Writer, rows: readonly UserRow[]): Promi
 export async function describeByDatedRows(writer: Writer, key: number): Promise<void> {
   const blank = { key, ...NO_HISTORY.undated };
   const historyOf = await readHistories(writer, [blank]);
-  await setLatest(writer, [{ key, ...latestOf(historyOf(blank)) }]);
+  await setLatest(writer, [{ key, ...latestDescription(historyOf(blank)) }]);
 }
 
 interface RevisedUser extends Revision {
@@ -60,7 +60,7 @@ async function createMissing(writer: Writer, given: Map<string, UserRow[]>): Pro
     `insert into users (key, id, age, attributes)
      select ${newKey("users", "given.id")}, * from jsonb_to_recordset($1) as given (id text, age integer, attributes jsonb)
      on conflict (id) do nothing returning id, key`,
-    [JSON.stringify(drafts.map(({ id, after }) => ({ id, ...latestOf(after) })))],
+    [JSON.stringify(drafts.map(({ id, after }) => ({ id, ...latestDescription(after) })))],
   );
   const keys = new Map(created.map(({ id, key }) => [id, key]));
   return drafts.flatMap(({ id, after, stored }) => {
@@ -84,7 +84,7 @@ async function reviseExisting(writer: Writer, given: Map<string, UserRow[]>): Pr
     const before = historyOf(user);
     const { after, stored } = revise(before, given.get(id) ?? []);
     revised.push({ key, id, before, after, stored });
-    const latest = latestOf(after);
+    const latest = latestDescription(after);
     if (!sameFields(latest, { age, attributes })) changed.push({ key, ...latest });
   }
   await setLatest(writer, changed);

@@ -42,7 +42,7 @@ export function periodsOf({ undated, dated }: UserHistory): Period[] {
   return periods;
 }
 
-export function latestOf(history: UserHistory): Description {
+export function latestDescription(history: UserHistory): Description {
   if (history.dated.size === 0) return history.undated;
   const periods = periodsOf(history);
   const { age, attributes } = periods[periods.length - 1];
