@@ -4,16 +4,18 @@ import typescript from "typescript-eslint";
 
 /** What each folder of `src` may import besides itself. Imports point one way. */
 const LAYERS = {
-  cli: ["server", "api", "privacy", "import", "metrics", "engine", "store", "stats", "table"],
-  server: ["api", "metrics", "engine", "store", "stats"],
-  api: ["privacy", "metrics", "engine", "store", "stats"],
-  privacy: ["metrics", "engine", "store"],
-  import: ["metrics", "engine", "store"],
-  metrics: ["engine", "store", "stats"],
-  engine: ["store", "stats"],
-  store: [],
-  stats: [],
+  cli: ["server", "api", "privacy", "import", "export", "metrics", "engine", "store", "table", "runtime"],
+  server: ["api", "metrics", "engine", "store", "runtime"],
+  api: ["privacy", "metrics", "engine", "store", "stats", "runtime"],
+  privacy: ["metrics", "engine", "store", "runtime"],
+  import: ["metrics", "store", "runtime"],
+  export: ["store", "runtime"],
+  metrics: ["engine", "store", "stats", "runtime"],
+  engine: ["store", "runtime"],
+  store: ["runtime"],
+  stats: ["runtime"],
   table: [],
+  runtime: [],
 };
 
 /** Within `metrics`, a subject may import only those after it. */
@@ -56,6 +58,8 @@ export default defineConfig(
   forbid("api", foldersAbove("api")),
   forbid("privacy", foldersAbove("privacy"), ["graphql"]),
   forbid("import", foldersAbove("import")),
+  forbid("export", foldersAbove("export")),
+  forbid("runtime", foldersAbove("runtime"), ["graphql"]),
   forbid("metrics", foldersAbove("metrics"), ["graphql"]),
   forbid("engine", foldersAbove("engine"), ["graphql"]),
   forbid("store", foldersAbove("store"), ["graphql"]),

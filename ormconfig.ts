@@ -1,11 +1,11 @@
 import pg from "pg";
 import type { DataSourceOptions } from "typeorm";
 import { MIGRATIONS } from "./migrations/index.js";
-import { ApiKey } from "./src/store/entities/api-key.js";
-import { Experiment } from "./src/store/entities/experiment.js";
-import { Track } from "./src/store/entities/track.js";
-import { User } from "./src/store/entities/user.js";
-import { schemaName } from "./src/store/schema.js";
+import { ApiKey } from "./src/store/access/api-key.js";
+import { Track } from "./src/store/catalog/track.js";
+import { User } from "./src/store/catalog/user.js";
+import { schemaName } from "./src/store/db/schema.js";
+import { Experiment } from "./src/store/experiments/experiment.js";
 
 /** Counts and versions stay far below 2^53, and a date is a day in no time zone. */
 const types = new pg.TypeOverrides();

@@ -2,7 +2,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { PACKAGE_ROOT } from "../src/store/package-root.js";
+import { PACKAGE_ROOT } from "../src/runtime/package-root.js";
 
 const REPORT_PEAK = new URL("report-peak.js", import.meta.url).href;
 

@@ -1,8 +1,8 @@
 import { RANK_SLOPE, simulateAnswers, simulateTastes } from "../seeds/concert.js";
 import { simulateListeners } from "../seeds/listeners.js";
 import { LOG_START } from "../seeds/simulation.js";
+import { inSlices } from "../src/runtime/collections/in-slices.js";
 import { CHOICES } from "../src/store/concerts/answers.js";
-import { inSlices } from "../src/store/in-slices.js";
 import { recordEvents } from "./client.js";
 import type { Log } from "./log-files.js";
 import { withService, type Service } from "./service.js";

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { launchChromium } from "../scripts/chromium.js";
 import { SURFACE } from "../seeds/weekly.js";
-import { PACKAGE_ROOT } from "../src/store/package-root.js";
+import { PACKAGE_ROOT } from "../src/runtime/package-root.js";
 import { LONG_TAIL, REGULAR, TOP_TRACK } from "./logs.js";
 import { withService, type Service } from "./service.js";
 import { duration, report, timeOnce } from "./timing.js";

@@ -14,8 +14,8 @@ import type { Observations } from "../src/metrics/experiments/estimate.js";
 import { compareVariants } from "../src/metrics/experiments/judge.js";
 import type { Guardrail, Objective } from "../src/metrics/experiments/objectives.js";
 import { parseMetric, type Metric } from "../src/metrics/trend/metric.js";
-import { Random } from "../src/stats/random.js";
-import { DAY } from "../src/store/calendar.js";
+import { DAY } from "../src/runtime/calendar.js";
+import { Random } from "../src/runtime/random.js";
 import { report } from "./timing.js";
 
 const USERS = 4000;

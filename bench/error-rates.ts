@@ -19,7 +19,7 @@ import {
 } from "../src/metrics/experiments/judge.js";
 import { parseMetric } from "../src/metrics/trend/metric.js";
 import { WeeklyRecord } from "../src/metrics/weeks/weekly-record.js";
-import { Random } from "../src/stats/random.js";
+import { Random } from "../src/runtime/random.js";
 import { reportDecisionRates } from "./decision-rates.js";
 import { reportLiftCoverage } from "./lift-coverage.js";
 import { benchShapeRates } from "./shape-rates.js";

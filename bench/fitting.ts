@@ -9,18 +9,18 @@ import { weekFeatures } from "../src/metrics/satisfaction/features.js";
 import { SATISFACTION_MODELS } from "../src/metrics/satisfaction/satisfaction-model.js";
 import { readResponses } from "../src/metrics/weeks/responses.js";
 import { findSurface } from "../src/metrics/weeks/surface.js";
+import { PACKAGE_ROOT } from "../src/runtime/package-root.js";
 import { boost } from "../src/stats/trees/boost.js";
-import { DEPTH, type Examples } from "../src/stats/trees/forest.js";
-import { PACKAGE_ROOT } from "../src/store/package-root.js";
-import type { Reader } from "../src/store/reader.js";
-import { openStore } from "../src/store/store.js";
+import { DEPTH, type FeatureRows } from "../src/stats/trees/forest.js";
+import type { Reader } from "../src/store/db/reader.js";
+import { openStore } from "../src/store/db/store.js";
 import { BENCH_FOLDER } from "./log-files.js";
 import { LONG_TAIL } from "./logs.js";
 import { withService } from "./service.js";
 import { duration, medianTime, report } from "./timing.js";
 import { FIT_SATISFACTION } from "./weeks.js";
 
-interface Inputs extends Examples {
+interface Inputs extends FeatureRows {
   points: Float64Array;
   trees: number;
 }

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { schema } from "../src/store/db/schema.js";
 import { requirePrograms } from "../src/store/local/programs.js";
-import { schema } from "../src/store/schema.js";
 import { runCommand } from "./command.js";
 import { logFiles } from "./log-files.js";
 import { LONG_TAIL } from "./logs.js";

@@ -1,7 +1,7 @@
 import pg from "pg";
-import { Random } from "../src/stats/random.js";
-import { schema } from "../src/store/schema.js";
-import type { Store } from "../src/store/store.js";
+import { Random } from "../src/runtime/random.js";
+import { schema } from "../src/store/db/schema.js";
+import type { Store } from "../src/store/db/store.js";
 import { keepBusy, recordEvents } from "./client.js";
 import { SEED } from "./log-files.js";
 import { LONG_TAIL } from "./logs.js";

@@ -1,8 +1,8 @@
 import { DAILY_MEAN, DAYS_AFTER, simulateTrial } from "../seeds/skewed-trials.js";
 import { estimateGroups } from "../src/metrics/experiments/estimate.js";
-import { compareMeans } from "../src/stats/compare-means.js";
-import type { Estimate } from "../src/stats/moments.js";
-import { Random } from "../src/stats/random.js";
+import { Random } from "../src/runtime/random.js";
+import { compareMeans } from "../src/stats/inference/compare-means.js";
+import type { Estimate } from "../src/stats/inference/moments.js";
 import { report } from "./timing.js";
 
 /** An added effect gives every treated user as many more events; a multiplied one is in proportion to their habit. */

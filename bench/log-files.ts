@@ -6,7 +6,7 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import { stringify } from "csv-stringify";
 import { simulateListeners } from "../seeds/listeners.js";
 import type { Simulation, SimulationOptions } from "../seeds/simulation.js";
-import type { EventRow } from "../src/store/rows.js";
+import type { EventRow } from "../src/store/events/event-row.js";
 
 /** Files and stores stay here between runs. Remove it after a change to the simulator. */
 export const BENCH_FOLDER = process.env.REPRISE_BENCH_DIR ?? join(tmpdir(), "reprise-bench");

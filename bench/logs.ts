@@ -1,7 +1,7 @@
 import { simulateLongTail } from "../seeds/long-tail/long-tail.js";
 import { LONG_TAIL_DAYS, simulateMembers } from "../seeds/long-tail/members.js";
 import { simulateRepeats } from "../seeds/repeats.js";
-import { isoDay } from "../src/store/calendar.js";
+import { isoDay } from "../src/runtime/calendar.js";
 import { SEED, type Log } from "./log-files.js";
 
 /** The main log: 60,000 users, 300,000 tracks and 10 million events, with a survey and an experiment. */

@@ -1,7 +1,7 @@
 import { EXPERIMENT } from "../seeds/long-tail/long-tail.js";
 import { SURFACE } from "../seeds/weekly.js";
-import { createApiKey } from "../src/store/api-keys.js";
-import type { Store } from "../src/store/store.js";
+import { createApiKey } from "../src/store/access/api-keys.js";
+import type { Store } from "../src/store/db/store.js";
 import { ask } from "./client.js";
 import { LONG_TAIL } from "./logs.js";
 import { withService } from "./service.js";

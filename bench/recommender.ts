@@ -1,9 +1,9 @@
 import { simulateHabits, TASTES } from "../seeds/habits.js";
-import { WORKERS } from "../src/metrics/in-worker.js";
 import { alternate } from "../src/metrics/recommend/alternate.js";
 import { DEFAULT_ALS } from "../src/metrics/recommend/settings.js";
-import { Random } from "../src/stats/random.js";
-import { SparseWriter, transpose } from "../src/stats/sparse-rows.js";
+import { WORKERS } from "../src/runtime/in-worker.js";
+import { Random } from "../src/runtime/random.js";
+import { SparseWriter, transpose } from "../src/stats/linear/sparse-rows.js";
 import type { Log } from "./log-files.js";
 import { withService, type Service } from "./service.js";
 import { duration, medianTime, quantile, report, timeOnce } from "./timing.js";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOG_START } from "../seeds/simulation.js";
 import { SURFACE } from "../seeds/weekly.js";
-import { inSlices } from "../src/store/in-slices.js";
+import { inSlices } from "../src/runtime/collections/in-slices.js";
 import { keepBusy, recordEvents } from "./client.js";
 import { LONG_TAIL, REGULAR, TOP_TRACK } from "./logs.js";
 import { CURVE } from "./races/curves.js";

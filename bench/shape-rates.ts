@@ -10,8 +10,8 @@ import { isCounted, parseRange, type Range } from "../src/metrics/exposure/range
 import { Sample } from "../src/metrics/exposure/sample.js";
 import { shapeOf, type Shape } from "../src/metrics/exposure/shape.js";
 import { verdictOf } from "../src/metrics/exposure/verdict.js";
-import { wordsOfBits } from "../src/stats/bit-strings.js";
-import { Random } from "../src/stats/random.js";
+import { wordsOfBits } from "../src/runtime/collections/bit-strings.js";
+import { Random } from "../src/runtime/random.js";
 import { report } from "./timing.js";
 
 const RUNS = 200;

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { sumOf } from "../src/stats/sum-of.js";
-import type { Store } from "../src/store/store.js";
+import { sumOf } from "../src/runtime/collections/sum-of.js";
+import type { Store } from "../src/store/db/store.js";
 import { LONG_TAIL } from "./logs.js";
 import { RACES } from "./races.js";
 import { CURVE } from "./races/curves.js";

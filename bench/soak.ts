@@ -1,4 +1,4 @@
-import { Random } from "../src/stats/random.js";
+import { Random } from "../src/runtime/random.js";
 import { keepBusy, post, RECORD } from "./client.js";
 import { LONG_TAIL } from "./logs.js";
 import { CURVE_FIELDS } from "./races/curves.js";

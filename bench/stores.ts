@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { openStore, type Store } from "../src/store/store.js";
+import { openStore, type Store } from "../src/store/db/store.js";
 import { runCommand } from "./command.js";
 import { BENCH_FOLDER, csvFiles } from "./log-files.js";
 

@@ -1,7 +1,8 @@
-import { Random } from "../src/stats/random.js";
-import { WEEK } from "../src/store/calendar.js";
+import { WEEK } from "../src/runtime/calendar.js";
+import { Random } from "../src/runtime/random.js";
+import { AUDIO_FEATURES, type AudioFeature, type TrackRow } from "../src/store/catalog/rows.js";
 import type { PairChoice, Rating } from "../src/store/concerts/answers.js";
-import { AUDIO_FEATURES, type AudioFeature, type EventRow, type TrackRow } from "../src/store/rows.js";
+import type { EventRow } from "../src/store/events/event-row.js";
 import { simulateListeners } from "./listeners.js";
 import { inventedName } from "./names.js";
 import { REPEATS_WEEKS } from "./repeats.js";

@@ -1,4 +1,4 @@
-import type { Random } from "../src/stats/random.js";
+import type { Random } from "../src/runtime/random.js";
 
 /** What someone has just done with a track, when they decide whether to play it again. */
 export interface LatestPlay {

@@ -1,4 +1,4 @@
-import type { Random } from "../src/stats/random.js";
+import type { Random } from "../src/runtime/random.js";
 
 /**
  * Four-week experiments on skewed listening, without a log around them. A healthy treatment spares users a fifth

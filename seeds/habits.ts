@@ -1,7 +1,8 @@
-import { sigmoid } from "../src/stats/logistic.js";
-import { Random } from "../src/stats/random.js";
-import { DAY, HOUR, WEEK } from "../src/store/calendar.js";
-import type { EventRow, TrackRow } from "../src/store/rows.js";
+import { DAY, HOUR, WEEK } from "../src/runtime/calendar.js";
+import { Random } from "../src/runtime/random.js";
+import { sigmoid } from "../src/stats/regression/logistic.js";
+import type { TrackRow } from "../src/store/catalog/rows.js";
+import type { EventRow } from "../src/store/events/event-row.js";
 import { simulateListeners } from "./listeners.js";
 import { inventedName } from "./names.js";
 import { REPEATS_WEEKS } from "./repeats.js";

@@ -1,4 +1,4 @@
-import { Random } from "../src/stats/random.js";
+import { Random } from "../src/runtime/random.js";
 import type { Listener, SimulationOptions } from "./simulation.js";
 
 const COUNTRIES = { FR: 0.4, BR: 0.25, DE: 0.2, GB: 0.1, MX: 0.05 };

@@ -1,4 +1,4 @@
-import type { Random } from "../src/stats/random.js";
+import type { Random } from "../src/runtime/random.js";
 import { playUntilDropped, type Dropping } from "./dropping.js";
 
 /**

@@ -1,6 +1,7 @@
-import { Random } from "../src/stats/random.js";
-import { DAY, WEEK } from "../src/store/calendar.js";
-import type { EventRow, TrackRow } from "../src/store/rows.js";
+import { DAY, WEEK } from "../src/runtime/calendar.js";
+import { Random } from "../src/runtime/random.js";
+import type { TrackRow } from "../src/store/catalog/rows.js";
+import type { EventRow } from "../src/store/events/event-row.js";
 import { DROPPING, playUntilDropped, type Dropping } from "./dropping.js";
 import { simulateListeners } from "./listeners.js";
 import { inventedName } from "./names.js";

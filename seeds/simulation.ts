@@ -1,4 +1,5 @@
-import type { EventRow, TrackRow, UserRow } from "../src/store/rows.js";
+import type { TrackRow, UserRow } from "../src/store/catalog/rows.js";
+import type { EventRow } from "../src/store/events/event-row.js";
 
 /** Monday 2025-01-06, when every simulated log begins. */
 export const LOG_START = Date.UTC(2025, 0, 6);

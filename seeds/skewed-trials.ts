@@ -1,4 +1,4 @@
-import type { Random } from "../src/stats/random.js";
+import type { Random } from "../src/runtime/random.js";
 
 export const WEEKS_BEFORE = 8;
 export const DAYS_AFTER = 28;

@@ -1,7 +1,8 @@
-import { Random } from "../src/stats/random.js";
-import { DAY, HOUR, WEEK } from "../src/store/calendar.js";
-import type { EventRow, TrackRow } from "../src/store/rows.js";
-import type { SurveyRow } from "../src/store/surveys.js";
+import { DAY, HOUR, WEEK } from "../src/runtime/calendar.js";
+import { Random } from "../src/runtime/random.js";
+import type { TrackRow } from "../src/store/catalog/rows.js";
+import type { EventRow } from "../src/store/events/event-row.js";
+import type { SurveyRow } from "../src/store/events/surveys.js";
 import { TASTES, tasteOf } from "./habits.js";
 import { simulateListeners } from "./listeners.js";
 import { inventedName } from "./names.js";

@@ -1,4 +1,4 @@
-import { Random } from "../../src/stats/random.js";
+import { Random } from "../../src/runtime/random.js";
 import { recordEvents } from "../client.js";
 import type { Duck } from "../duck.js";
 import type { Server } from "../server.js";

@@ -1,7 +1,7 @@
 /** Pieces of the SQL that DuckDB is given. */
 import { LOG_START } from "../../seeds/simulation.js";
 import { SURFACE } from "../../seeds/weekly.js";
-import { isoDay } from "../../src/store/calendar.js";
+import { isoDay } from "../../src/runtime/calendar.js";
 
 /** A user and a track as one integer, which hashes faster than the pair. */
 export const HISTORY = "(user_id::bigint << 32 | track_id)";

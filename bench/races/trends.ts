@@ -1,7 +1,7 @@
 import { LONG_TAIL_WEEKS } from "../../seeds/long-tail/members.js";
 import { LOG_START } from "../../seeds/simulation.js";
 import { SURFACE } from "../../seeds/weekly.js";
-import { isoDay, startOfWeek, weekOf } from "../../src/store/calendar.js";
+import { isoDay, startOfWeek, weekOf } from "../../src/runtime/calendar.js";
 import type { Race } from "./race.js";
 import { following, weekNumber } from "./sql.js";
 

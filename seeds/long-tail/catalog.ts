@@ -1,5 +1,5 @@
-import type { Random } from "../../src/stats/random.js";
-import type { TrackRow } from "../../src/store/rows.js";
+import type { Random } from "../../src/runtime/random.js";
+import type { TrackRow } from "../../src/store/catalog/rows.js";
 import { inventedName } from "../names.js";
 
 const TRACKS_AN_ARTIST = 10;

@@ -1,6 +1,6 @@
-import { Random } from "../../src/stats/random.js";
-import { WEEK } from "../../src/store/calendar.js";
-import type { SurveyRow } from "../../src/store/surveys.js";
+import { WEEK } from "../../src/runtime/calendar.js";
+import { Random } from "../../src/runtime/random.js";
+import type { SurveyRow } from "../../src/store/events/surveys.js";
 import { LOG_START, type Simulation, type SimulationOptions } from "../simulation.js";
 import { SURFACE } from "../weekly.js";
 import { longTailTracks } from "./catalog.js";

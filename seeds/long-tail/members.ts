@@ -1,5 +1,5 @@
-import { Random } from "../../src/stats/random.js";
-import { DAY, WEEK } from "../../src/store/calendar.js";
+import { DAY, WEEK } from "../../src/runtime/calendar.js";
+import { Random } from "../../src/runtime/random.js";
 import { simulateListeners } from "../listeners.js";
 import { LOG_START, type SimulationOptions } from "../simulation.js";
 

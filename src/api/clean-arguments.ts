@@ -1,5 +1,5 @@
-import { RepriseError } from "../store/reprise-error.js";
-import { InvalidField, validText } from "../store/validation.js";
+import { RepriseError } from "../runtime/reprise-error.js";
+import { InvalidField, validText } from "../runtime/validation.js";
 
 /** Only a value of the JSON scalar can nest further than the schema does. */
 const DEEPEST = 32;

@@ -1,7 +1,7 @@
 import type { PublicView } from "../privacy/rule.js";
-import type { Reader, ReadOptions } from "../store/reader.js";
-import { cancelled } from "../store/reprise-error.js";
-import type { Store } from "../store/store.js";
+import { cancelled } from "../runtime/reprise-error.js";
+import type { Reader, ReadOptions } from "../store/db/reader.js";
+import type { Store } from "../store/db/store.js";
 import { createLoaders, type Loaders } from "./loaders.js";
 
 /** What the resolvers of one request share: a snapshot of the store, and loaders that read from it. */

@@ -20,11 +20,11 @@ import { findSurface } from "../metrics/weeks/surface.js";
 import type { UserWeek } from "../metrics/weeks/user-week.js";
 import { tracksOfWeeks } from "../metrics/weeks/week-tracks.js";
 import { publicCurveOfEach } from "../privacy/curves.js";
+import { Track } from "../store/catalog/track.js";
+import { User } from "../store/catalog/user.js";
 import type { Concert } from "../store/concerts/concert.js";
 import { visitorsInOrder } from "../store/concerts/visitors-in-order.js";
-import { Track } from "../store/entities/track.js";
-import { User } from "../store/entities/user.js";
-import type { Reader } from "../store/reader.js";
+import type { Reader } from "../store/db/reader.js";
 import { batched, batchedBy, shared } from "./batching.js";
 
 export type Loaders = ReturnType<typeof createLoaders>;

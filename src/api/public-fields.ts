@@ -24,7 +24,7 @@ import { publicReliability } from "../privacy/reliability.js";
 import type { PublicView } from "../privacy/rule.js";
 import { publicGoalShares, publicTrend } from "../privacy/series.js";
 import { requirePublicSurface } from "../privacy/surfaces.js";
-import type { Maybe, TrackFilter } from "../store/filters.js";
+import type { Maybe, TrackFilter } from "../store/catalog/filters.js";
 import type { ModelCluster } from "./goals/resolvers.js";
 import type { Loaders } from "./loaders.js";
 

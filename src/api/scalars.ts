@@ -1,6 +1,6 @@
 import { GraphQLScalarType, Kind, valueFromASTUntyped, visit } from "graphql";
 import { GraphQLDate, GraphQLDateTimeISO, GraphQLJSON, GraphQLSafeInt } from "graphql-scalars";
-import { isLongInteger } from "../store/exact-json.js";
+import { isLongInteger } from "../runtime/text/exact-json.js";
 
 function described(scalar: GraphQLScalarType, name: string, description: string): GraphQLScalarType {
   return new GraphQLScalarType({ ...scalar.toConfig(), name, description, specifiedByURL: undefined });

@@ -1,8 +1,8 @@
 import type { SimulationOptions } from "../../seeds/simulation.js";
+import { PACKAGE } from "../runtime/package-root.js";
 import type { ServerOptions } from "../server/start-server.js";
+import type { Store } from "../store/db/store.js";
 import { dataFolder } from "../store/local/data-folder.js";
-import { PACKAGE } from "../store/package-root.js";
-import type { Store } from "../store/store.js";
 import { seedDemo } from "./demo/seed-demo.js";
 import { serverCommand, serveUntilStopped } from "./serve-until-stopped.js";
 import { wholeNumber } from "./whole-number.js";

@@ -1,4 +1,4 @@
-import type { ImportCounts } from "../store/past-imports.js";
+import type { ImportCounts } from "../store/events/sources/past-imports.js";
 
 const grouped = (count: number): string => count.toLocaleString("en-US");
 

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from "commander";
-import { distribute, type Node } from "../store/distribute.js";
+import { distribute, type Node } from "../store/db/migrating/distribute.js";
 import { wholeNumber } from "./whole-number.js";
 import { withStore } from "./with-store.js";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import { exportStore } from "../import/export/export-store.js";
+import { exportStore } from "../export/export-store.js";
 import { withStore } from "./with-store.js";
 
 export const command = new Command("export")

@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { pastImports, splitOption } from "../store/past-imports.js";
-import { printable } from "../store/printable.js";
-import { shellWord } from "../store/shell-word.js";
+import { printable } from "../runtime/text/printable.js";
+import { shellWord } from "../runtime/text/shell-word.js";
+import { pastImports, splitOption } from "../store/events/sources/past-imports.js";
 import { describeCounts } from "./describe-counts.js";
 import { withStore } from "./with-store.js";
 

@@ -1,8 +1,8 @@
 import { Command, Option } from "commander";
-import { createApiKey, listApiKeys, needsKey, revokeApiKey } from "../store/api-keys.js";
-import { isoDay } from "../store/calendar.js";
-import { ROLES, type Role } from "../store/entities/api-key.js";
-import { printable } from "../store/printable.js";
+import { isoDay } from "../runtime/calendar.js";
+import { printable } from "../runtime/text/printable.js";
+import { ROLES, type Role } from "../store/access/api-key.js";
+import { createApiKey, listApiKeys, needsKey, revokeApiKey } from "../store/access/api-keys.js";
 import { withStore } from "./with-store.js";
 
 const ROLE_HELP =

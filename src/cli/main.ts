@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { PACKAGE } from "../store/package-root.js";
+import { PACKAGE } from "../runtime/package-root.js";
 
 /** Each is loaded only when it is run, or for the list in `--help`. */
 const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { startServer, type ServerOptions } from "../server/start-server.js";
-import type { Store } from "../store/store.js";
+import type { Store } from "../store/db/store.js";
 import { wholeNumber } from "./whole-number.js";
 
 /** For the store to close, after the time that requests have to finish. */

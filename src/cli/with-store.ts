@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { openStore, type Store, type StoreLocation } from "../store/store.js";
+import { openStore, type Store, type StoreLocation } from "../store/db/store.js";
 
 type Work<Result> = (store: Store) => Promise<Result>;
 

@@ -1,7 +1,7 @@
-import { sumOf } from "../stats/sum-of.js";
-import type { UserChanges } from "../store/changes/read-changes.js";
-import { groupBy } from "../store/group-by.js";
-import type { Reader } from "../store/reader.js";
+import { groupBy } from "../runtime/collections/group-by.js";
+import { sumOf } from "../runtime/collections/sum-of.js";
+import type { Reader } from "../store/db/reader.js";
+import type { UserChanges } from "../store/events/changes/read-changes.js";
 import { Block } from "./layout/block.js";
 import { combineTotals, emptyTotals, type LogTotals } from "./log-totals.js";
 import { locate, locateAnywhere, makePatch } from "./make-patch.js";

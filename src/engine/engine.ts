@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { readChanges } from "../store/changes/read-changes.js";
-import type { Reader } from "../store/reader.js";
-import { RepriseError } from "../store/reprise-error.js";
-import type { Store } from "../store/store.js";
+import { RepriseError } from "../runtime/reprise-error.js";
+import type { Reader } from "../store/db/reader.js";
+import type { Store } from "../store/db/store.js";
+import { readChanges } from "../store/events/changes/read-changes.js";
 import { catchUp, catchUpOnSmall } from "./catch-up.js";
 import { openSnapshot } from "./open-snapshot.js";
 import type { Shelf } from "./pages/shelf.js";

@@ -1,4 +1,4 @@
-import { DAY, dayOf, HOUR, startOfWeek, weekOf } from "../store/calendar.js";
+import { DAY, dayOf, HOUR, startOfWeek, weekOf } from "../runtime/calendar.js";
 import type { Timeline } from "./layout/timeline.js";
 import { TIMELINES } from "./projections.js";
 import { defineReducer } from "./reducer.js";

@@ -1,9 +1,9 @@
-import { sumOf } from "../stats/sum-of.js";
-import type { UserChanges } from "../store/changes/read-changes.js";
+import { groupBy } from "../runtime/collections/group-by.js";
+import { sumOf } from "../runtime/collections/sum-of.js";
+import type { Reader } from "../store/db/reader.js";
+import type { UserChanges } from "../store/events/changes/read-changes.js";
 import { readSlices } from "../store/events/read-log.js";
 import { wholeOf } from "../store/events/read-rows.js";
-import { groupBy } from "../store/group-by.js";
-import type { Reader } from "../store/reader.js";
 import { Block } from "./layout/block.js";
 import { timelineIn } from "./layout/timeline.js";
 import type { LogTotals } from "./log-totals.js";

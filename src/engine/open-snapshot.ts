@@ -1,6 +1,6 @@
-import { oldestKnownVersion, readChanges } from "../store/changes/read-changes.js";
+import type { Reader } from "../store/db/reader.js";
+import { oldestKnownVersion, readChanges } from "../store/events/changes/read-changes.js";
 import type { UserRange } from "../store/events/read-rows.js";
-import type { Reader } from "../store/reader.js";
 import { catchUp } from "./catch-up.js";
 import { emptyTotals } from "./log-totals.js";
 import { MS_BETWEEN_SAVES } from "./pages/load-pages.js";

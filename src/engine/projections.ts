@@ -1,4 +1,4 @@
-import type { WordList } from "../store/word-list.js";
+import type { WordList } from "../runtime/collections/word-list.js";
 import type { Cursor } from "./layout/block.js";
 import { HistoriesWriter } from "./layout/histories-writer.js";
 import { Histories, type HistoryDetail } from "./layout/histories.js";

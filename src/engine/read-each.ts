@@ -1,5 +1,5 @@
-import { KeySet } from "../store/key-set.js";
-import type { Reader } from "../store/reader.js";
+import { KeySet } from "../runtime/collections/key-set.js";
+import type { Reader } from "../store/db/reader.js";
 import { COPY_USERS } from "./copy-users.js";
 import { engineOf } from "./engine.js";
 import { Block } from "./layout/block.js";

@@ -1,4 +1,4 @@
-import type { Reader } from "../store/reader.js";
+import type { Reader } from "../store/db/reader.js";
 import { engineOf } from "./engine.js";
 import { combineTotals, COUNT_TOTALS, type LogTotals } from "./log-totals.js";
 import { reduce } from "./reduce.js";

@@ -1,4 +1,4 @@
-import type { Store } from "../store/store.js";
+import type { Store } from "../store/db/store.js";
 import { engineOf } from "./engine.js";
 import { loadPages } from "./pages/load-pages.js";
 

@@ -1,8 +1,8 @@
-import { sumOf } from "../stats/sum-of.js";
+import type { KeySet } from "../runtime/collections/key-set.js";
+import { sumOf } from "../runtime/collections/sum-of.js";
+import type { Reader } from "../store/db/reader.js";
 import { readSlices } from "../store/events/read-log.js";
 import { wholeOf, type UserRange } from "../store/events/read-rows.js";
-import type { KeySet } from "../store/key-set.js";
-import type { Reader } from "../store/reader.js";
 import { engineOf } from "./engine.js";
 import { keysIn } from "./layout/visit-users.js";
 import { loadPages } from "./pages/load-pages.js";

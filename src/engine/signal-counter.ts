@@ -1,8 +1,8 @@
-import { countBits } from "../stats/bit-strings.js";
-import { PairNumbering } from "../stats/numbering.js";
-import { DAY } from "../store/calendar.js";
-import { KNOWN_NAMES } from "../store/rows.js";
-import { DOWNSTREAM, LISTENS, LOVE, MEASURES, SIGNALS, SKIPS, WHOLE_LOG } from "../store/signals.js";
+import { DAY } from "../runtime/calendar.js";
+import { countBits } from "../runtime/collections/bit-strings.js";
+import { PairNumbering } from "../runtime/collections/pair-numbering.js";
+import { KNOWN_NAMES } from "../store/events/event-name.js";
+import { DOWNSTREAM, LISTENS, LOVE, MEASURES, SIGNALS, SKIPS, WHOLE_LOG } from "../store/events/signals.js";
 import type { Timeline } from "./layout/timeline.js";
 
 // An event's role on a surface is the signal that it gives there, or else one of these.

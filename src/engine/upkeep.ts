@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { sumOf } from "../stats/sum-of.js";
-import type { Reader } from "../store/reader.js";
+import { sumOf } from "../runtime/collections/sum-of.js";
+import type { Reader } from "../store/db/reader.js";
 import { mergeBlocks } from "./layout/merge-blocks.js";
 import { loadPages, savePage } from "./pages/load-pages.js";
 import { EVERYONE, type Page } from "./pages/page.js";

@@ -1,5 +1,5 @@
-import { WHOLE_LOG } from "../store/signals.js";
-import type { Store } from "../store/store.js";
+import type { Store } from "../store/db/store.js";
+import { WHOLE_LOG } from "../store/events/signals.js";
 import { engineOf } from "./engine.js";
 import { LOAD } from "./load.js";
 import { histories, TIMELINES, weekTotals } from "./projections.js";

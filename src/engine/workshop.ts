@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
-import type { Memory } from "../store/memory.js";
-import { numberSetting } from "../store/settings.js";
-import type { Store } from "../store/store.js";
+import type { Memory } from "../runtime/memory.js";
+import { numberSetting } from "../runtime/settings.js";
+import type { Store } from "../store/db/store.js";
 import type { Threads } from "./tasks/threads.js";
 
 /** How the engine cuts up its work. Tests make the sizes small, to reach every path with a few events. */

@@ -1,9 +1,9 @@
+import type { Writer } from "../store/db/writer.js";
 import type { Addition } from "../store/events/add-batch.js";
+import type { ChangeCounts } from "../store/events/change-counts.js";
 import type { EventBatch } from "../store/events/event-batch.js";
-import type { ChangeCounts } from "../store/events/outcome.js";
-import { type SourceFile, stageSource } from "../store/sources/add-source.js";
-import { purgeSource, type Removal, removeSource } from "../store/sources/remove-source.js";
-import type { Writer } from "../store/writer.js";
+import { type SourceFile, stageSource } from "../store/events/sources/add-source.js";
+import { purgeSource, type Removal, removeSource } from "../store/events/sources/remove-source.js";
 import type { Intake, Saved } from "./format.js";
 
 export interface BatchIntake extends Intake {

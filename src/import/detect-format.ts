@@ -1,4 +1,4 @@
-import { quote } from "../store/reprise-error.js";
+import { quote } from "../runtime/reprise-error.js";
 import { ENCODING_ADVICE } from "./containers/decode-text.js";
 import { positionOf } from "./containers/numbered-columns.js";
 import type { Format } from "./format.js";

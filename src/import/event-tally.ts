@@ -1,4 +1,5 @@
-import { type EventRow, KNOWN_NAMES } from "../store/rows.js";
+import { KNOWN_NAMES } from "../store/events/event-name.js";
+import type { EventRow } from "../store/events/event-row.js";
 
 export interface NameTally {
   name: string;

@@ -1,4 +1,4 @@
-import { RepriseError } from "../store/reprise-error.js";
+import { RepriseError } from "../runtime/reprise-error.js";
 import { checkNames } from "./checks/check-names.js";
 import { eventIdCheck } from "./checks/event-id-check.js";
 import { propertyCheck } from "./checks/property-check.js";

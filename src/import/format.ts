@@ -1,7 +1,7 @@
+import type { WriteReport } from "../store/db/write-report.js";
+import type { Writer } from "../store/db/writer.js";
 import type { OnProgress } from "../store/events/change-entries.js";
-import type { FileListing } from "../store/past-imports.js";
-import type { WriteReport } from "../store/rows.js";
-import type { Writer } from "../store/writer.js";
+import type { FileListing } from "../store/events/sources/past-imports.js";
 import type { ImpliedHeader } from "./containers/find-header.js";
 import type { RawRow } from "./containers/table.js";
 import type { EventTally } from "./event-tally.js";

@@ -1,6 +1,6 @@
-import { codeOf, explainFailure } from "../store/explain-failure.js";
-import { RepriseError } from "../store/reprise-error.js";
-import type { Store } from "../store/store.js";
+import { RepriseError } from "../runtime/reprise-error.js";
+import { codeOf, explainFailure } from "../store/db/explain-failure.js";
+import type { Store } from "../store/db/store.js";
 import { checkFirstReading } from "./checks/check-first-reading.js";
 import { FileReading, type PassedOver } from "./file-reading.js";
 import { nameOf } from "./open-file.js";

@@ -1,4 +1,4 @@
-import type { Store } from "../store/store.js";
+import type { Store } from "../store/db/store.js";
 import { isDataFile, NOT_DATA } from "./containers/is-data-file.js";
 import { type FileContext, type FileReport, importFile } from "./import-file.js";
 import { listFiles } from "./list-files.js";

@@ -1,7 +1,7 @@
-import { quote } from "../store/reprise-error.js";
-import { shellWord } from "../store/shell-word.js";
-import { spellingKey } from "../store/spelling-key.js";
-import { validPropertyName } from "../store/validation.js";
+import { quote } from "../runtime/reprise-error.js";
+import { shellWord } from "../runtime/text/shell-word.js";
+import { spellingKey } from "../runtime/text/spelling-key.js";
+import { validPropertyName } from "../store/events/valid-event.js";
 import { positionOf } from "./containers/numbered-columns.js";
 import type { Format } from "./format.js";
 import type { ImportOptions } from "./options.js";

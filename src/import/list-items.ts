@@ -1,4 +1,4 @@
-import { parseExactly } from "../store/exact-json.js";
+import { parseExactly } from "../runtime/text/exact-json.js";
 import { addColumns } from "./containers/add-columns.js";
 import { cellText, isRecord } from "./containers/flattener.js";
 import type { RawRow, RawTable } from "./containers/table.js";

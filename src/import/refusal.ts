@@ -1,4 +1,4 @@
-import { RepriseError } from "../store/reprise-error.js";
+import { RepriseError } from "../runtime/reprise-error.js";
 
 /** Why a file cannot be imported. The message reads on from the file's name, or from `place` in it. */
 export class Refusal extends RepriseError {

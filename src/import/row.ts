@@ -1,6 +1,7 @@
-import type { RepriseError } from "../store/reprise-error.js";
-import type { Attributes, Properties } from "../store/rows.js";
-import { InvalidField, validId, validTime } from "../store/validation.js";
+import type { RepriseError } from "../runtime/reprise-error.js";
+import { InvalidField, validId, validTime } from "../runtime/validation.js";
+import type { Attributes } from "../store/catalog/rows.js";
+import type { Properties } from "../store/events/event-row.js";
 import type { Layout } from "./layout.js";
 import { parseBoolean } from "./values/parse-boolean.js";
 import { parseNumber } from "./values/parse-number.js";

@@ -1,4 +1,4 @@
-import type { Writer } from "../store/writer.js";
+import type { Writer } from "../store/db/writer.js";
 import type { Intake, Saved } from "./format.js";
 import { LIMITS } from "./limits.js";
 import { Refusal } from "./refusal.js";

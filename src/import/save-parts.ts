@@ -1,8 +1,8 @@
+import type { Store } from "../store/db/store.js";
+import type { Writer } from "../store/db/writer.js";
 import type { OnProgress } from "../store/events/change-entries.js";
-import { type ImportCounts, recordImport } from "../store/past-imports.js";
-import { nothingRemoved } from "../store/sources/remove-source.js";
-import type { Store } from "../store/store.js";
-import type { Writer } from "../store/writer.js";
+import { type ImportCounts, recordImport } from "../store/events/sources/past-imports.js";
+import { nothingRemoved } from "../store/events/sources/remove-source.js";
 import type { Part } from "./file-reading.js";
 import type { Saved } from "./format.js";
 import { erasures } from "./formats/erasures.js";

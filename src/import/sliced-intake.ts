@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import type { Writer } from "../store/writer.js";
+import type { Writer } from "../store/db/writer.js";
 import type { Intake, Saved } from "./format.js";
 import type { Row } from "./row.js";
 

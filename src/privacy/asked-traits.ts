@@ -1,10 +1,10 @@
 import { AGE_BOUNDS } from "../metrics/catalog/partitions.js";
 import type { Breakdown } from "../metrics/experiments/segments.js";
 import type { Grouping } from "../metrics/exposure/grouping.js";
+import { quote } from "../runtime/reprise-error.js";
+import type { Maybe, UserFilter } from "../store/catalog/filters.js";
+import { attributeNames } from "../store/catalog/known-names.js";
 import { requireExperiment } from "../store/experiments/find-experiment.js";
-import type { Maybe, UserFilter } from "../store/filters.js";
-import { attributeNames } from "../store/known-names.js";
-import { quote } from "../store/reprise-error.js";
 import { forbidden, type PublicView } from "./rule.js";
 import { readUserBlocks } from "./user-blocks.js";
 import { AGE_TRAIT, attributeTrait, experimentTrait, NEWEST_EXPERIMENTS } from "./user-traits.js";

@@ -1,9 +1,9 @@
 import type { Overview } from "../metrics/catalog/overview.js";
 import { namesInUse } from "../metrics/catalog/usage.js";
-import { DAY, dayOf } from "../store/calendar.js";
-import { Conditions, keysWhere, type Maybe, type TrackFilter } from "../store/filters.js";
-import { KeySet } from "../store/key-set.js";
-import type { Reader } from "../store/reader.js";
+import { DAY, dayOf } from "../runtime/calendar.js";
+import { KeySet } from "../runtime/collections/key-set.js";
+import { Conditions, keysWhere, type Maybe, type TrackFilter } from "../store/catalog/filters.js";
+import type { Reader } from "../store/db/reader.js";
 import { publicAttributes } from "./asked-traits.js";
 import { FEWEST_USERS, requireCohort, type PublicView } from "./rule.js";
 import { publicSurfaces } from "./surfaces.js";

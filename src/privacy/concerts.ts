@@ -1,7 +1,7 @@
 import type { Headcount } from "../metrics/concerts/headcounts.js";
 import type { AnswerTally, Tally } from "../metrics/concerts/tally.js";
 import { hasLostVisitor } from "../store/concerts/lost-visitor.js";
-import type { Reader } from "../store/reader.js";
+import type { Reader } from "../store/db/reader.js";
 import { isTooFew, requireCohort, type Screened } from "./rule.js";
 
 /** Once a visitor has been erased, the tally is hidden for good: its change would be that visitor's answers. */

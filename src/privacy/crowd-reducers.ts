@@ -5,8 +5,8 @@ import { HistoryChooser, NO_GROUP, projectionFor } from "../metrics/exposure/his
 import { isCounted } from "../metrics/exposure/range.js";
 import type { GridQuestion } from "../metrics/reliability/fill-grid.js";
 import { Grid } from "../metrics/reliability/grid.js";
-import { hasKey } from "../store/key-set.js";
-import { WordList } from "../store/word-list.js";
+import { hasKey } from "../runtime/collections/key-set.js";
+import { WordList } from "../runtime/collections/word-list.js";
 import { Crowds } from "./crowds.js";
 import { FEWEST_USERS } from "./rule.js";
 

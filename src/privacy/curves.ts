@@ -10,7 +10,7 @@ import type { Grouping } from "../metrics/exposure/grouping.js";
 import { parseRange } from "../metrics/exposure/range.js";
 import type { Sample } from "../metrics/exposure/sample.js";
 import { selectHistories, type CurveQuestion, type Selection } from "../metrics/exposure/selection.js";
-import type { Maybe } from "../store/filters.js";
+import type { Maybe } from "../store/catalog/filters.js";
 import { publicCohort } from "./histories.js";
 import {
   FEWEST_USERS,

@@ -1,7 +1,7 @@
 import type { Grouping } from "../metrics/exposure/grouping.js";
 import type { Range } from "../metrics/exposure/range.js";
 import type { PlayFilters } from "../metrics/reliability/reliability.js";
-import type { Maybe } from "../store/filters.js";
+import type { Maybe } from "../store/catalog/filters.js";
 import { traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
 import { forbidden, type PublicView } from "./rule.js";
 import { visitCounted } from "./track-crowds.js";

@@ -1,5 +1,5 @@
-import type { Reader } from "../store/reader.js";
-import { RepriseError } from "../store/reprise-error.js";
+import { RepriseError } from "../runtime/reprise-error.js";
+import type { Reader } from "../store/db/reader.js";
 
 // docs/access.md has the promise that this folder keeps. Its words:
 // - a trait is something that a public key can select users by, and to blur it is to treat some values as unknown;

@@ -4,7 +4,7 @@ import { trend, type TrendPoint, type TrendQuestion } from "../metrics/trend/tre
 import type { WeekTurnout } from "../metrics/weeks/roll.js";
 import { mondayOf } from "../metrics/weeks/surface.js";
 import type { SeriesQuestion, SeriesWeek } from "../metrics/weeks/week-range.js";
-import { KeySet } from "../store/key-set.js";
+import { KeySet } from "../runtime/collections/key-set.js";
 import { traitsOfFilter } from "./asked-traits.js";
 import { isTooFew, type PublicView, type Screened } from "./rule.js";
 import { requirePublicSurface } from "./surfaces.js";

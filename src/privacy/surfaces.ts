@@ -1,7 +1,7 @@
 import { namesInUse } from "../metrics/catalog/usage.js";
-import type { Maybe } from "../store/filters.js";
-import type { Reader } from "../store/reader.js";
-import { unknownName } from "../store/unknown-name.js";
+import { unknownName } from "../runtime/unknown-name.js";
+import type { Maybe } from "../store/catalog/filters.js";
+import type { Reader } from "../store/db/reader.js";
 import { FEWEST_USERS } from "./rule.js";
 
 /** The contexts that the events of enough users have, in code point order. With `only`, that one or none. */

@@ -2,8 +2,8 @@ import { reduceAndTake } from "../engine/reduce.js";
 import { ONE_GROUP } from "../metrics/exposure/history-choice.js";
 import { parseRange, type Range } from "../metrics/exposure/range.js";
 import { choiceOf } from "../metrics/exposure/selection.js";
-import { highestKey } from "../store/keys.js";
-import type { Reader } from "../store/reader.js";
+import { highestKey } from "../store/catalog/keys.js";
+import type { Reader } from "../store/db/reader.js";
 import { COUNTED_USERS, type Members } from "./crowd-reducers.js";
 import { Crowds } from "./crowds.js";
 

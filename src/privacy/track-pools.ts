@@ -1,10 +1,10 @@
 import { tracksBy } from "../metrics/catalog/partitions.js";
 import type { Grouping } from "../metrics/exposure/grouping.js";
 import type { Range } from "../metrics/exposure/range.js";
-import type { Maybe, TrackFilter } from "../store/filters.js";
-import { groupBy } from "../store/group-by.js";
-import { KeySet } from "../store/key-set.js";
-import type { Reader } from "../store/reader.js";
+import { groupBy } from "../runtime/collections/group-by.js";
+import { KeySet } from "../runtime/collections/key-set.js";
+import type { Maybe, TrackFilter } from "../store/catalog/filters.js";
+import type { Reader } from "../store/db/reader.js";
 import { FEWEST_USERS, isTooFew } from "./rule.js";
 import { readCounted, readPlayers } from "./track-crowds.js";
 

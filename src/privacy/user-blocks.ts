@@ -1,6 +1,6 @@
-import { Conditions, keysWhere } from "../store/filters.js";
-import { KeySet } from "../store/key-set.js";
-import type { Reader } from "../store/reader.js";
+import { KeySet } from "../runtime/collections/key-set.js";
+import { Conditions, keysWhere } from "../store/catalog/filters.js";
+import type { Reader } from "../store/db/reader.js";
 import { blur, UNKNOWN, type Trait } from "./blur.js";
 import type { Turnout } from "./turnout.js";
 import { readTraits } from "./user-traits.js";

@@ -4,11 +4,11 @@ import {
   usersByAttribute,
   type Partition,
 } from "../metrics/catalog/partitions.js";
-import { listedAttributes } from "../store/api-keys.js";
+import { listedAttributes } from "../store/access/api-keys.js";
+import { attributeNames } from "../store/catalog/known-names.js";
+import type { Reader } from "../store/db/reader.js";
 import { readEntrants } from "../store/experiments/entrants.js";
 import { listExperiments } from "../store/experiments/find-experiment.js";
-import { attributeNames } from "../store/known-names.js";
-import type { Reader } from "../store/reader.js";
 import { UNKNOWN, type Trait } from "./blur.js";
 import { FEWEST_USERS } from "./rule.js";
 

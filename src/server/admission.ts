@@ -1,6 +1,6 @@
 import type { ApolloServerPlugin } from "@apollo/server";
 import { GraphQLError, OperationTypeNode } from "graphql";
-import { RepriseError } from "../store/reprise-error.js";
+import { RepriseError } from "../runtime/reprise-error.js";
 import { checkAccess } from "./access/check-access.js";
 import { checkCost } from "./limits/check-cost.js";
 import type { Lane } from "./limits/lane.js";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { weekOf } from "../store/calendar.js";
+import { weekOf } from "../runtime/calendar.js";
 import type { Caller } from "./access/gate.js";
 
 export interface HttpAnswer {

@@ -2,7 +2,7 @@ import type { ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance } from "fastify";
-import { RepriseError } from "../store/reprise-error.js";
+import { RepriseError } from "../runtime/reprise-error.js";
 
 const POLL_MS = 20;
 

@@ -8,7 +8,7 @@ import {
   typeFromAST,
   type GraphQLNamedType,
 } from "graphql";
-import { isLongInteger, parseExactly } from "../store/exact-json.js";
+import { isLongInteger, parseExactly } from "../runtime/text/exact-json.js";
 
 /**
  * Variables are parsed before their types are known, with long whole numbers kept as text. That suits an id and

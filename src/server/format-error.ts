@@ -1,7 +1,7 @@
 import { unwrapResolverError } from "@apollo/server/errors";
 import { GraphQLError, type GraphQLFormattedError } from "graphql";
 import type { Logger } from "pino";
-import { RepriseError } from "../store/reprise-error.js";
+import { RepriseError } from "../runtime/reprise-error.js";
 import { logFailure } from "./log.js";
 
 export const SERVER_FAULT = { code: "INTERNAL_SERVER_ERROR", message: "Something went wrong on the server." };

@@ -1,7 +1,7 @@
 import { HeaderMap } from "@apollo/server";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Logger } from "pino";
-import type { Store } from "../store/store.js";
+import type { Store } from "../store/db/store.js";
 import type { Caller } from "./access/gate.js";
 import { admission, type Lanes } from "./admission.js";
 import { AnswerCache, digest, type HttpAnswer } from "./answer-cache.js";

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from "fastify";
-import { parseExactly } from "../store/exact-json.js";
-import { RepriseError } from "../store/reprise-error.js";
+import { RepriseError } from "../runtime/reprise-error.js";
+import { parseExactly } from "../runtime/text/exact-json.js";
 
 declare module "fastify" {
   interface FastifyRequest {

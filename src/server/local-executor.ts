@@ -1,6 +1,6 @@
 import type { FormattedExecutionResult } from "graphql";
 import { Context } from "../api/context.js";
-import type { Store } from "../store/store.js";
+import type { Store } from "../store/db/store.js";
 import { createApollo } from "./create-apollo.js";
 import { createLog } from "./log.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import fastifyStatic from "@fastify/static";
 import type { FastifyInstance } from "fastify";
-import { PACKAGE_ROOT } from "../store/package-root.js";
+import fastifyStatic from "@fastify/static";
+import { PACKAGE_ROOT } from "../runtime/package-root.js";
 
 /** A page can load and call nothing but this server. Plot and GraphiQL write style elements. */
 const HEADERS = {

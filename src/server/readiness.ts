@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import { engineOf } from "../engine/engine.js";
 import { follow } from "../engine/follow.js";
 import { warmUp } from "../engine/warm-up.js";
-import type { Store } from "../store/store.js";
+import type { Store } from "../store/db/store.js";
 import { logFailure } from "./log.js";
 
 const FIRST_RETRY_MS = 1000;

@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply } from "fastify";
-import Negotiator from "negotiator";
 import type { Logger } from "pino";
-import { RepriseError, type ErrorCode } from "../store/reprise-error.js";
+import Negotiator from "negotiator";
+import { RepriseError, type ErrorCode } from "../runtime/reprise-error.js";
 import { SERVER_FAULT } from "./format-error.js";
 import type { Limits } from "./limits/limits.js";
 import { logFailure } from "./log.js";

@@ -1,5 +1,5 @@
 import { Context } from "../api/context.js";
-import type { Store } from "../store/store.js";
+import type { Store } from "../store/db/store.js";
 import { seesIndividuals } from "./access/check-access.js";
 import type { Caller } from "./access/gate.js";
 import type { Lane } from "./limits/lane.js";

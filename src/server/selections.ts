@@ -12,7 +12,7 @@ import {
   type SelectionSetNode,
 } from "graphql";
 import { getFieldDef } from "graphql/execution/execute.js";
-import { RepriseError } from "../store/reprise-error.js";
+import { RepriseError } from "../runtime/reprise-error.js";
 
 /** A field that an operation selects. Its arguments are as the client sent them, with defaults but unchecked. */
 export interface Selected {

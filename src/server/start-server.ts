@@ -1,6 +1,6 @@
 import Fastify, { type FastifyError, type FastifyRequest } from "fastify";
-import { badInput, RepriseError } from "../store/reprise-error.js";
-import type { Store } from "../store/store.js";
+import { badInput, RepriseError } from "../runtime/reprise-error.js";
+import type { Store } from "../store/db/store.js";
 import { Gate, type Caller } from "./access/gate.js";
 import { allowOrigins, checkOrigin } from "./access/origins.js";
 import { drainable } from "./draining.js";

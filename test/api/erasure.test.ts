@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
-import { eraseUser } from "../../src/store/erase-user.js";
+import { upsertTracks } from "../../src/store/catalog/upsert-catalog.js";
+import { eraseUser } from "../../src/store/erasure/erase-user.js";
 import { EventBatch } from "../../src/store/events/event-batch.js";
 import { addEvents } from "../../src/store/events/write-events.js";
-import { upsertTracks } from "../../src/store/upsert-catalog.js";
 import { CREATE, fillHall, SONGS } from "../concerts/hall.js";
 import { HOUR, MONDAY, play } from "../support/rows.js";
 import { useService } from "../support/service.js";

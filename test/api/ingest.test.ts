@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { toEvent } from "../../src/api/ingest/to-rows.js";
-import { userTables } from "../../src/store/user-tables.js";
+import { userTables } from "../../src/store/db/migrating/user-tables.js";
 import { useService } from "../support/service.js";
 
 const service = useService();

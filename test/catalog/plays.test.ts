@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, expect, jest, test } from "@jest/globals";
-import { Transaction } from "../../src/store/transaction.js";
+import { Transaction } from "../../src/store/db/transaction.js";
 import { range } from "../support/range.js";
 import { history, HOUR, MONDAY, play } from "../support/rows.js";
 import { useService } from "../support/service.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
-import { exportStore } from "../../src/import/export/export-store.js";
+import { exportStore } from "../../src/export/export-store.js";
 import { useFolders } from "../support/command.js";
 import { useService } from "../support/service.js";
 import { CREATE, fillHall, SONGS } from "./hall.js";

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "@jest/globals";
 import { profilesOf } from "../../src/metrics/taste/profiles.js";
-import { findKeys } from "../../src/store/keys.js";
+import { findKeys } from "../../src/store/catalog/keys.js";
 import { near } from "../support/near.js";
 import { history } from "../support/rows.js";
 import { useService } from "../support/service.js";

@@ -1,6 +1,6 @@
 import { engineOf } from "../../src/engine/engine.js";
 import { localExecutor } from "../../src/server/local-executor.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/db/store.js";
 
 /** With these sizes, a few events fill several pages and tasks. */
 export const TINY = { threads: 2, pageEvents: 8, taskEvents: 16, fewEvents: Infinity, fewUsers: 2 };

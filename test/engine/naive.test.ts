@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { rebuild } from "../../src/engine/rebuild.js";
-import { eraseUser } from "../../src/store/erase-user.js";
+import { eraseUser } from "../../src/store/erasure/erase-user.js";
 import { anyEvent } from "../support/any-event.js";
 import { isListen, naiveWeeks } from "../support/naive-weeks.js";
 import { DAY, MONDAY, play, WEEK } from "../support/rows.js";

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { Definitions1798892000000 } from "../../migrations/1798892000000-definitions.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/db/store.js";
 import { reprise, useFolders } from "../support/command.js";
 import { sql } from "../support/database.js";
 import { MONDAY, play, WEEK } from "../support/rows.js";

@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { judgeHistories } from "../../bench/shape-rates.js";
 import { parseRange } from "../../src/metrics/exposure/range.js";
-import { Phi } from "../../src/stats/probit.js";
-import { Random } from "../../src/stats/random.js";
+import { Random } from "../../src/runtime/random.js";
+import { Phi } from "../../src/stats/regression/probit.js";
 
 const RUNS = 400;
 const LAST = 20;

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { DROPPING } from "../../seeds/dropping.js";
 import { simulateOneTrack, TRUTHS } from "../../seeds/one-track.js";
-import { Random } from "../../src/stats/random.js";
+import { Random } from "../../src/runtime/random.js";
 import { history } from "../support/rows.js";
 import { useService } from "../support/service.js";
 import { naivePoints } from "./naive-dropout.js";

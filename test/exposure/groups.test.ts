@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, jest, test } from "@jest/globals";
 import { simulateListeners } from "../../seeds/listeners.js";
 import { DROPPED_TRACKS, simulateRepeats } from "../../seeds/repeats.js";
-import { Transaction } from "../../src/store/transaction.js";
+import { Transaction } from "../../src/store/db/transaction.js";
 import { history } from "../support/rows.js";
 import { useService } from "../support/service.js";
 

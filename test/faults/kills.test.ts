@@ -3,8 +3,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
-import { Random } from "../../src/stats/random.js";
-import { openStore } from "../../src/store/store.js";
+import { Random } from "../../src/runtime/random.js";
+import { openStore } from "../../src/store/db/store.js";
 import { serve, start, useFolders } from "../support/command.js";
 import { HOUR, MONDAY } from "../support/rows.js";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
 import pg from "pg";
-import { LOCKS } from "../../src/store/locks.js";
+import { LOCKS } from "../../src/store/db/locks.js";
 import { start } from "../support/command.js";
 import { sql } from "../support/database.js";
 import { usePostgres } from "../support/postgres-server.js";

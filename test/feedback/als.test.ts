@@ -1,9 +1,9 @@
 import { expect, test } from "@jest/globals";
 import { alternate, randomStart } from "../../src/metrics/recommend/alternate.js";
 import { rankInWorkers } from "../../src/metrics/recommend/rank.js";
-import { dot } from "../../src/stats/dot.js";
-import { Random } from "../../src/stats/random.js";
-import { transpose } from "../../src/stats/sparse-rows.js";
+import { Random } from "../../src/runtime/random.js";
+import { dot } from "../../src/stats/linear/dot.js";
+import { transpose } from "../../src/stats/linear/sparse-rows.js";
 import { near } from "../support/near.js";
 import { sparse } from "../support/sparse.js";
 import { denseSolution, rowsOf } from "./dense.js";

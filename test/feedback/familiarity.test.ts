@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { Familiarity } from "../../src/metrics/forecast/familiarity.js";
-import { Random } from "../../src/stats/random.js";
+import { Random } from "../../src/runtime/random.js";
 
 test("familiarity is within 0.01% of its defining sum, however listens are bunched", () => {
   const random = new Random(1);

@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { simulateHabits, tasteOf } from "../../seeds/habits.js";
 import { RECOMMENDERS, unpack } from "../../src/metrics/recommend/model.js";
-import { dot } from "../../src/stats/dot.js";
+import { dot } from "../../src/stats/linear/dot.js";
 import { reprise } from "../support/command.js";
 import { near } from "../support/near.js";
-import { history, MONDAY } from "../support/rows.js";
 import { askerWith, codeOf } from "../support/public-key.js";
+import { history, MONDAY } from "../support/rows.js";
 import { useService } from "../support/service.js";
 import { denseSolution, rowsOf } from "./dense.js";
 import { inAnotherOrder, withLog } from "./with-log.js";

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "@jest/globals";
-import { Random } from "../../src/stats/random.js";
+import { Random } from "../../src/runtime/random.js";
 import { near } from "../support/near.js";
 import { askerWith } from "../support/public-key.js";
 import { action, history, MONDAY, play } from "../support/rows.js";

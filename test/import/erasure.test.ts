@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { exportStore } from "../../src/import/export/export-store.js";
+import { exportStore } from "../../src/export/export-store.js";
 import { importAll } from "../concerts/import-text.js";
 import { reprise } from "../support/command.js";
 import { HOUR, MONDAY, play } from "../support/rows.js";

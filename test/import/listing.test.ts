@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "@jest/globals";
-import { shellWord } from "../../src/store/shell-word.js";
 import { typedOptions } from "../../src/import/typed-options.js";
+import { shellWord } from "../../src/runtime/text/shell-word.js";
 import { reprise } from "../support/command.js";
 import { useImporter } from "./importer.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { exportStore } from "../../src/import/export/export-store.js";
+import { exportStore } from "../../src/export/export-store.js";
 import { play } from "../support/rows.js";
 import { accountRow, extendedRow, useImporter } from "./importer.js";
 import { zip } from "./zip.js";

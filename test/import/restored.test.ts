@@ -8,8 +8,8 @@ import { MODEL_SCHEMAS } from "../../src/metrics/model-schemas/model-fault.js";
 import { DEFAULT_EVALUATION, evaluateRecommender } from "../../src/metrics/recommend/evaluate.js";
 import { DEFAULT_RECOMMENDER, fitRecommender } from "../../src/metrics/recommend/fit-recommender.js";
 import { fitSatisfaction } from "../../src/metrics/satisfaction/fit-satisfaction.js";
-import { DAY } from "../../src/store/calendar.js";
-import { saveSurveys, validSurvey } from "../../src/store/surveys.js";
+import { DAY } from "../../src/runtime/calendar.js";
+import { saveSurveys, validSurvey } from "../../src/store/events/surveys.js";
 import { useFolders } from "../support/command.js";
 import { useService } from "../support/service.js";
 

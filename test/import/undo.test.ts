@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { exportStore } from "../../src/import/export/export-store.js";
+import { exportStore } from "../../src/export/export-store.js";
 import { EventBatch } from "../../src/store/events/event-batch.js";
-import { fingerprintOf } from "../../src/store/sources/fingerprint.js";
+import { fingerprintOf } from "../../src/store/events/sources/fingerprint.js";
 import { HOUR, MONDAY, play } from "../support/rows.js";
 import { useImporter } from "./importer.js";
 

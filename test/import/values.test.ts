@@ -1,10 +1,10 @@
 import { describe, expect, test } from "@jest/globals";
-import fc from "fast-check";
 import { DateTime } from "luxon";
+import fc from "fast-check";
 import { parseBoolean } from "../../src/import/values/parse-boolean.js";
 import { parseNumber } from "../../src/import/values/parse-number.js";
 import { parseDate, parseTime } from "../../src/import/values/parse-time.js";
-import { InvalidField } from "../../src/store/validation.js";
+import { InvalidField } from "../../src/runtime/validation.js";
 
 const time = (text, spelling = {}) => new Date(parseTime("t", text, spelling)).toISOString();
 const instants = fc.integer({ min: Date.UTC(1981, 0), max: Date.UTC(2037, 0) });

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "@jest/globals";
-import { createApiKey } from "../../src/store/api-keys.js";
+import { createApiKey } from "../../src/store/access/api-keys.js";
 import { useTab } from "../support/browser.js";
 import { useService } from "../support/service.js";
 

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { Random } from "../../src/stats/random.js";
+import { Random } from "../../src/runtime/random.js";
 import { saveAssignments } from "../../src/store/experiments/save-assignments.js";
 import { askerWith, codeOf } from "../support/public-key.js";
 import { history, MONDAY, play, WEEK } from "../support/rows.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { parseExactly } from "../../src/store/exact-json.js";
+import { parseExactly } from "../../src/runtime/text/exact-json.js";
 import { reprise } from "../support/command.js";
 import { useService } from "../support/service.js";
 

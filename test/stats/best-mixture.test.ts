@@ -1,10 +1,10 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { bestMixture } from "../../src/stats/best-mixture.js";
-import { decay } from "../../src/stats/decay.js";
-import { mixtureDensity } from "../../src/stats/gaussian-mixture.js";
-import { meanRanks } from "../../src/stats/mean-ranks.js";
-import { Random } from "../../src/stats/random.js";
+import { Random } from "../../src/runtime/random.js";
+import { bestMixture } from "../../src/stats/clustering/best-mixture.js";
+import { decay } from "../../src/stats/clustering/decay.js";
+import { mixtureDensity } from "../../src/stats/clustering/gaussian-mixture.js";
+import { meanRanks } from "../../src/stats/inference/mean-ranks.js";
 import { near } from "../support/near.js";
 
 const CHOICE = { fewest: 1, most: 9, addedVariance: 0.001, seed: 1 };

@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import betaCdf from "@stdlib/stats-base-dists-beta-cdf";
 import betaQuantile from "@stdlib/stats-base-dists-beta-quantile";
 import fc from "fast-check";
-import { betaHdi } from "../../src/stats/beta-hdi.js";
+import { betaHdi } from "../../src/stats/inference/beta-hdi.js";
 import { near } from "../support/near.js";
 
 // SciPy: brentq on the difference of beta.logpdf at beta.ppf(q) and beta.ppf(q + 0.95).

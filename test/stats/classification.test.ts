@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { classification } from "../../src/stats/classification.js";
+import { classification } from "../../src/stats/inference/classification.js";
 import { near } from "../support/near.js";
 
 // The counts follow from the shares in the concert study's text. Intervals and p values are SciPy's binomtest.

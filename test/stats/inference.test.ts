@@ -1,13 +1,13 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { BitTally } from "../../src/stats/bit-tally.js";
-import { compareMeans } from "../../src/stats/compare-means.js";
-import { goodnessOfFit } from "../../src/stats/goodness-of-fit.js";
-import { holm } from "../../src/stats/holm.js";
-import { isSeparated } from "../../src/stats/is-separated.js";
-import { Moments } from "../../src/stats/moments.js";
-import { sequentialPValue, sequentialWidth } from "../../src/stats/sequential.js";
-import { shapley } from "../../src/stats/shapley.js";
+import { BitTally } from "../../src/runtime/collections/bit-tally.js";
+import { compareMeans } from "../../src/stats/inference/compare-means.js";
+import { goodnessOfFit } from "../../src/stats/inference/goodness-of-fit.js";
+import { holm } from "../../src/stats/inference/holm.js";
+import { Moments } from "../../src/stats/inference/moments.js";
+import { sequentialPValue, sequentialWidth } from "../../src/stats/inference/sequential.js";
+import { isSeparated } from "../../src/stats/regression/is-separated.js";
+import { shapley } from "../../src/stats/trees/shapley.js";
 import { near } from "../support/near.js";
 
 const SEEDED = { seed: 1 };

@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { kMeans } from "../../src/stats/k-means.js";
-import { Random } from "../../src/stats/random.js";
-import { silhouette } from "../../src/stats/silhouette.js";
+import { Random } from "../../src/runtime/random.js";
+import { kMeans } from "../../src/stats/clustering/k-means.js";
+import { silhouette } from "../../src/stats/clustering/silhouette.js";
 import { bestTreeCount, boost } from "../../src/stats/trees/boost.js";
 import { expectedPredictions } from "../../src/stats/trees/expected-predictions.js";
 import { compile } from "../../src/stats/trees/forest.js";

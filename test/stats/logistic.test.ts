@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { fitLogistic } from "../../src/stats/logistic.js";
+import { fitLogistic } from "../../src/stats/regression/logistic.js";
 import { near } from "../support/near.js";
 import { sparse } from "../support/sparse.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
-import { randomIntercept } from "../../src/stats/random-intercept.js";
-import { Random } from "../../src/stats/random.js";
+import { Random } from "../../src/runtime/random.js";
+import { randomIntercept } from "../../src/stats/regression/random-intercept.js";
 import { near } from "../support/near.js";
 
 /** Each group is a list of rows: the predictors after the constant, then the response. */

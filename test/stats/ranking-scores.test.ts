@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { ndcg, recall } from "../../src/stats/ranking-scores.js";
+import { ndcg, recall } from "../../src/stats/inference/ranking-scores.js";
 
 const wanted = new Set([1, 3, 4]);
 

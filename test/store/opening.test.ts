@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { MIGRATIONS } from "../../migrations/index.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/db/store.js";
 import { reprise, serve, useFolders } from "../support/command.js";
 import { createDatabase, sql } from "../support/database.js";
 

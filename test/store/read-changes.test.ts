@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { readChanges } from "../../src/store/changes/read-changes.js";
+import { readChanges } from "../../src/store/events/changes/read-changes.js";
 import { useImporter } from "../import/importer.js";
 import { HOUR, MONDAY, play } from "../support/rows.js";
 

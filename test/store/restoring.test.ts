@@ -2,12 +2,12 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
-import { createApiKey, listApiKeys, revokeApiKey } from "../../src/store/api-keys.js";
-import { eraseUser } from "../../src/store/erase-user.js";
+import { createApiKey, listApiKeys, revokeApiKey } from "../../src/store/access/api-keys.js";
+import { upsertUsers } from "../../src/store/catalog/upsert-catalog.js";
+import { openStore } from "../../src/store/db/store.js";
+import { eraseUser } from "../../src/store/erasure/erase-user.js";
 import { IS_ROOT } from "../../src/store/local/data-folder.js";
 import { requirePrograms } from "../../src/store/local/programs.js";
-import { openStore } from "../../src/store/store.js";
-import { upsertUsers } from "../../src/store/upsert-catalog.js";
 import { useFolders } from "../support/command.js";
 import { sql } from "../support/database.js";
 

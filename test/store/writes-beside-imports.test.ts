@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, jest, test } from "@jest/globals";
-import { eraseUser } from "../../src/store/erase-user.js";
+import { upsertUsers } from "../../src/store/catalog/upsert-catalog.js";
+import { ImportWriter, SILENCE_LIMITS } from "../../src/store/db/importing/import-writer.js";
+import { LOCKS } from "../../src/store/db/locks.js";
+import { eraseUser } from "../../src/store/erasure/erase-user.js";
 import { addBatch } from "../../src/store/events/add-batch.js";
 import { RESTORE } from "../../src/store/events/edits.js";
 import { EventBatch } from "../../src/store/events/event-batch.js";
-import { ImportWriter, SILENCE_LIMITS } from "../../src/store/import-writer.js";
-import { LOCKS } from "../../src/store/locks.js";
-import { stageSource } from "../../src/store/sources/add-source.js";
-import { upsertUsers } from "../../src/store/upsert-catalog.js";
+import { stageSource } from "../../src/store/events/sources/add-source.js";
 import { useImporter } from "../import/importer.js";
 import { zip } from "../import/zip.js";
 import { start } from "../support/command.js";

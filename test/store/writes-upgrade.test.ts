@@ -1,9 +1,9 @@
 import { expect, test } from "@jest/globals";
 import pg from "pg";
 import { MIGRATIONS } from "../../migrations/index.js";
+import { openStore } from "../../src/store/db/store.js";
 import { EventBatch } from "../../src/store/events/event-batch.js";
 import { addEvents } from "../../src/store/events/write-events.js";
-import { openStore } from "../../src/store/store.js";
 import { CITUS_WORKERS, nodeOf, sql } from "../support/database.js";
 import { MONDAY, play } from "../support/rows.js";
 import { storedEvents } from "../support/stored-events.js";

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { describe, expect, jest, test } from "@jest/globals";
 import fc from "fast-check";
-import { exportStore } from "../../src/import/export/export-store.js";
-import { eraseUser } from "../../src/store/erase-user.js";
+import { exportStore } from "../../src/export/export-store.js";
+import { LIMITS } from "../../src/store/catalog/keyed-tables.js";
+import { upsertUsers } from "../../src/store/catalog/upsert-catalog.js";
+import { eraseUser } from "../../src/store/erasure/erase-user.js";
+import { KNOWN_NAMES } from "../../src/store/events/event-name.js";
 import { readSlices, readUserRange, unpackEvents } from "../../src/store/events/read-log.js";
 import { recordEvents } from "../../src/store/events/record-events.js";
-import { LIMITS } from "../../src/store/keyed-tables.js";
-import { KNOWN_NAMES } from "../../src/store/rows.js";
-import { upsertUsers } from "../../src/store/upsert-catalog.js";
 import { useImporter } from "../import/importer.js";
 import { CITUS_WORKERS } from "../support/database.js";
 import { range } from "../support/range.js";

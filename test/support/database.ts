@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import pg from "pg";
-import { distribute } from "../../src/store/distribute.js";
-import { DEFAULT_SCHEMA } from "../../src/store/schema.js";
-import { openStore } from "../../src/store/store.js";
+import { distribute } from "../../src/store/db/migrating/distribute.js";
+import { DEFAULT_SCHEMA } from "../../src/store/db/schema.js";
+import { openStore } from "../../src/store/db/store.js";
 
 /** The rows of a statement, in which a bare name is a table of the store. */
 export async function sql(url, text, parameters = []) {

@@ -1,4 +1,4 @@
-import { createApiKey } from "../../src/store/api-keys.js";
+import { createApiKey } from "../../src/store/access/api-keys.js";
 
 export const bearer = (key) => ({ authorization: `Bearer ${key}` });
 

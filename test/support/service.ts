@@ -1,12 +1,12 @@
 import { afterAll, beforeAll } from "@jest/globals";
 import { startServer } from "../../src/server/start-server.js";
+import { upsertTracks, upsertUsers } from "../../src/store/catalog/upsert-catalog.js";
+import { openStore } from "../../src/store/db/store.js";
 import { removeFrom } from "../../src/store/events/edits.js";
 import { EventBatch } from "../../src/store/events/event-batch.js";
 import { LIVE } from "../../src/store/events/event.js";
 import { removeBatch } from "../../src/store/events/remove-batch.js";
 import { addEvents } from "../../src/store/events/write-events.js";
-import { openStore } from "../../src/store/store.js";
-import { upsertTracks, upsertUsers } from "../../src/store/upsert-catalog.js";
 import { createDatabase } from "./database.js";
 
 /** A server on a real, empty database of its own. */

@@ -1,4 +1,4 @@
-import { SparseWriter } from "../../src/stats/sparse-rows.js";
+import { SparseWriter } from "../../src/stats/linear/sparse-rows.js";
 
 /** The entries of a matrix that are not 0. */
 export function sparse(matrix) {

@@ -1,6 +1,6 @@
 import { afterEach } from "@jest/globals";
 import { startServer } from "../../src/server/start-server.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/db/store.js";
 import { createDatabase } from "./database.js";
 import { Service } from "./service.js";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { exportStore } from "../../src/import/export/export-store.js";
-import { selectUsersAt } from "../../src/store/users/select-users-at.js";
+import { exportStore } from "../../src/export/export-store.js";
+import { selectUsersAt } from "../../src/store/catalog/users/select-users-at.js";
 import { useImporter } from "../import/importer.js";
 import { range } from "../support/range.js";
 import { DAY, HOUR, MONDAY } from "../support/rows.js";

@@ -1,6 +1,6 @@
 import { FieldResolver, Resolver, Root } from "type-graphql";
-import type { Track as StoredTrack } from "../../store/entities/track.js";
-import { AUDIO_FEATURES } from "../../store/rows.js";
+import { AUDIO_FEATURES } from "../../store/catalog/rows.js";
+import type { Track as StoredTrack } from "../../store/catalog/track.js";
 import { AudioFeatures, Track } from "./types.js";
 
 @Resolver(() => Track)

@@ -1,7 +1,7 @@
 import { Args, ArgsType, Ctx, FieldResolver, ID, Int, ObjectType, Resolver, Root } from "type-graphql";
 import { LARGEST_PAGE } from "../../metrics/catalog/paging.js";
 import type { PlaysQuestion } from "../../metrics/catalog/plays.js";
-import type { User as StoredUser } from "../../store/entities/user.js";
+import type { User as StoredUser } from "../../store/catalog/user.js";
 import type { Context } from "../context.js";
 import { Optional, Required } from "../fields.js";
 import { DateTime, Json } from "../scalars.js";

@@ -1,9 +1,9 @@
 import { Arg, Ctx, Mutation, Resolver } from "type-graphql";
 import { createConcert } from "../../metrics/concerts/create-concert.js";
+import { InvalidField } from "../../runtime/validation.js";
 import { CHOICES, choiceAnswer, ratingAnswer, type VisitorAnswer } from "../../store/concerts/answers.js";
 import { deleteConcert } from "../../store/concerts/delete-concert.js";
 import { recordAnswers } from "../../store/concerts/record-answers.js";
-import { InvalidField } from "../../store/validation.js";
 import type { Context } from "../context.js";
 import { WriteReport } from "../ingest/types.js";
 import { LARGEST_BATCH, validBatch } from "../ingest/valid-batch.js";
@@ -63,7 +63,12 @@ export class ConcertMutations {
   }
 }
 
-function record(context: Context, concert: string, list: string, answers: VisitorAnswer[]): Promise<WriteReport> {
+function record(
+  context: Context,
+  concert: string,
+  list: string,
+  answers: VisitorAnswer[],
+): Promise<WriteReport> {
   const refuse = ({ field, value, expected }: InvalidField, index: number): never => {
     throw new InvalidField(`${list}[${index}].${field}`, value, expected);
   };

@@ -4,7 +4,7 @@ import type { Direction } from "../../metrics/experiments/objectives.js";
 import { MOST_SEGMENTS, type BreakdownField } from "../../metrics/experiments/segments.js";
 import { enumOf, Optional, Required } from "../fields.js";
 import { DateTime } from "../scalars.js";
-import { MetricInput } from "../trend/types.js";
+import { MetricInput } from "../trend/metric-input.js";
 
 export const DirectionEnum = enumOf<Direction>("Direction", "Which way a metric should move.", {
   HIGHER: "More is better.",

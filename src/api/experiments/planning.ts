@@ -8,7 +8,7 @@ import type { Context } from "../context.js";
 import { Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { SafeInt } from "../scalars.js";
-import { MetricInput } from "../trend/types.js";
+import { MetricInput } from "../trend/metric-input.js";
 import { CAP_DESCRIPTION } from "./inputs.js";
 
 @ArgsType()

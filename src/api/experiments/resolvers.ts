@@ -22,7 +22,7 @@ import type { Context } from "../context.js";
 import { Optional, Required } from "../fields.js";
 import { WriteReport } from "../ingest/types.js";
 import { LARGEST_BATCH, validBatch } from "../ingest/valid-batch.js";
-import { MetricInput } from "../trend/types.js";
+import { MetricInput } from "../trend/metric-input.js";
 import { AssignmentInput, Breakdown, CAP_DESCRIPTION, ExperimentInput } from "./inputs.js";
 import { ReadoutPart } from "./result-types.js";
 import { Experiment, Readout } from "./types.js";

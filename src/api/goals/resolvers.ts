@@ -8,7 +8,7 @@ import {
 } from "../../metrics/goals/goal-model.js";
 import { goalShares } from "../../metrics/goals/goal-shares.js";
 import type { UserWeek as Week } from "../../metrics/weeks/user-week.js";
-import type { Fitted } from "../../store/models.js";
+import type { Fitted } from "../../store/models/model-kind.js";
 import { UsersArg, type UserFilter } from "../catalog/filters.js";
 import type { Context } from "../context.js";
 import { QuestionArg, SeedArg, SeriesArgs, SurfaceArg, VersionArg } from "../weeks/arguments.js";

@@ -1,8 +1,8 @@
 import { Arg, Ctx, ID, Mutation, Resolver } from "type-graphql";
-import { eraseUser } from "../../store/erase-user.js";
+import { validId } from "../../runtime/validation.js";
+import { upsertTracks, upsertUsers } from "../../store/catalog/upsert-catalog.js";
+import { eraseUser } from "../../store/erasure/erase-user.js";
 import { recordEvents } from "../../store/events/record-events.js";
-import { upsertTracks, upsertUsers } from "../../store/upsert-catalog.js";
-import { validId } from "../../store/validation.js";
 import type { Context } from "../context.js";
 import { toEvent, toTrack, toUser } from "./to-rows.js";
 import { EventInput, TrackInput, UserInput, WriteReport } from "./types.js";

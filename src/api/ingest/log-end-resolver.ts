@@ -1,5 +1,5 @@
 import { Arg, Ctx, Mutation, Resolver } from "type-graphql";
-import { declareEnd } from "../../store/declare-end.js";
+import { declareEnd } from "../../store/events/declare-end.js";
 import type { Context } from "../context.js";
 import { DateTime } from "../scalars.js";
 

@@ -1,6 +1,9 @@
-import { eventName } from "../../store/event-name.js";
-import type { Attributes, EventRow, Properties, TrackRow, UserRow } from "../../store/rows.js";
-import { InvalidField, validEvent, validTrack, validUser } from "../../store/validation.js";
+import { InvalidField } from "../../runtime/validation.js";
+import type { Attributes, TrackRow, UserRow } from "../../store/catalog/rows.js";
+import { validTrack, validUser } from "../../store/catalog/valid-rows.js";
+import { eventName } from "../../store/events/event-name.js";
+import type { EventRow, Properties } from "../../store/events/event-row.js";
+import { validEvent } from "../../store/events/valid-event.js";
 import type { EventInput, TrackInput, UserInput } from "./types.js";
 
 function valueText(field: string, value: unknown): string | null {

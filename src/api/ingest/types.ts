@@ -1,5 +1,6 @@
 import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
-import { LONGEST_LABEL, LONGEST_PROPERTY, MOST_PROPERTIES } from "../../store/validation.js";
+import { LONGEST_LABEL } from "../../runtime/validation.js";
+import { LONGEST_PROPERTY, MOST_PROPERTIES } from "../../store/events/valid-event.js";
 import { enumOf, Optional, Required } from "../fields.js";
 import { DateTime, Day, Json } from "../scalars.js";
 

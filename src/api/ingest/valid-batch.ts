@@ -1,5 +1,5 @@
-import { RepriseError } from "../../store/reprise-error.js";
-import { InvalidField } from "../../store/validation.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import { InvalidField } from "../../runtime/validation.js";
 
 export const LARGEST_BATCH = 10_000;
 

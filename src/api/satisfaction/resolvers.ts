@@ -6,7 +6,7 @@ import { fitSatisfaction } from "../../metrics/satisfaction/fit-satisfaction.js"
 import { SATISFACTION_MODELS, type Trained } from "../../metrics/satisfaction/satisfaction-model.js";
 import { findSurface } from "../../metrics/weeks/surface.js";
 import type { UserWeek as Week } from "../../metrics/weeks/user-week.js";
-import { orNull } from "../../stats/moments.js";
+import { orNull } from "../../stats/inference/moments.js";
 import type { Context } from "../context.js";
 import { QuestionArg, SeedArg, SurfaceArg, VersionArg } from "../weeks/arguments.js";
 import { UserWeek } from "../weeks/types.js";

@@ -3,7 +3,8 @@ import { trend } from "../../metrics/trend/trend.js";
 import { UsersArg, type UserFilter } from "../catalog/filters.js";
 import type { Context } from "../context.js";
 import { SeriesArgs, SurfaceArg } from "../weeks/arguments.js";
-import { MetricInput, TrendPoint } from "./types.js";
+import { MetricInput } from "./metric-input.js";
+import { TrendPoint } from "./types.js";
 
 @Resolver()
 export class TrendResolver {

@@ -1,5 +1,5 @@
 import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
-import type { Signal } from "../../store/signals.js";
+import type { Signal } from "../../store/events/signals.js";
 import { Track } from "../catalog/types.js";
 import { connectionType } from "../connection.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";

@@ -2,7 +2,7 @@ import type { SimulationOptions } from "../../../seeds/simulation.js";
 import { fitForecast } from "../../metrics/forecast/fit-forecast.js";
 import { DEFAULT_EVALUATION, evaluateRecommender } from "../../metrics/recommend/evaluate.js";
 import { DEFAULT_RECOMMENDER, fitRecommender } from "../../metrics/recommend/fit-recommender.js";
-import type { Store } from "../../store/store.js";
+import type { Store } from "../../store/db/store.js";
 
 /** Smaller than the defaults, so that the demo starts soon. */
 const SMALL = { factors: 12, sweeps: 6 };

@@ -4,11 +4,11 @@ import type { SimulationOptions } from "../../../seeds/simulation.js";
 import { contrastingPairs } from "../../metrics/concerts/contrasting-pairs.js";
 import { createConcert } from "../../metrics/concerts/create-concert.js";
 import { concertProgram } from "../../metrics/concerts/program.js";
+import { upsertUsers } from "../../store/catalog/upsert-catalog.js";
 import { choiceAnswer, ratingAnswer } from "../../store/concerts/answers.js";
 import { recordAnswers } from "../../store/concerts/record-answers.js";
 import { visitorsInOrder } from "../../store/concerts/visitors-in-order.js";
-import type { Store } from "../../store/store.js";
-import { upsertUsers } from "../../store/upsert-catalog.js";
+import type { Store } from "../../store/db/store.js";
 import { loadSimulation } from "./load-simulation.js";
 
 const NAME = "Spring Gala";

@@ -1,5 +1,5 @@
 import type { SimulationOptions } from "../../../seeds/simulation.js";
-import type { Store } from "../../store/store.js";
+import type { Store } from "../../store/db/store.js";
 import { fitFeedback } from "./fit-feedback.js";
 import { seedConcert } from "./seed-concert.js";
 import { seedHabits } from "./seed-habits.js";

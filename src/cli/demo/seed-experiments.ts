@@ -1,7 +1,7 @@
 import { SURFACE, type PlantedUser } from "../../../seeds/weekly.js";
 import { defineExperiment } from "../../metrics/experiments/define.js";
+import type { Store } from "../../store/db/store.js";
 import { saveAssignments } from "../../store/experiments/save-assignments.js";
-import type { Store } from "../../store/store.js";
 
 /** The study's two experiments: production against a degraded ranker, and an A/A test. */
 export async function seedExperiments(store: Store, assignments: PlantedUser["assignments"]): Promise<void> {

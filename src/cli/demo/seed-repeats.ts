@@ -1,8 +1,8 @@
 import { simulateListeners } from "../../../seeds/listeners.js";
 import { simulateRepeats } from "../../../seeds/repeats.js";
 import type { SimulationOptions } from "../../../seeds/simulation.js";
-import type { Store } from "../../store/store.js";
-import { upsertUsers } from "../../store/upsert-catalog.js";
+import { upsertUsers } from "../../store/catalog/upsert-catalog.js";
+import type { Store } from "../../store/db/store.js";
 import { loadSimulation } from "./load-simulation.js";
 
 /**

@@ -2,8 +2,8 @@ import { REPEATS_WEEKS } from "../../../seeds/repeats.js";
 import type { SimulationOptions } from "../../../seeds/simulation.js";
 import { simulateWeekly, SURFACE } from "../../../seeds/weekly.js";
 import { fitSatisfaction } from "../../metrics/satisfaction/fit-satisfaction.js";
-import type { Store } from "../../store/store.js";
-import { saveSurveys } from "../../store/surveys.js";
+import type { Store } from "../../store/db/store.js";
+import { saveSurveys } from "../../store/events/surveys.js";
 import { loadSimulation } from "./load-simulation.js";
 import { seedExperiments } from "./seed-experiments.js";
 

@@ -1,4 +1,4 @@
-import { printable } from "../../store/printable.js";
+import { printable } from "../../runtime/text/printable.js";
 import type { Cell, Table } from "../../table/table.js";
 
 /** Writes a table for reading, page by page. The first page sets the columns' widths. */

@@ -1,6 +1,6 @@
 import type { FormattedExecutionResult } from "graphql";
+import { printable } from "../../runtime/text/printable.js";
 import type { Operation } from "../../server/local-executor.js";
-import { printable } from "../../store/printable.js";
 
 export type QueryResult = FormattedExecutionResult;
 

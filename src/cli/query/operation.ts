@@ -6,8 +6,8 @@ import {
   type DocumentNode,
   type OperationDefinitionNode,
 } from "graphql";
-import { parseExactly } from "../../store/exact-json.js";
-import { badInput } from "../../store/reprise-error.js";
+import { badInput } from "../../runtime/reprise-error.js";
+import { parseExactly } from "../../runtime/text/exact-json.js";
 
 export interface ParsedOperation {
   document: DocumentNode;

@@ -1,5 +1,5 @@
 import { print } from "graphql";
-import { printable } from "../../store/printable.js";
+import { printable } from "../../runtime/text/printable.js";
 import { csvLines } from "../../table/csv-lines.js";
 import type { Cell, Table } from "../../table/table.js";
 import { alignedLines } from "./aligned-lines.js";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { printable } from "../../store/printable.js";
-import { badInput } from "../../store/reprise-error.js";
+import { badInput } from "../../runtime/reprise-error.js";
+import { printable } from "../../runtime/text/printable.js";
 import type { QueryResult, Execute } from "./answer.js";
 
 const BUSY = [429, 503];

@@ -1,5 +1,5 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
-import { WordList } from "../../store/word-list.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
+import { WordList } from "../../runtime/collections/word-list.js";
 
 const WORD_BYTES = Int32Array.BYTES_PER_ELEMENT;
 

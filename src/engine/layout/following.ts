@@ -1,5 +1,5 @@
-import { PairNumbering } from "../../stats/numbering.js";
-import { DAY } from "../../store/calendar.js";
+import { DAY } from "../../runtime/calendar.js";
+import { PairNumbering } from "../../runtime/collections/pair-numbering.js";
 import type { EventColumns } from "../../store/events/event-columns.js";
 import { NO_CONTEXT, NO_TRACK, PLAY } from "../../store/events/event.js";
 

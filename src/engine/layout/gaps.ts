@@ -1,4 +1,4 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 
 /** The finest grid; any other is made by joining its bins. */
 export const BINS_A_DECADE = 20;

@@ -1,6 +1,6 @@
-import { PairNumbering } from "../../stats/numbering.js";
-import { WEEK } from "../../store/calendar.js";
-import type { WordList } from "../../store/word-list.js";
+import { WEEK } from "../../runtime/calendar.js";
+import { PairNumbering } from "../../runtime/collections/pair-numbering.js";
+import type { WordList } from "../../runtime/collections/word-list.js";
 import { gapBin, NO_GAP, playCode } from "./gaps.js";
 import {
   FIRST_PLAY,

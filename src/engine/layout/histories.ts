@@ -1,5 +1,5 @@
-import { countBits, wordsOfBits } from "../../stats/bit-strings.js";
-import { startOfWeek } from "../../store/calendar.js";
+import { startOfWeek } from "../../runtime/calendar.js";
+import { countBits, wordsOfBits } from "../../runtime/collections/bit-strings.js";
 import { Cursor } from "./block.js";
 import { NO_GAP, playCode } from "./gaps.js";
 

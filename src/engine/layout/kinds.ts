@@ -1,6 +1,6 @@
-import { PairNumbering } from "../../stats/numbering.js";
+import { PairNumbering } from "../../runtime/collections/pair-numbering.js";
+import type { WordList } from "../../runtime/collections/word-list.js";
 import type { EventColumns } from "../../store/events/event-columns.js";
-import type { WordList } from "../../store/word-list.js";
 import { FLAG, FLAG_BITS, type Timeline } from "./timeline.js";
 
 /** Numbers the kinds of one user's events, and the lists of keys that those have. */

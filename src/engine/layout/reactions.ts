@@ -1,5 +1,5 @@
-import { startOfWeek } from "../../store/calendar.js";
-import type { WordList } from "../../store/word-list.js";
+import { startOfWeek } from "../../runtime/calendar.js";
+import type { WordList } from "../../runtime/collections/word-list.js";
 import { SignalCounter } from "../signal-counter.js";
 import { Cursor } from "./block.js";
 import type { Timeline } from "./timeline.js";

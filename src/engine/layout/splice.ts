@@ -1,5 +1,5 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
-import type { Slice } from "../../store/changes/write-changes.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
+import type { Slice } from "../../store/events/changes/write-changes.js";
 import type { EventColumns } from "../../store/events/event-columns.js";
 import { Timeline } from "./timeline.js";
 

@@ -1,6 +1,6 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
-import { startOfWeek, weekOf } from "../../store/calendar.js";
-import type { WordList } from "../../store/word-list.js";
+import { startOfWeek, weekOf } from "../../runtime/calendar.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
+import type { WordList } from "../../runtime/collections/word-list.js";
 import { AffectedEvents } from "./affected-events.js";
 import { Following } from "./following.js";
 import { Kinds } from "./kinds.js";

@@ -1,5 +1,5 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
-import { startOfWeek, weekOf } from "../../store/calendar.js";
+import { startOfWeek, weekOf } from "../../runtime/calendar.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 import type { PropertySet } from "../../store/events/event-columns.js";
 import { PLAY } from "../../store/events/event.js";
 import { Cursor, type Block } from "./block.js";

@@ -1,5 +1,5 @@
-import { LOVE, MEASURES, SKIPS } from "../../store/signals.js";
-import type { WordList } from "../../store/word-list.js";
+import type { WordList } from "../../runtime/collections/word-list.js";
+import { LOVE, MEASURES, SKIPS } from "../../store/events/signals.js";
 import { SignalCounter } from "../signal-counter.js";
 import type { Timeline } from "./timeline.js";
 import { HEADER, ROW } from "./week-totals.js";

@@ -1,6 +1,6 @@
+import { RepriseError } from "../../runtime/reprise-error.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readUserRange } from "../../store/events/read-log.js";
-import type { Reader } from "../../store/reader.js";
-import { RepriseError } from "../../store/reprise-error.js";
 import { TIMELINES } from "../projections.js";
 import type { Workshop } from "../workshop.js";
 import type { Page } from "./page.js";

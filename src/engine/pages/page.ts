@@ -1,4 +1,4 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 import type { UserRange } from "../../store/events/read-rows.js";
 import type { Workshop } from "../workshop.js";
 import { Shelf } from "./shelf.js";

@@ -1,7 +1,7 @@
+import { highestKey } from "../../store/catalog/keys.js";
+import type { Reader } from "../../store/db/reader.js";
 import { countRows } from "../../store/events/read-log.js";
 import type { UserRange } from "../../store/events/read-rows.js";
-import { highestKey } from "../../store/keys.js";
-import type { Reader } from "../../store/reader.js";
 import type { Workshop } from "../workshop.js";
 import { outlinePages, Page, type PageOutline } from "./page.js";
 

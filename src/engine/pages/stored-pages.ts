@@ -1,8 +1,8 @@
 import { endianness } from "node:os";
-import { LOCKS } from "../../store/locks.js";
-import { PACKAGE } from "../../store/package-root.js";
-import type { Reader } from "../../store/reader.js";
-import type { Transaction } from "../../store/transaction.js";
+import { PACKAGE } from "../../runtime/package-root.js";
+import { LOCKS } from "../../store/db/locks.js";
+import type { Reader } from "../../store/db/reader.js";
+import type { Transaction } from "../../store/db/transaction.js";
 import { Block } from "../layout/block.js";
 import { mergeBlocks } from "../layout/merge-blocks.js";
 import { TIMELINE_LAYOUT } from "../layout/timeline.js";

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
-import { sharedCopy } from "../../stats/shared-arrays.js";
-import { sumOf } from "../../stats/sum-of.js";
-import type { Reader } from "../../store/reader.js";
+import { sharedCopy } from "../../runtime/collections/shared-arrays.js";
+import { sumOf } from "../../runtime/collections/sum-of.js";
+import type { Reader } from "../../store/db/reader.js";
 import { Block, BlockWriter, DIRECTORY_BYTES_A_USER } from "../layout/block.js";
 import type { Page } from "./page.js";
 import { stampOf } from "./stored-pages.js";

@@ -1,4 +1,4 @@
-import type { Slice } from "../../store/changes/write-changes.js";
+import type { Slice } from "../../store/events/changes/write-changes.js";
 import { EventColumns } from "../../store/events/event-columns.js";
 import { unpackEvents, type PackedEvents } from "../../store/events/unpack-events.js";
 import { Block, BlockWriter } from "../layout/block.js";

@@ -1,4 +1,4 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 import { Block, BlockWriter } from "../layout/block.js";
 import { Timeline } from "../layout/timeline.js";
 import { newWriter, type Projection } from "../projections.js";

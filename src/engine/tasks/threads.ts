@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Piscina } from "piscina";
-import { cancelled } from "../../store/reprise-error.js";
+import { cancelled } from "../../runtime/reprise-error.js";
 import { builtFile } from "../reducer.js";
 import { collectGarbageSoon } from "./collect-garbage.js";
 import { perform, WORKER_URL, type InputOf, type Job, type OutputOf, type TaskName } from "./worker.js";

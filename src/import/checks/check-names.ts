@@ -1,7 +1,7 @@
-import { eventName } from "../../store/event-name.js";
-import { quote } from "../../store/reprise-error.js";
-import { shellWord } from "../../store/shell-word.js";
-import { spellingKey } from "../../store/spelling-key.js";
+import { quote } from "../../runtime/reprise-error.js";
+import { shellWord } from "../../runtime/text/shell-word.js";
+import { spellingKey } from "../../runtime/text/spelling-key.js";
+import { eventName } from "../../store/events/event-name.js";
 import type { NameTally } from "../event-tally.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";

@@ -1,4 +1,4 @@
-import { quote } from "../../store/reprise-error.js";
+import { quote } from "../../runtime/reprise-error.js";
 import type { Row } from "../row.js";
 import { RepeatCounter } from "./repeat-counter.js";
 import type { RowCheck } from "./row-check.js";

@@ -1,4 +1,4 @@
-import { quote } from "../../store/reprise-error.js";
+import { quote } from "../../runtime/reprise-error.js";
 import type { RawTable } from "../containers/table.js";
 import type { Format } from "../format.js";
 import { Layout } from "../layout.js";

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { quote } from "../../store/reprise-error.js";
+import { quote } from "../../runtime/reprise-error.js";
 import type { Format } from "../format.js";
 import { tracks } from "../formats/tracks.js";
 import { users } from "../formats/users.js";

@@ -1,5 +1,5 @@
-import { DAY } from "../../store/calendar.js";
-import { InvalidField } from "../../store/validation.js";
+import { DAY } from "../../runtime/calendar.js";
+import { InvalidField } from "../../runtime/validation.js";
 import type { Format } from "../format.js";
 import { nameReader } from "../formats/name-reader.js";
 import { fieldsOf } from "../layout.js";

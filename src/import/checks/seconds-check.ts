@@ -1,5 +1,5 @@
-import { quote } from "../../store/reprise-error.js";
-import { InvalidField } from "../../store/validation.js";
+import { quote } from "../../runtime/reprise-error.js";
+import { InvalidField } from "../../runtime/validation.js";
 import type { Format } from "../format.js";
 import { durationField } from "../layout.js";
 import type { ImportOptions } from "../options.js";

@@ -1,4 +1,4 @@
-import { quote } from "../../store/reprise-error.js";
+import { quote } from "../../runtime/reprise-error.js";
 import { inMebibytes, LIMITS } from "../limits.js";
 import { Refusal } from "../refusal.js";
 

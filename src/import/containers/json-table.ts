@@ -1,4 +1,4 @@
-import { parseExactly } from "../../store/exact-json.js";
+import { parseExactly } from "../../runtime/text/exact-json.js";
 import { CutCharacter } from "./decode-text.js";
 import { Flattener, isRecord } from "./flattener.js";
 import { JsonSplitter, type JsonText } from "./json-splitter.js";

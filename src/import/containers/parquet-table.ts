@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { deserialize } from "node:v8";
 import { parquetMetadataAsync, type RowGroup } from "hyparquet";
 import { Piscina } from "piscina";
-import { PACKAGE_ROOT } from "../../store/package-root.js";
+import { PACKAGE_ROOT } from "../../runtime/package-root.js";
 import { inMebibytes, LIMITS } from "../limits.js";
 import { Refusal } from "../refusal.js";
 import { peek } from "./peek.js";
@@ -50,7 +50,10 @@ async function* parquetRows(file: OpenFile, onProgress: (share: number) => void)
   }
 }
 
-export async function parquetTable(handle: FileHandle, onProgress: (share: number) => void): Promise<RawTable> {
+export async function parquetTable(
+  handle: FileHandle,
+  onProgress: (share: number) => void,
+): Promise<RawTable> {
   const file = { descriptor: handle.fd, size: (await handle.stat()).size };
   const [head, batches] = await peek(parquetRows(file, onProgress), 1);
   const columns = [...new Set(head.flat().flatMap((row) => row.columns))];

@@ -8,8 +8,8 @@ import {
   parquetSchema,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import { parseExactly } from "../../store/exact-json.js";
-import { inSlices } from "../../store/in-slices.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import { parseExactly } from "../../runtime/text/exact-json.js";
 import { Flattener } from "./flattener.js";
 import { asRaw, holdsRawValues, rawToText } from "./raw-columns.js";
 import type { RawRow } from "./table.js";

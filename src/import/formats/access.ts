@@ -1,4 +1,4 @@
-import { requireKeys } from "../../store/api-keys.js";
+import { requireKeys } from "../../store/access/api-keys.js";
 import type { Format } from "../format.js";
 import { rowsIntake } from "../rows-intake.js";
 

@@ -1,4 +1,4 @@
-import { DAY, dayOf } from "../../store/calendar.js";
+import { DAY, dayOf } from "../../runtime/calendar.js";
 import type { RawRow } from "../containers/table.js";
 import type { Siblings } from "../format.js";
 import { columnKey } from "../layout.js";

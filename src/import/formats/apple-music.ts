@@ -1,4 +1,4 @@
-import { InvalidField, LONGEST_ID, validId, validText, validTime } from "../../store/validation.js";
+import { InvalidField, LONGEST_ID, validId, validText, validTime } from "../../runtime/validation.js";
 import type { Format } from "../format.js";
 import { Refusal } from "../refusal.js";
 import type { Row } from "../row.js";

@@ -1,9 +1,9 @@
+import { quote } from "../../runtime/reprise-error.js";
 import {
   saveAssignments,
   validAssignment,
   type AssignmentRow,
 } from "../../store/experiments/save-assignments.js";
-import { quote } from "../../store/reprise-error.js";
 import type { Format, Intake } from "../format.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";

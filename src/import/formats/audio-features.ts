@@ -1,8 +1,10 @@
-import { type DescribedTrack, describeTracks } from "../../store/describe-tracks.js";
-import { AUDIO_FEATURES, type TrackRow, type WriteReport } from "../../store/rows.js";
-import { tracksByAlias } from "../../store/track-aliases.js";
-import { InvalidField, validId, validTrack } from "../../store/validation.js";
-import type { Writer } from "../../store/writer.js";
+import { InvalidField, validId } from "../../runtime/validation.js";
+import { type DescribedTrack, describeTracks } from "../../store/catalog/describe-tracks.js";
+import { AUDIO_FEATURES, type TrackRow } from "../../store/catalog/rows.js";
+import { tracksByAlias } from "../../store/catalog/track-aliases.js";
+import { validTrack } from "../../store/catalog/valid-rows.js";
+import type { WriteReport } from "../../store/db/write-report.js";
+import type { Writer } from "../../store/db/writer.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";

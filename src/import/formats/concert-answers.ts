@@ -1,7 +1,7 @@
+import { InvalidField } from "../../runtime/validation.js";
 import { CHOICES, choiceAnswer, ratingAnswer, type VisitorAnswer } from "../../store/concerts/answers.js";
 import { recordAnswers } from "../../store/concerts/record-answers.js";
 import { RATING_QUESTIONS } from "../../store/concerts/visitors.js";
-import { InvalidField } from "../../store/validation.js";
 import type { Format, Intake } from "../format.js";
 import { columnKey } from "../layout.js";
 import type { ImportOptions } from "../options.js";
@@ -16,7 +16,11 @@ const STRAYS: Record<string, string> = {
 };
 
 /** A form's rows are often left blank. Rows about what the concert lacks come to light only when they are saved. */
-function answersIntake(options: ImportOptions, questions: string[], read: (row: Row) => VisitorAnswer): Intake {
+function answersIntake(
+  options: ImportOptions,
+  questions: string[],
+  read: (row: Row) => VisitorAnswer,
+): Intake {
   let leftOut: Record<string, number> = {};
   const onStray = ({ field, value, expected }: InvalidField): void => {
     const { message } = new InvalidField(field.replace("Id", "_id"), value, expected);

@@ -1,5 +1,5 @@
 import { concertName } from "../../store/concerts/concert.js";
-import type { Writer } from "../../store/writer.js";
+import type { Writer } from "../../store/db/writer.js";
 import type { Intake, Saved } from "../format.js";
 import type { Row } from "../row.js";
 

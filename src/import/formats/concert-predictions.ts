@@ -1,5 +1,5 @@
+import { validText } from "../../runtime/validation.js";
 import { restorePredictions, type PredictionRow } from "../../store/concerts/restore-predictions.js";
-import { validText } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { concertIntake } from "./concert-intake.js";

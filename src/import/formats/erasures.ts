@@ -1,6 +1,6 @@
+import { InvalidField } from "../../runtime/validation.js";
 import { restoreErasures } from "../../store/erasure/restore-erasures.js";
 import { ERASURE_BYTES, type ErasureRow } from "../../store/erasure/save-erasures.js";
-import { InvalidField } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";

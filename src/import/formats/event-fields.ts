@@ -1,6 +1,7 @@
-import { parseExactly } from "../../store/exact-json.js";
-import type { EventRow, Properties } from "../../store/rows.js";
-import { InvalidField, MOST_PROPERTIES } from "../../store/validation.js";
+import { parseExactly } from "../../runtime/text/exact-json.js";
+import { InvalidField } from "../../runtime/validation.js";
+import type { EventRow, Properties } from "../../store/events/event-row.js";
+import { MOST_PROPERTIES } from "../../store/events/valid-event.js";
 import { Flattener } from "../containers/flattener.js";
 import type { Row } from "../row.js";
 

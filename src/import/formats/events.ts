@@ -1,7 +1,7 @@
-import { isKnownName } from "../../store/event-name.js";
 import { EventBatch } from "../../store/events/event-batch.js";
-import { type EventRow, KNOWN_NAMES } from "../../store/rows.js";
-import { validEvent } from "../../store/validation.js";
+import { KNOWN_NAMES, isKnownName } from "../../store/events/event-name.js";
+import type { EventRow } from "../../store/events/event-row.js";
+import { validEvent } from "../../store/events/valid-event.js";
 import { batchIntake } from "../batch-intake.js";
 import { EventTally } from "../event-tally.js";
 import type { Format, Intake } from "../format.js";

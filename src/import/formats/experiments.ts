@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { validDefinition } from "../../metrics/experiments/valid-definition.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import { InvalidField, LONGEST_LABEL, validId, validTime } from "../../runtime/validation.js";
 import { DEFINITION_PARTS } from "../../store/experiments/compare-definitions.js";
 import type { DefinitionVersion } from "../../store/experiments/definition-history.js";
 import type { Definition } from "../../store/experiments/definition.js";
 import { restoreHistory } from "../../store/experiments/restore-history.js";
-import { RepriseError } from "../../store/reprise-error.js";
-import { InvalidField, LONGEST_LABEL, validId, validTime } from "../../store/validation.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";

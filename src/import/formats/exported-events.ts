@@ -1,9 +1,10 @@
+import { InvalidField, LONGEST_LABEL, validId } from "../../runtime/validation.js";
 import { stageBatch } from "../../store/events/add-batch.js";
 import { RESTORE } from "../../store/events/edits.js";
 import { EventBatch } from "../../store/events/event-batch.js";
-import type { EventRow } from "../../store/rows.js";
-import type { Origin } from "../../store/sources/source.js";
-import { InvalidField, LONGEST_LABEL, validEvent, validId } from "../../store/validation.js";
+import type { EventRow } from "../../store/events/event-row.js";
+import type { Origin } from "../../store/events/sources/source.js";
+import { validEvent } from "../../store/events/valid-event.js";
 import { inTwoSteps, reportAddition } from "../batch-intake.js";
 import { Flattener } from "../containers/flattener.js";
 import type { Format } from "../format.js";

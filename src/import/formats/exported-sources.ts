@@ -1,8 +1,8 @@
 import { EventBatch } from "../../store/events/event-batch.js";
-import { addSpans } from "../../store/overlap/spans.js";
-import { UNTRACED } from "../../store/sources/source.js";
-import { restoreUntracedAccountPlays } from "../../store/sources/untraced-account-plays.js";
-import { validEvent } from "../../store/validation.js";
+import { addSpans } from "../../store/events/overlap/spans.js";
+import { UNTRACED } from "../../store/events/sources/source.js";
+import { restoreUntracedAccountPlays } from "../../store/events/sources/untraced-account-plays.js";
+import { validEvent } from "../../store/events/valid-event.js";
 import { reportAddition } from "../batch-intake.js";
 import type { Format } from "../format.js";
 import { rowsIntake } from "../rows-intake.js";

@@ -1,5 +1,5 @@
-import { AUDIO_FEATURES, type AudioFeature } from "../../store/rows.js";
-import { InvalidField } from "../../store/validation.js";
+import { InvalidField } from "../../runtime/validation.js";
+import { AUDIO_FEATURES, type AudioFeature } from "../../store/catalog/rows.js";
 import type { Row } from "../row.js";
 
 function readable(row: Row, feature: AudioFeature): number[] {

@@ -1,6 +1,6 @@
-import { DAY } from "../../store/calendar.js";
-import { joinPeriods, type Period } from "../../store/overlap/coverage.js";
-import type { Span } from "../../store/overlap/spans.js";
+import { DAY } from "../../runtime/calendar.js";
+import { joinPeriods, type Period } from "../../store/events/overlap/coverage.js";
+import type { Span } from "../../store/events/overlap/spans.js";
 
 /** A longer silence within one file is taken for a year or more that was left out when files were joined. */
 const LONGEST_SILENCE = 350 * DAY;

@@ -1,4 +1,4 @@
-import { advanceEnd } from "../../store/declare-end.js";
+import { advanceEnd } from "../../store/events/declare-end.js";
 import type { Format } from "../format.js";
 import { rowsIntake } from "../rows-intake.js";
 

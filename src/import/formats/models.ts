@@ -1,7 +1,7 @@
 import { MODEL_SCHEMAS, modelFault } from "../../metrics/model-schemas/model-fault.js";
-import { RepriseError } from "../../store/reprise-error.js";
-import { type SavedModel, restoreModels } from "../../store/restore-models.js";
-import { InvalidField, LONGEST_LABEL, validText } from "../../store/validation.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import { InvalidField, LONGEST_LABEL, validText } from "../../runtime/validation.js";
+import { type SavedModel, restoreModels } from "../../store/models/restore-models.js";
 import { isRecord } from "../containers/flattener.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";

@@ -1,5 +1,5 @@
-import { eventName } from "../../store/event-name.js";
-import { spellingKey } from "../../store/spelling-key.js";
+import { spellingKey } from "../../runtime/text/spelling-key.js";
+import { eventName } from "../../store/events/event-name.js";
 import type { ImportOptions } from "../options.js";
 import type { Row } from "../row.js";
 

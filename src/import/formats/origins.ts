@@ -1,5 +1,5 @@
-import { type Origin, SOURCE_KINDS, UNTRACED } from "../../store/sources/source.js";
-import { InvalidField } from "../../store/validation.js";
+import { InvalidField } from "../../runtime/validation.js";
+import { type Origin, SOURCE_KINDS, UNTRACED } from "../../store/events/sources/source.js";
 
 const SOURCE = new RegExp(`^(\\w+):([\\da-f]{32}|${UNTRACED})$`);
 

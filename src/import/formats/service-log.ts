@@ -1,10 +1,10 @@
-import { DAY } from "../../store/calendar.js";
+import { DAY } from "../../runtime/calendar.js";
+import type { Writer } from "../../store/db/writer.js";
 import { Erasures } from "../../store/erasure/erasures.js";
 import { EventBatch } from "../../store/events/event-batch.js";
-import type { EventRow } from "../../store/rows.js";
-import type { SourceFile } from "../../store/sources/add-source.js";
-import { validEvent } from "../../store/validation.js";
-import type { Writer } from "../../store/writer.js";
+import type { EventRow } from "../../store/events/event-row.js";
+import type { SourceFile } from "../../store/events/sources/add-source.js";
+import { validEvent } from "../../store/events/valid-event.js";
 import { type BatchIntake, batchIntake } from "../batch-intake.js";
 import type { Format, Intake } from "../format.js";
 import type { ImportOptions } from "../options.js";

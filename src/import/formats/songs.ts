@@ -1,7 +1,7 @@
-import { describeTracks } from "../../store/describe-tracks.js";
-import type { WriteReport } from "../../store/rows.js";
-import type { Writer } from "../../store/writer.js";
-import { LONGEST_ID, validId, validText } from "../../store/validation.js";
+import { LONGEST_ID, validId, validText } from "../../runtime/validation.js";
+import { describeTracks } from "../../store/catalog/describe-tracks.js";
+import type { WriteReport } from "../../store/db/write-report.js";
+import type { Writer } from "../../store/db/writer.js";
 import type { Row } from "../row.js";
 import { spotifyUri } from "./spotify-uri.js";
 

@@ -1,4 +1,4 @@
-import { type ListedTrack, addListedTracks } from "../../store/listed-tracks.js";
+import { type ListedTrack, addListedTracks } from "../../store/catalog/listed-tracks.js";
 import type { Format } from "../format.js";
 import { ownerOf } from "./service-log.js";
 import { NO_SONG, readSong, type Song, Songs } from "./songs.js";

@@ -1,4 +1,4 @@
-import { saveSurveys, validSurvey, type SurveyRow } from "../../store/surveys.js";
+import { saveSurveys, validSurvey, type SurveyRow } from "../../store/events/surveys.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";

@@ -1,7 +1,7 @@
-import { addAliases, type TrackAlias } from "../../store/track-aliases.js";
-import type { WriteReport } from "../../store/rows.js";
-import { markDescribed } from "../../store/upsert-catalog.js";
-import type { Writer } from "../../store/writer.js";
+import { addAliases, type TrackAlias } from "../../store/catalog/track-aliases.js";
+import { markDescribed } from "../../store/catalog/upsert-catalog.js";
+import type { WriteReport } from "../../store/db/write-report.js";
+import type { Writer } from "../../store/db/writer.js";
 import type { Format } from "../format.js";
 import { rowsIntake } from "../rows-intake.js";
 

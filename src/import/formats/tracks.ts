@@ -1,8 +1,9 @@
-import { upsertTracks } from "../../store/upsert-catalog.js";
-import { AUDIO_FEATURES, type TrackRow, type WriteReport } from "../../store/rows.js";
-import { addAliases } from "../../store/track-aliases.js";
-import { validTrack } from "../../store/validation.js";
-import type { Writer } from "../../store/writer.js";
+import { AUDIO_FEATURES, type TrackRow } from "../../store/catalog/rows.js";
+import { addAliases } from "../../store/catalog/track-aliases.js";
+import { upsertTracks } from "../../store/catalog/upsert-catalog.js";
+import { validTrack } from "../../store/catalog/valid-rows.js";
+import type { WriteReport } from "../../store/db/write-report.js";
+import type { Writer } from "../../store/db/writer.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { slicedIntake } from "../sliced-intake.js";

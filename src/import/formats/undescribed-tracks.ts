@@ -1,8 +1,9 @@
-import { type DescribedTrack, describeTracks } from "../../store/describe-tracks.js";
-import { findKeys, UNKNOWN } from "../../store/keys.js";
-import { type ListedTrack, addListedTracks } from "../../store/listed-tracks.js";
-import { validId, validTrack } from "../../store/validation.js";
-import type { Writer } from "../../store/writer.js";
+import { validId } from "../../runtime/validation.js";
+import { type DescribedTrack, describeTracks } from "../../store/catalog/describe-tracks.js";
+import { findKeys, UNKNOWN } from "../../store/catalog/keys.js";
+import { type ListedTrack, addListedTracks } from "../../store/catalog/listed-tracks.js";
+import { validTrack } from "../../store/catalog/valid-rows.js";
+import type { Writer } from "../../store/db/writer.js";
 import type { Format, Saved } from "../format.js";
 import type { Row } from "../row.js";
 import { rowsIntake } from "../rows-intake.js";

@@ -1,6 +1,7 @@
-import { upsertUsers } from "../../store/upsert-catalog.js";
-import type { UserRow } from "../../store/rows.js";
-import { InvalidField, validUser } from "../../store/validation.js";
+import { InvalidField } from "../../runtime/validation.js";
+import type { UserRow } from "../../store/catalog/rows.js";
+import { upsertUsers } from "../../store/catalog/upsert-catalog.js";
+import { validUser } from "../../store/catalog/valid-rows.js";
 import type { Format } from "../format.js";
 import type { Row } from "../row.js";
 import { slicedIntake } from "../sliced-intake.js";

@@ -1,4 +1,4 @@
-import { KNOWN_NAMES } from "../../store/rows.js";
+import { KNOWN_NAMES } from "../../store/events/event-name.js";
 import { positionOf } from "../containers/numbered-columns.js";
 import { USER_COLUMN } from "../formats/one-account.js";
 import { columnKey } from "../layout.js";

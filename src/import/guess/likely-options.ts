@@ -1,4 +1,4 @@
-import { shellWord } from "../../store/shell-word.js";
+import { shellWord } from "../../runtime/text/shell-word.js";
 import { positionOf } from "../containers/numbered-columns.js";
 import { columnKey, mappedName } from "../layout.js";
 import type { ImportOptions } from "../options.js";

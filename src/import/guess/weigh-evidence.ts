@@ -1,4 +1,4 @@
-import { quote } from "../../store/reprise-error.js";
+import { quote } from "../../runtime/reprise-error.js";
 import type { Format } from "../format.js";
 import { assignments } from "../formats/assignments.js";
 import { events, tracklessEvents } from "../formats/events.js";

@@ -1,4 +1,4 @@
-import { DAY } from "../../store/calendar.js";
+import { DAY } from "../../runtime/calendar.js";
 
 const MONTH_DAYS = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 

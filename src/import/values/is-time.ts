@@ -1,4 +1,4 @@
-import { InvalidField } from "../../store/validation.js";
+import { InvalidField } from "../../runtime/validation.js";
 import { parseTime } from "./parse-time.js";
 import { AmbiguousField } from "./spelling.js";
 

@@ -1,4 +1,4 @@
-import { InvalidField } from "../../store/validation.js";
+import { InvalidField } from "../../runtime/validation.js";
 
 const TRUE = /^(?:true|t|yes|y|1(?:[.,]0+)?|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i;
 const FALSE = /^(?:false|f|no|n|0(?:[.,]0+)?|falsch|faux|falso|onwaar)$/i;

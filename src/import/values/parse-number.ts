@@ -1,4 +1,4 @@
-import { InvalidField } from "../../store/validation.js";
+import { InvalidField } from "../../runtime/validation.js";
 import { AmbiguousField, type Spelling } from "./spelling.js";
 
 const DIGITS = /^\d{1,15}$/;

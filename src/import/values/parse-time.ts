@@ -1,4 +1,4 @@
-import { InvalidField } from "../../store/validation.js";
+import { InvalidField } from "../../runtime/validation.js";
 import { dayStart } from "./day-start.js";
 import { parseDay } from "./parse-day.js";
 import { AmbiguousField, type Spelling } from "./spelling.js";

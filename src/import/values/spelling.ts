@@ -1,4 +1,4 @@
-import { InvalidField } from "../../store/validation.js";
+import { InvalidField } from "../../runtime/validation.js";
 
 export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
 export const DECIMAL_MARKS = ["point", "comma"] as const;

@@ -1,5 +1,5 @@
 import { IANAZone } from "luxon";
-import { DAY } from "../../store/calendar.js";
+import { DAY } from "../../runtime/calendar.js";
 
 const MINUTE_MS = 60_000;
 

@@ -1,7 +1,7 @@
-import type { User } from "../../store/entities/user.js";
-import type { Reader } from "../../store/reader.js";
-import { readHistories } from "../../store/users/history-table.js";
-import { type Description, periodsOf } from "../../store/users/user-history.js";
+import type { User } from "../../store/catalog/user.js";
+import { readHistories } from "../../store/catalog/users/history-table.js";
+import { type Description, periodsOf } from "../../store/catalog/users/user-history.js";
+import type { Reader } from "../../store/db/reader.js";
 
 /** Null stands for an open end. */
 export interface AttributePeriod extends Description {

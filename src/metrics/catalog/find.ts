@@ -1,8 +1,8 @@
 import { Any, type EntityTarget, type FindOptionsWhere } from "typeorm";
-import type { Track } from "../../store/entities/track.js";
-import type { User } from "../../store/entities/user.js";
-import type { Reader } from "../../store/reader.js";
-import { RepriseError } from "../../store/reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import type { Track } from "../../store/catalog/track.js";
+import type { User } from "../../store/catalog/user.js";
+import type { Reader } from "../../store/db/reader.js";
 
 /** The user or track with each id or key, or null. */
 export async function findEach<Entity extends User | Track, Field extends "id" | "key">(

@@ -1,6 +1,4 @@
 import type { EntityTarget } from "typeorm";
-import { Track } from "../../store/entities/track.js";
-import { User } from "../../store/entities/user.js";
 import {
   trackConditions,
   userConditions,
@@ -8,8 +6,10 @@ import {
   type Maybe,
   type TrackFilter,
   type UserFilter,
-} from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
+} from "../../store/catalog/filters.js";
+import { Track } from "../../store/catalog/track.js";
+import { User } from "../../store/catalog/user.js";
+import type { Reader } from "../../store/db/reader.js";
 import { findByKeys } from "./find.js";
 import { connectionOf, openPage, type Connection, type PageRequest } from "./paging.js";
 

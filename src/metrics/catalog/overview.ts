@@ -1,7 +1,7 @@
 import { readTotals } from "../../engine/read-totals.js";
-import { DAY, isoDay } from "../../store/calendar.js";
-import { attributeNames } from "../../store/known-names.js";
-import type { Reader } from "../../store/reader.js";
+import { DAY, isoDay } from "../../runtime/calendar.js";
+import { attributeNames } from "../../store/catalog/known-names.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { listProperties, type EventProperty } from "./properties.js";
 import { namesInUse, readEnds } from "./usage.js";

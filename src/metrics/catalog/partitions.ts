@@ -1,9 +1,9 @@
-import { sharedIntegers } from "../../stats/shared-arrays.js";
-import { requireAttribute } from "../../store/known-names.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput } from "../../store/reprise-error.js";
-import { unpackWords } from "../../store/unpack-words.js";
-import { readFieldChanges, type TimeOf, type UserField } from "../../store/users/field-changes.js";
+import { sharedIntegers } from "../../runtime/collections/shared-arrays.js";
+import { badInput } from "../../runtime/reprise-error.js";
+import { requireAttribute } from "../../store/catalog/known-names.js";
+import { readFieldChanges, type TimeOf, type UserField } from "../../store/catalog/users/field-changes.js";
+import { unpackWords } from "../../store/db/binary/unpack-words.js";
+import type { Reader } from "../../store/db/reader.js";
 
 export interface Group {
   label: string;

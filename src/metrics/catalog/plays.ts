@@ -1,10 +1,10 @@
 import { reduce } from "../../engine/reduce.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
+import { badInput, quote, RepriseError } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import { findKeys } from "../../store/catalog/keys.js";
+import type { Reader } from "../../store/db/reader.js";
 import { NOT_GIVEN } from "../../store/events/event.js";
-import type { Maybe } from "../../store/filters.js";
-import { KeySet } from "../../store/key-set.js";
-import { findKeys } from "../../store/keys.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, quote, RepriseError } from "../../store/reprise-error.js";
 import { LIST_PLAYS, type ListedPlay } from "./list-plays.js";
 import { encodeCursor, LARGEST_PAGE, openPage } from "./paging.js";
 

@@ -1,4 +1,4 @@
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
 
 /** A property such as a session has too many values to list. */
 export const MOST_VALUES_LISTED = 100;

@@ -1,6 +1,6 @@
 import { reduce, reduceAndTake } from "../../engine/reduce.js";
-import { KeySet } from "../../store/key-set.js";
-import type { Reader } from "../../store/reader.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
+import type { Reader } from "../../store/db/reader.js";
 import { COUNT_USAGE, FIND_ENDS, type Facet } from "./count-usage.js";
 
 const BYTES_A_KEY = 100;

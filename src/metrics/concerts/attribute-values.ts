@@ -1,5 +1,5 @@
-import { requireAttribute } from "../../store/known-names.js";
-import type { Reader } from "../../store/reader.js";
+import { requireAttribute } from "../../store/catalog/known-names.js";
+import type { Reader } from "../../store/db/reader.js";
 
 /** By key, the value of an attribute for those of the users who have it. `age` is their age, and `argument` is for errors. */
 export async function attributeValues(

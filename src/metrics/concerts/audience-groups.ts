@@ -1,5 +1,5 @@
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { genreShares, type GenreShare } from "../taste/genre-shares.js";
 import type { RankedTrack } from "../taste/ranking.js";
 import { divideAudience, type AudienceSplit } from "./divide-audience.js";

@@ -1,9 +1,9 @@
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import { offloaded } from "../../runtime/in-worker.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import { userConditions, type UserFilter } from "../../store/catalog/filters.js";
 import { MOST_VISITORS } from "../../store/concerts/concert.js";
-import { userConditions, type UserFilter } from "../../store/filters.js";
-import { inSlices } from "../../store/in-slices.js";
-import type { Reader } from "../../store/reader.js";
-import { RepriseError } from "../../store/reprise-error.js";
-import { offloaded } from "../offloaded.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { Candidates } from "../taste/candidates.js";
 import { profilesOf, type Profile } from "../taste/profiles.js";
 import { rankForEach } from "../taste/score-candidates.js";
@@ -63,7 +63,11 @@ export async function readAudience(
   return { members, listeners: (await Promise.all(tasks)).flat() };
 }
 
-async function readMembers(reader: Reader, filter: UserFilter, candidates: number): Promise<AudienceMember[]> {
+async function readMembers(
+  reader: Reader,
+  filter: UserFilter,
+  candidates: number,
+): Promise<AudienceMember[]> {
   const most = Math.min(MOST_VISITORS, Math.floor(MOST_RANKS / candidates));
   const { sql, parameters } = await userConditions(reader, filter);
   const members = await reader.rows<AudienceMember>(

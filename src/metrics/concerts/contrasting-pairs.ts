@@ -1,10 +1,10 @@
-import type { Track } from "../../store/entities/track.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, RepriseError, within } from "../../store/reprise-error.js";
+import { offloaded } from "../../runtime/in-worker.js";
+import { badInput, RepriseError, within } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import { AUDIO_FEATURES } from "../../store/catalog/rows.js";
+import type { Track } from "../../store/catalog/track.js";
 import { MOST_SONGS } from "../../store/concerts/concert.js";
-import { AUDIO_FEATURES } from "../../store/rows.js";
-import { offloaded } from "../offloaded.js";
+import type { Reader } from "../../store/db/reader.js";
 import { audienceGroups } from "./audience-groups.js";
 import { choosePairs } from "./choose-pairs.js";
 import type { AudienceSplit } from "./divide-audience.js";

@@ -1,5 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { meanRanks } from "../../stats/mean-ranks.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import { badInput, quote, RepriseError, within } from "../../runtime/reprise-error.js";
+import { meanRanks } from "../../stats/inference/mean-ranks.js";
+import type { Maybe, UserFilter } from "../../store/catalog/filters.js";
+import { findKeys, UNKNOWN } from "../../store/catalog/keys.js";
 import {
   concertName,
   findConcert,
@@ -9,12 +13,8 @@ import {
 } from "../../store/concerts/concert.js";
 import { checkPlan, insertConcert, newVisitor } from "../../store/concerts/insert-concert.js";
 import { saveVisitors, type Prediction } from "../../store/concerts/visitors.js";
-import type { Maybe, UserFilter } from "../../store/filters.js";
-import { inSlices } from "../../store/in-slices.js";
-import { findKeys, UNKNOWN } from "../../store/keys.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, quote, RepriseError, within } from "../../store/reprise-error.js";
-import type { Store } from "../../store/store.js";
+import type { Reader } from "../../store/db/reader.js";
+import type { Store } from "../../store/db/store.js";
 import { readCandidates } from "../taste/candidates.js";
 import { readAudience } from "./audience.js";
 import { divideAudience, type AudienceSplit } from "./divide-audience.js";

@@ -1,6 +1,6 @@
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, within } from "../../store/reprise-error.js";
+import { badInput, within } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { genreShares } from "../taste/genre-shares.js";
 import { attributeValues } from "./attribute-values.js";

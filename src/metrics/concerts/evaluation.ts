@@ -1,7 +1,7 @@
+import { offloaded } from "../../runtime/in-worker.js";
 import type { Concert } from "../../store/concerts/concert.js";
 import type { Question, Visitor } from "../../store/concerts/visitors.js";
-import type { Reader } from "../../store/reader.js";
-import { offloaded } from "../offloaded.js";
+import type { Reader } from "../../store/db/reader.js";
 import { meansByPredictor, type MeanAnswer } from "./means-by-predictor.js";
 import { readModerator, type EvaluationQuestion } from "./moderator.js";
 import { pairPredictions, type PairPredictions } from "./pair-predictions.js";

@@ -1,5 +1,5 @@
-import { kMeans } from "../../stats/k-means.js";
-import { offloaded } from "../offloaded.js";
+import { offloaded } from "../../runtime/in-worker.js";
+import { kMeans } from "../../stats/clustering/k-means.js";
 import { genreShares } from "../taste/genre-shares.js";
 import type { Listener } from "./audience.js";
 
@@ -34,7 +34,12 @@ export async function genreClusters(
 
   const k = distinct.size;
   const problem = { points, dimensions, weights: new Float64Array(listeners.length).fill(1), k, seed };
-  const { labels } = await offloaded(points.length * k > FEW_DISTANCES, "stats/k-means.js", kMeans, problem);
+  const { labels } = await offloaded(
+    points.length * k > FEW_DISTANCES,
+    "stats/clustering/k-means.js",
+    kMeans,
+    problem,
+  );
   return Array.from({ length: k }, (_, label) =>
     listeners.filter((_, index) => labels[index] === label),
   ).filter((cluster) => cluster.length > 0);

@@ -1,4 +1,4 @@
-import type { Track } from "../../store/entities/track.js";
+import type { Track } from "../../store/catalog/track.js";
 import { ranking, type RankedTrack } from "../taste/ranking.js";
 import type { Listener } from "./audience.js";
 

@@ -1,4 +1,4 @@
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
 
 export interface Headcount {
   visitors: number;

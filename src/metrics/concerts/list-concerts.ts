@@ -1,5 +1,5 @@
 import { readConcerts, type Concert } from "../../store/concerts/concert.js";
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
 import { connectionOf, openPage, type Connection, type PageRequest } from "../catalog/paging.js";
 
 export async function listConcerts(reader: Reader, page: PageRequest): Promise<Connection<Concert>> {

@@ -1,7 +1,7 @@
+import { badInput, RepriseError } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
 import type { Visitor } from "../../store/concerts/visitors.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, RepriseError } from "../../store/reprise-error.js";
+import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { attributeValues } from "./attribute-values.js";
 import { MOST_GROUPS } from "./divide-audience.js";

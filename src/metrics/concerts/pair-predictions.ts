@@ -1,4 +1,4 @@
-import { classification, type Classification } from "../../stats/classification.js";
+import { classification, type Classification } from "../../stats/inference/classification.js";
 import { SCALES } from "../../store/concerts/visitors.js";
 import type { Responses } from "./responses.js";
 

@@ -1,7 +1,7 @@
-import type { Track } from "../../store/entities/track.js";
-import type { Maybe, UserFilter } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, within } from "../../store/reprise-error.js";
+import { badInput, within } from "../../runtime/reprise-error.js";
+import type { Maybe, UserFilter } from "../../store/catalog/filters.js";
+import type { Track } from "../../store/catalog/track.js";
+import type { Reader } from "../../store/db/reader.js";
 import { MOST_CANDIDATES, readCandidates, type Candidates } from "../taste/candidates.js";
 import type { RankedTrack } from "../taste/ranking.js";
 import { readAudience, type Listener } from "./audience.js";

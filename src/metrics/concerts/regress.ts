@@ -1,4 +1,4 @@
-import { randomIntercept, type FixedEffect, type NoFit } from "../../stats/random-intercept.js";
+import { randomIntercept, type FixedEffect, type NoFit } from "../../stats/regression/random-intercept.js";
 import { code, type Moderator } from "./moderator.js";
 import type { Responses } from "./responses.js";
 

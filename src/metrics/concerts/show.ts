@@ -1,6 +1,6 @@
+import { Track } from "../../store/catalog/track.js";
 import { pairsOf, type Concert } from "../../store/concerts/concert.js";
-import { Track } from "../../store/entities/track.js";
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
 import { findEach } from "../catalog/find.js";
 
 export interface SongPair {

@@ -1,6 +1,6 @@
+import { groupBy } from "../../runtime/collections/group-by.js";
+import type { Track } from "../../store/catalog/track.js";
 import { SCALES, UNANSWERED, type Question, type Visitor } from "../../store/concerts/visitors.js";
-import type { Track } from "../../store/entities/track.js";
-import { groupBy } from "../../store/group-by.js";
 import { compareText } from "../catalog/compare-text.js";
 import type { SongPair, Show } from "./show.js";
 

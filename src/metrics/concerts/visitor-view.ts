@@ -1,8 +1,8 @@
+import { findKeys } from "../../store/catalog/keys.js";
+import type { Track } from "../../store/catalog/track.js";
 import { CHOICES, type Choice } from "../../store/concerts/answers.js";
 import { readVisitors } from "../../store/concerts/visitors.js";
-import type { Track } from "../../store/entities/track.js";
-import { findKeys } from "../../store/keys.js";
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { SongPair, Show } from "./show.js";
 
 export interface VisitorView {

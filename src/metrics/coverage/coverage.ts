@@ -1,7 +1,7 @@
 import { activeDays } from "../../engine/log-totals.js";
 import { readTotals } from "../../engine/read-totals.js";
-import { DAY, dayOf, startOfWeek, weekOf } from "../../store/calendar.js";
-import type { Reader } from "../../store/reader.js";
+import { DAY, dayOf, startOfWeek, weekOf } from "../../runtime/calendar.js";
+import type { Reader } from "../../store/db/reader.js";
 import { coveredDays, type DaySpan } from "./covered-days.js";
 import { WeekSet } from "./week-set.js";
 

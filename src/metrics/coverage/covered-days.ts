@@ -1,6 +1,6 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
-import { DAY, dayOf } from "../../store/calendar.js";
 import type { ActiveDay } from "../../engine/log-totals.js";
+import { DAY, dayOf } from "../../runtime/calendar.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 import { BUSY, UsualActivity, type Activity } from "./usual-activity.js";
 
 /** Day numbers, both included. */

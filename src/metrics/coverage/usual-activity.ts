@@ -1,6 +1,6 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
-import { quantile } from "../../stats/quantile.js";
 import type { ActiveDay } from "../../engine/log-totals.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
+import { quantile } from "../../stats/inference/quantile.js";
 
 export type Activity = Omit<ActiveDay, "day">;
 

@@ -1,10 +1,10 @@
-import type { Interval } from "../../stats/interval.js";
-import { wilson } from "../../stats/wilson.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { RepriseError, within } from "../../store/reprise-error.js";
-import { unpackWords } from "../../store/unpack-words.js";
-import { inWorker } from "../in-worker.js";
+import { inWorker } from "../../runtime/in-worker.js";
+import { RepriseError, within } from "../../runtime/reprise-error.js";
+import type { Interval } from "../../stats/inference/interval.js";
+import { wilson } from "../../stats/inference/wilson.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import { unpackWords } from "../../store/db/binary/unpack-words.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { MetricInput } from "../trend/metric.js";
 import { DEFAULT_METRICS, parseMetrics } from "./objectives.js";
 import { rehearse, type RehearsalOptions } from "./rehearsal.js";

@@ -1,18 +1,18 @@
-import type { Maybe, UserFilter } from "../../store/filters.js";
-import type { KeySet } from "../../store/key-set.js";
-import type { Reader } from "../../store/reader.js";
-import { within } from "../../store/reprise-error.js";
-import type { TimeOf } from "../../store/users/field-changes.js";
-import { selectUsersAsOf } from "../../store/users/select-users-at.js";
+import type { KeySet } from "../../runtime/collections/key-set.js";
+import { within } from "../../runtime/reprise-error.js";
+import type { Maybe, UserFilter } from "../../store/catalog/filters.js";
+import type { TimeOf } from "../../store/catalog/users/field-changes.js";
+import { selectUsersAsOf } from "../../store/catalog/users/select-users-at.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { Metric } from "../trend/metric.js";
 import { definedSurface, findSurface } from "../weeks/surface.js";
 import { assess, type Assessment } from "./assess.js";
 import { assignmentTimes } from "./assignment-times.js";
-import { ObservedUsers } from "./cohort.js";
 import { designOf, type Design } from "./design.js";
 import type { Observations } from "./estimate.js";
-import { observe, type Measurement } from "./observe.js";
 import { primaryOf } from "./objectives.js";
+import { observe, type Measurement } from "./observe.js";
+import { ObservedUsers } from "./observed-users.js";
 import type { Trial } from "./trial.js";
 import type { Enrolment } from "./validity.js";
 

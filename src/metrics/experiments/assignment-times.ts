@@ -1,5 +1,5 @@
-import { firstAtLeast } from "../../stats/first-at-least.js";
-import type { TimeOf } from "../../store/users/field-changes.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
+import type { TimeOf } from "../../store/catalog/users/field-changes.js";
 import type { Trial } from "./trial.js";
 
 /**

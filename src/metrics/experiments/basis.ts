@@ -1,12 +1,12 @@
-import { dayOf } from "../../store/calendar.js";
+import { dayOf } from "../../runtime/calendar.js";
+import type { Reader } from "../../store/db/reader.js";
 import { pinnedVersion } from "../../store/experiments/definition.js";
-import type { Reader } from "../../store/reader.js";
 import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
 import type { Metric } from "../trend/metric.js";
 import type { Analysis } from "./analysis.js";
-import type { ObservedUsers } from "./cohort.js";
 import { withObjectives } from "./objectives.js";
+import type { ObservedUsers } from "./observed-users.js";
 
 /** What a readout rests on. The functions run only when asked for: reading the clock makes an answer uncacheable. */
 export interface Basis {

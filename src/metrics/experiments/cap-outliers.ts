@@ -1,4 +1,4 @@
-import { quantile } from "../../stats/quantile.js";
+import { quantile } from "../../stats/inference/quantile.js";
 import type { Observations } from "./estimate.js";
 
 /** Lowers the values above a percentile of all variants' values to it. A ratio has no value per user, and stays. */

@@ -3,8 +3,8 @@ import { Timeline } from "../../engine/layout/timeline.js";
 import { reactions, TIMELINES, type ProjectionOf } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
 import { SignalCounter } from "../../engine/signal-counter.js";
-import { LISTENS, SIGNALS, SKIPS } from "../../store/signals.js";
-import { measureEach, narrowObserved, type ObservedPart } from "./cohort-part.js";
+import { LISTENS, SIGNALS, SKIPS } from "../../store/events/signals.js";
+import { measureEach, narrowObserved, type ObservedPart } from "./observed-part.js";
 
 /** A span of time after each user's assignment, in milliseconds. It stops at the cohort's end. */
 export interface Window {

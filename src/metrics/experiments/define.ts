@@ -1,4 +1,9 @@
-import type { Experiment } from "../../store/entities/experiment.js";
+import { badInput, quote } from "../../runtime/reprise-error.js";
+import { LONGEST_LABEL, validId } from "../../runtime/validation.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
+import type { Store } from "../../store/db/store.js";
+import type { Writer } from "../../store/db/writer.js";
 import {
   changedParts,
   isSameDefinition,
@@ -7,14 +12,9 @@ import {
 import { appendVersion, lockHistory } from "../../store/experiments/definition-history.js";
 import type { Definition } from "../../store/experiments/definition.js";
 import { readEntrants } from "../../store/experiments/entrants.js";
+import type { Experiment } from "../../store/experiments/experiment.js";
 import { findExperiment, listOf, requireExperiment } from "../../store/experiments/find-experiment.js";
 import { hasData } from "../../store/experiments/has-data.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, quote } from "../../store/reprise-error.js";
-import type { Store } from "../../store/store.js";
-import { LONGEST_LABEL, validId } from "../../store/validation.js";
-import type { Writer } from "../../store/writer.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
 import { applyInput, type ExperimentInput } from "./definition-input.js";
 import { controlOf } from "./trial.js";

@@ -1,7 +1,7 @@
+import { badInput, within } from "../../runtime/reprise-error.js";
+import { LONGEST_LABEL, validId, validText } from "../../runtime/validation.js";
+import type { Maybe } from "../../store/catalog/filters.js";
 import type { Definition } from "../../store/experiments/definition.js";
-import type { Maybe } from "../../store/filters.js";
-import { badInput, within } from "../../store/reprise-error.js";
-import { LONGEST_LABEL, validId, validText } from "../../store/validation.js";
 import type { MetricInput } from "../trend/metric.js";
 import { MOST_VARIANTS } from "./design.js";
 import { guardrailsOf, MOST_METRICS, primaryOf, type Direction } from "./objectives.js";

@@ -1,9 +1,9 @@
-import type { Experiment } from "../../store/entities/experiment.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { DefinitionPart } from "../../store/experiments/compare-definitions.js";
 import type { DefinitionVersion } from "../../store/experiments/definition-history.js";
 import { pinnedVersion, type Definition } from "../../store/experiments/definition.js";
+import type { Experiment } from "../../store/experiments/experiment.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
-import type { Reader } from "../../store/reader.js";
 import { guardrailsOf, primaryOf, type Objective } from "./objectives.js";
 import { amendmentsOf, openTrial, type Trial } from "./trial.js";
 

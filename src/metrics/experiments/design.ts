@@ -1,7 +1,7 @@
-import type { Experiment } from "../../store/entities/experiment.js";
+import { quote, RepriseError } from "../../runtime/reprise-error.js";
 import { weightOf } from "../../store/experiments/definition.js";
+import type { Experiment } from "../../store/experiments/experiment.js";
 import { listOf } from "../../store/experiments/find-experiment.js";
-import { quote, RepriseError } from "../../store/reprise-error.js";
 import { amendmentsOf, type Trial } from "./trial.js";
 
 export const MOST_VARIANTS = 100;

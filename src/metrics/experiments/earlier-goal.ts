@@ -1,9 +1,9 @@
 import { WeekTotals } from "../../engine/layout/week-totals.js";
 import { weekTotals } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
-import { weekOf } from "../../store/calendar.js";
+import { weekOf } from "../../runtime/calendar.js";
 import { clusterOfWeek, type GoalCentres } from "../goals/goal-model.js";
-import { measureEach, narrowObserved, type ObservedPart } from "./cohort-part.js";
+import { measureEach, narrowObserved, type ObservedPart } from "./observed-part.js";
 
 /** How far back a user's goal is looked for: as far as a baseline goes. */
 const GOAL_WEEKS = 8;

@@ -1,5 +1,5 @@
-import { cuped } from "../../stats/cuped.js";
-import { Moments, type Estimate } from "../../stats/moments.js";
+import { cuped } from "../../stats/inference/cuped.js";
+import { Moments, type Estimate } from "../../stats/inference/moments.js";
 
 /**
  * A metric's value `y` for each user of a cohort, NaN for those left out. `x` is the same count before

@@ -1,7 +1,7 @@
-import { compareMeans, type MeanComparison } from "../../stats/compare-means.js";
-import { goodnessOfFit } from "../../stats/goodness-of-fit.js";
-import { holm } from "../../stats/holm.js";
-import type { Estimate } from "../../stats/moments.js";
+import { compareMeans, type MeanComparison } from "../../stats/inference/compare-means.js";
+import { goodnessOfFit } from "../../stats/inference/goodness-of-fit.js";
+import { holm } from "../../stats/inference/holm.js";
+import type { Estimate } from "../../stats/inference/moments.js";
 import type { Metric } from "../trend/metric.js";
 import type { Design } from "./design.js";
 import { estimateGroups, type Observations } from "./estimate.js";

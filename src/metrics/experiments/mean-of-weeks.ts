@@ -1,12 +1,12 @@
 import { WeekTotals } from "../../engine/layout/week-totals.js";
 import { weekTotals } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
-import { weekOf } from "../../store/calendar.js";
+import { weekOf } from "../../runtime/calendar.js";
 import { WeekSet } from "../coverage/week-set.js";
 import { needsDetail, weeklyValue, type WeeklyRule } from "../trend/weekly-value.js";
 import type { SurfaceQuestion } from "../weeks/surface-question.js";
 import { WeeklyRecord } from "../weeks/weekly-record.js";
-import { measureEach, narrowObserved, type ObservedPart } from "./cohort-part.js";
+import { measureEach, narrowObserved, type ObservedPart } from "./observed-part.js";
 
 export interface WeeksQuestion extends SurfaceQuestion {
   cohort: ObservedPart;

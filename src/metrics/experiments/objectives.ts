@@ -1,6 +1,6 @@
+import { badInput } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
 import type { Definition } from "../../store/experiments/definition.js";
-import type { Maybe } from "../../store/filters.js";
-import { badInput } from "../../store/reprise-error.js";
 import { parseMetric, type Metric, type MetricInput } from "../trend/metric.js";
 
 export type Direction = "HIGHER" | "LOWER";

@@ -1,11 +1,9 @@
 import { reduce } from "../../engine/reduce.js";
-import { DAY, WEEK } from "../../store/calendar.js";
-import type { Reader } from "../../store/reader.js";
-import { LISTENS, SKIPS } from "../../store/signals.js";
+import { DAY, WEEK } from "../../runtime/calendar.js";
+import type { Reader } from "../../store/db/reader.js";
+import { LISTENS, SKIPS } from "../../store/events/signals.js";
 import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import type { Metric } from "../trend/metric.js";
-import { joinColumns } from "./cohort-part.js";
-import type { ObservedUsers } from "./cohort.js";
 import {
   COUNT_IN_WINDOWS,
   COUNT_REACTIONS,
@@ -15,6 +13,8 @@ import {
 } from "./count-in-windows.js";
 import type { Observations } from "./estimate.js";
 import type { Measurement } from "./observe.js";
+import { joinColumns } from "./observed-part.js";
+import type { ObservedUsers } from "./observed-users.js";
 
 export type CountedMetric = Extract<Metric, { kind: "count" | "ACTIVE_DAYS" | "SKIP_RATE" }>;
 
@@ -62,7 +62,11 @@ function countsOf(metric: CountedMetric): number[] {
 }
 
 /** The positions of those with no time of assignment, or whose window should be over and is not: they would look quiet. */
-function usersLeftOut(coverage: Coverage, { assignedAt, endsAt }: ObservedUsers, { from, to }: Window): number[] {
+function usersLeftOut(
+  coverage: Coverage,
+  { assignedAt, endsAt }: ObservedUsers,
+  { from, to }: Window,
+): number[] {
   const leftOut: number[] = [];
   for (let user = 0; user < assignedAt.length; user++) {
     const time = assignedAt[user];

@@ -1,7 +1,7 @@
+import { badInput } from "../../runtime/reprise-error.js";
+import type { Reader } from "../../store/db/reader.js";
 import { listOf } from "../../store/experiments/find-experiment.js";
 import { listOutcomes, readOutcome } from "../../store/experiments/outcomes.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput } from "../../store/reprise-error.js";
 import type { Observations } from "./estimate.js";
 import type { Measurement } from "./observe.js";
 

@@ -1,16 +1,16 @@
 import { reduce } from "../../engine/reduce.js";
+import type { Reader } from "../../store/db/reader.js";
 import { pinnedVersion, type Definition } from "../../store/experiments/definition.js";
-import type { Reader } from "../../store/reader.js";
 import type { Metric } from "../trend/metric.js";
 import { weeklyRule, type WeeklyMetric } from "../trend/weekly-rule.js";
 import { definedSurface, surfaceQuestion, type Surface } from "../weeks/surface.js";
 import { capOutliers } from "./cap-outliers.js";
-import { joinColumns } from "./cohort-part.js";
-import type { ObservedUsers } from "./cohort.js";
 import type { Observations } from "./estimate.js";
 import { MEAN_OF_WEEKS } from "./mean-of-weeks.js";
 import { isCountedMetric, observeCounts, type CountedMetric } from "./observe-counts.js";
 import { observeOutcome } from "./observe-outcome.js";
+import { joinColumns } from "./observed-part.js";
+import type { ObservedUsers } from "./observed-users.js";
 import { obstacleTo, whySurfaceIsEmpty } from "./obstacles.js";
 
 /** Who is measured, where and how. */

@@ -1,8 +1,8 @@
+import { quote, RepriseError, type ErrorCode } from "../../runtime/reprise-error.js";
+import { UNKNOWN } from "../../store/catalog/keys.js";
+import { requireSurfaceName } from "../../store/catalog/known-names.js";
+import type { Reader } from "../../store/db/reader.js";
 import { pinnedVersion } from "../../store/experiments/definition.js";
-import { UNKNOWN } from "../../store/keys.js";
-import { requireSurfaceName } from "../../store/known-names.js";
-import type { Reader } from "../../store/reader.js";
-import { quote, RepriseError, type ErrorCode } from "../../store/reprise-error.js";
 import { findSurvey } from "../satisfaction/find-survey.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
 import type { Metric } from "../trend/metric.js";

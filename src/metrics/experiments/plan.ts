@@ -1,7 +1,7 @@
-import { orNull } from "../../stats/moments.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, RepriseError, within } from "../../store/reprise-error.js";
+import { badInput, RepriseError, within } from "../../runtime/reprise-error.js";
+import { orNull } from "../../stats/inference/moments.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { parseMetric, type MetricInput } from "../trend/metric.js";
 import { MOST_VARIANTS } from "./design.js";
 import { estimateGroups } from "./estimate.js";

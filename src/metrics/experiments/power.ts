@@ -1,5 +1,5 @@
 import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
-import { sequentialWidth } from "../../stats/sequential.js";
+import { sequentialWidth } from "../../stats/inference/sequential.js";
 
 export const DEFAULT_POWER = 0.8;
 

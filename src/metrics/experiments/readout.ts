@@ -1,8 +1,8 @@
 import { readTotals } from "../../engine/read-totals.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { hasEvents } from "../../store/experiments/has-data.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
 import type { Metric, MetricInput } from "../trend/metric.js";
 import { analyse, type Analysis, type AnalysisOptions } from "./analysis.js";
 import { basisOf, type Basis } from "./basis.js";

@@ -1,14 +1,14 @@
 import { reduce } from "../../engine/reduce.js";
-import { startOfWeek } from "../../store/calendar.js";
-import { selectUsers, type Maybe, type UserFilter } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { RepriseError, within } from "../../store/reprise-error.js";
+import { startOfWeek } from "../../runtime/calendar.js";
+import { RepriseError, within } from "../../runtime/reprise-error.js";
+import { selectUsers, type Maybe, type UserFilter } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { Metric } from "../trend/metric.js";
 import { AUDIENCE_BEFORE } from "../weeks/audience.js";
 import { findSurface } from "../weeks/surface.js";
-import { ObservedUsers } from "./cohort.js";
 import type { Observations } from "./estimate.js";
 import { observe } from "./observe.js";
+import { ObservedUsers } from "./observed-users.js";
 import { requireMetrics } from "./obstacles.js";
 import { MOST_WEEKS } from "./segments.js";
 

@@ -1,5 +1,5 @@
-import { around, type Interval } from "../../stats/interval.js";
-import { orNull } from "../../stats/moments.js";
+import { around, type Interval } from "../../stats/inference/interval.js";
+import { orNull } from "../../stats/inference/moments.js";
 import type { Assessment } from "./assess.js";
 import type { Design } from "./design.js";
 import type { Contrast, Verdict } from "./judge.js";

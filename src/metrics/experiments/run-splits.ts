@@ -1,4 +1,4 @@
-import { Random } from "../../stats/random.js";
+import { Random } from "../../runtime/random.js";
 import type { Metric } from "../trend/metric.js";
 import type { Design } from "./design.js";
 import type { Observations } from "./estimate.js";

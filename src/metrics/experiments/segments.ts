@@ -1,19 +1,19 @@
 import { reduce } from "../../engine/reduce.js";
-import { WEEK } from "../../store/calendar.js";
-import type { Maybe } from "../../store/filters.js";
-import type { KeySet } from "../../store/key-set.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, RepriseError } from "../../store/reprise-error.js";
+import { WEEK } from "../../runtime/calendar.js";
+import type { KeySet } from "../../runtime/collections/key-set.js";
+import { badInput, RepriseError } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { usersByAgeBand, usersByAttribute, type Partition } from "../catalog/partitions.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { GOAL_MODELS } from "../goals/goal-model.js";
 import type { Analysis } from "./analysis.js";
 import type { Assessment } from "./assess.js";
-import { joinColumns } from "./cohort-part.js";
 import { EARLIER_GOAL } from "./earlier-goal.js";
 import { compareVariants, contrastsOf, giveVerdicts } from "./judge.js";
 import { observe } from "./observe.js";
+import { joinColumns } from "./observed-part.js";
 import { resultsOf, type Results } from "./results.js";
 import { checkValidity, isValid, withInherited } from "./validity.js";
 

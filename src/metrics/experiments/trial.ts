@@ -1,10 +1,10 @@
-import type { Experiment } from "../../store/entities/experiment.js";
+import type { Reader } from "../../store/db/reader.js";
 import { DEFINITION_PARTS, type DefinitionPart } from "../../store/experiments/compare-definitions.js";
 import type { Definition } from "../../store/experiments/definition.js";
 import { readEntrants, type Entrants } from "../../store/experiments/entrants.js";
+import type { Experiment } from "../../store/experiments/experiment.js";
 import { hasEvents } from "../../store/experiments/has-data.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
-import type { Reader } from "../../store/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { readCoverage } from "../coverage/coverage.js";
 

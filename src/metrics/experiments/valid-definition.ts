@@ -1,6 +1,6 @@
+import { badInput, RepriseError, within } from "../../runtime/reprise-error.js";
+import { LONGEST_LABEL, validText } from "../../runtime/validation.js";
 import { DEFINITION, type Definition } from "../../store/experiments/definition.js";
-import { badInput, RepriseError, within } from "../../store/reprise-error.js";
-import { LONGEST_LABEL, validText } from "../../store/validation.js";
 import { applyInput } from "./definition-input.js";
 
 /** The first and last instants that RFC 3339, and so `endsAt`, can name. */

@@ -1,6 +1,6 @@
-import { compareMeans } from "../../stats/compare-means.js";
-import { HOUR, DAY } from "../../store/calendar.js";
-import { quote } from "../../store/reprise-error.js";
+import { HOUR, DAY } from "../../runtime/calendar.js";
+import { quote } from "../../runtime/reprise-error.js";
+import { compareMeans } from "../../stats/inference/compare-means.js";
 import type { Design } from "./design.js";
 import { estimateGroups } from "./estimate.js";
 import { figure, percent, whole } from "./figures.js";

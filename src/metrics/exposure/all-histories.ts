@@ -1,9 +1,9 @@
 import type { Histories } from "../../engine/layout/histories.js";
 import { defineReducer } from "../../engine/reducer.js";
-import { leadingOnes } from "../../stats/bit-strings.js";
-import { PairCounts, type CountedPairs } from "../../stats/pair-counts.js";
-import { groupBy } from "../../store/group-by.js";
-import { WordList } from "../../store/word-list.js";
+import { leadingOnes } from "../../runtime/collections/bit-strings.js";
+import { groupBy } from "../../runtime/collections/group-by.js";
+import { PairCounts, type CountedPairs } from "../../runtime/collections/pair-counts.js";
+import { WordList } from "../../runtime/collections/word-list.js";
 import type { CurveOutline } from "./full-sample.js";
 import { goesByUser, HistoryChooser, NO_GROUP, projectionFor, type HistoryChoice } from "./history-choice.js";
 import { HistoryList, visitColumns, type HistoryColumns, type Outcomes } from "./history-list.js";

@@ -1,4 +1,4 @@
-import { weightedLine, type Line } from "../../stats/weighted-line.js";
+import { weightedLine, type Line } from "../../stats/regression/weighted-line.js";
 import { LAST_EXPOSURE } from "./range.js";
 import { OUTCOME, playsAfter, ROW, type StateCounts } from "./state-counts.js";
 

@@ -1,5 +1,5 @@
-import { wordsOfBits } from "../../stats/bit-strings.js";
-import { criticalT } from "../../stats/student.js";
+import { wordsOfBits } from "../../runtime/collections/bit-strings.js";
+import { criticalT } from "../../stats/inference/student.js";
 import { LAST_EXPOSURE } from "./range.js";
 import type { Sample } from "./sample.js";
 

@@ -1,4 +1,4 @@
-import { wordsOfBits } from "../../stats/bit-strings.js";
+import { wordsOfBits } from "../../runtime/collections/bit-strings.js";
 import type { FullColumns, FullSample } from "./full-sample.js";
 import { LAST_EXPOSURE } from "./range.js";
 import { ROW, type GroupedCounts } from "./state-counts.js";

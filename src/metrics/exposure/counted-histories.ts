@@ -1,6 +1,6 @@
 import { defineReducer } from "../../engine/reducer.js";
-import { PairCounts } from "../../stats/pair-counts.js";
-import { WordList } from "../../store/word-list.js";
+import { PairCounts } from "../../runtime/collections/pair-counts.js";
+import { WordList } from "../../runtime/collections/word-list.js";
 import { HistoryChooser, NO_GROUP, projectionFor, type HistoryChoice } from "./history-choice.js";
 import { HistoryList } from "./history-list.js";
 import { isCounted, type Range } from "./range.js";

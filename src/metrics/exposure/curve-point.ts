@@ -1,4 +1,4 @@
-import type { Interval } from "../../stats/interval.js";
+import type { Interval } from "../../stats/inference/interval.js";
 import type { DropoutCurves } from "./dropout-curves.js";
 import type { Point } from "./points.js";
 

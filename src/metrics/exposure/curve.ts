@@ -1,6 +1,6 @@
 import DataLoader from "dataloader";
-import type { Interval } from "../../stats/interval.js";
-import type { Reader } from "../../store/reader.js";
+import type { Interval } from "../../stats/inference/interval.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { WantedCurve } from "./all-histories.js";
 import { countedCurve, type CountedCurve } from "./counted-curve.js";
 import { CurvePoint } from "./curve-point.js";

@@ -1,7 +1,7 @@
-import type { Interval } from "../../stats/interval.js";
-import { jackknifeError } from "../../stats/jackknife.js";
-import { criticalT } from "../../stats/student.js";
-import { weightedLine } from "../../stats/weighted-line.js";
+import type { Interval } from "../../stats/inference/interval.js";
+import { jackknifeError } from "../../stats/inference/jackknife.js";
+import { criticalT } from "../../stats/inference/student.js";
+import { weightedLine } from "../../stats/regression/weighted-line.js";
 import { CarriedCurve } from "./carried.js";
 import { correctedChance } from "./corrected.js";
 import type { Point } from "./points.js";

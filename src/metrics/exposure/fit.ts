@@ -1,8 +1,8 @@
-import { dot } from "../../stats/dot.js";
-import { around, type Interval } from "../../stats/interval.js";
-import { isSeparated } from "../../stats/is-separated.js";
-import { fitProbit, mills, Phi } from "../../stats/probit.js";
-import { pValueOfT } from "../../stats/student.js";
+import { around, type Interval } from "../../stats/inference/interval.js";
+import { pValueOfT } from "../../stats/inference/student.js";
+import { dot } from "../../stats/linear/dot.js";
+import { isSeparated } from "../../stats/regression/is-separated.js";
+import { fitProbit, mills, Phi } from "../../stats/regression/probit.js";
 import type { Clusters, Influence } from "./clusters.js";
 import type { Point } from "./points.js";
 import type { ShapeEvidence } from "./shape.js";

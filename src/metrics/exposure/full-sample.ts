@@ -1,4 +1,4 @@
-import { WordList } from "../../store/word-list.js";
+import { WordList } from "../../runtime/collections/word-list.js";
 import type { Clustering } from "./clusters.js";
 import { HistoryList, type HistoryColumns, type Outcomes } from "./history-list.js";
 

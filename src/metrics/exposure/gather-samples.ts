@@ -1,6 +1,6 @@
 import { reduce } from "../../engine/reduce.js";
-import { inTurns } from "../../store/in-turns.js";
-import type { Reader } from "../../store/reader.js";
+import { inTurns } from "../../runtime/in-turns.js";
+import type { Reader } from "../../store/db/reader.js";
 import { COUNTED_HISTORIES } from "./counted-histories.js";
 import type { GroupRule } from "./history-choice.js";
 import { visitColumns } from "./history-list.js";

@@ -1,7 +1,7 @@
-import type { Maybe } from "../../store/filters.js";
-import { mapInTurns } from "../../store/in-turns.js";
-import { KeySet } from "../../store/key-set.js";
-import type { Reader } from "../../store/reader.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
+import { mapInTurns } from "../../runtime/in-turns.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { encodeCursor, openPage, type PageRequest } from "../catalog/paging.js";
 import type { Group } from "../catalog/partitions.js";

@@ -1,9 +1,9 @@
-import { sharedFloats, sharedIntegers } from "../../stats/shared-arrays.js";
+import { sharedFloats, sharedIntegers } from "../../runtime/collections/shared-arrays.js";
+import { badInput } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readEntrants, type Entrants } from "../../store/experiments/entrants.js";
 import { requireExperiment } from "../../store/experiments/find-experiment.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput } from "../../store/reprise-error.js";
 import {
   tracksBy,
   usersByAgeBand,

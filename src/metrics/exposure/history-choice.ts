@@ -1,6 +1,6 @@
 import type { Histories } from "../../engine/layout/histories.js";
 import { histories, type ProjectionOf } from "../../engine/projections.js";
-import { hasKey, type KeyBits } from "../../store/key-set.js";
+import { hasKey, type KeyBits } from "../../runtime/collections/key-set.js";
 
 export const NO_GROUP = -1;
 

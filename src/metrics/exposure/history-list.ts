@@ -1,6 +1,6 @@
 import type { History } from "../../engine/layout/histories.js";
-import { leadingOnes, wordsOfBits } from "../../stats/bit-strings.js";
-import { WordList } from "../../store/word-list.js";
+import { leadingOnes, wordsOfBits } from "../../runtime/collections/bit-strings.js";
+import { WordList } from "../../runtime/collections/word-list.js";
 
 /** What a curve needs of a history. */
 export type Outcomes = Pick<History, "plays" | "listenBits">;

@@ -1,6 +1,6 @@
-import { inSlices } from "../../store/in-slices.js";
-import type { Reader } from "../../store/reader.js";
-import { unpackWords } from "../../store/unpack-words.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import { unpackWords } from "../../store/db/binary/unpack-words.js";
+import type { Reader } from "../../store/db/reader.js";
 import { MOST_GROUPS } from "./jackknife-groups.js";
 
 const KEYS_AT_ONCE = 50_000;

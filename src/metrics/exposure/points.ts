@@ -1,8 +1,8 @@
-import { leadingOnes, wordsOfBits } from "../../stats/bit-strings.js";
-import { BitTally } from "../../stats/bit-tally.js";
-import type { Interval } from "../../stats/interval.js";
-import { Z } from "../../stats/student.js";
-import { wilson } from "../../stats/wilson.js";
+import { leadingOnes, wordsOfBits } from "../../runtime/collections/bit-strings.js";
+import { BitTally } from "../../runtime/collections/bit-tally.js";
+import type { Interval } from "../../stats/inference/interval.js";
+import { Z } from "../../stats/inference/student.js";
+import { wilson } from "../../stats/inference/wilson.js";
 import type { Clusters } from "./clusters.js";
 import type { Sample } from "./sample.js";
 

@@ -1,5 +1,5 @@
-import type { Maybe } from "../../store/filters.js";
-import { badInput, within } from "../../store/reprise-error.js";
+import { badInput, within } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
 
 export interface RangeInput {
   first?: number;

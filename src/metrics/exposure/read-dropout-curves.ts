@@ -1,6 +1,6 @@
 import { reduce } from "../../engine/reduce.js";
-import { inTurns } from "../../store/in-turns.js";
-import type { Reader } from "../../store/reader.js";
+import { inTurns } from "../../runtime/in-turns.js";
+import type { Reader } from "../../store/db/reader.js";
 import { ALL_HISTORIES, visitAllHistories, type AllHistories, type WantedCurve } from "./all-histories.js";
 import { countStates } from "./count-states.js";
 import { DropoutCurves } from "./dropout-curves.js";

@@ -1,14 +1,14 @@
+import type { KeySet } from "../../runtime/collections/key-set.js";
 import {
   selectTracks,
   selectUsers,
   type Maybe,
   type TrackFilter,
   type UserFilter,
-} from "../../store/filters.js";
-import type { KeySet } from "../../store/key-set.js";
-import { findKeys } from "../../store/keys.js";
-import { requireSurfaceName } from "../../store/known-names.js";
-import type { Reader } from "../../store/reader.js";
+} from "../../store/catalog/filters.js";
+import { findKeys } from "../../store/catalog/keys.js";
+import { requireSurfaceName } from "../../store/catalog/known-names.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { GroupRule, HistoryChoice } from "./history-choice.js";
 import { parseRange, type Range, type RangeInput } from "./range.js";
 import type { Sample } from "./sample.js";

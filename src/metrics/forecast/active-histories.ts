@@ -1,6 +1,6 @@
 import { TIMELINES, type ProjectionOf } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
-import type { KeyBits } from "../../store/key-set.js";
+import type { KeyBits } from "../../runtime/collections/key-set.js";
 import { playsByTrack } from "../play-log/timed-plays.js";
 
 /** A history that has a listen. Times are of its first and its last play. */

@@ -1,5 +1,5 @@
-import { sigmoid } from "../../stats/logistic.js";
-import { Random } from "../../stats/random.js";
+import { Random } from "../../runtime/random.js";
+import { sigmoid } from "../../stats/regression/logistic.js";
 import { trace } from "./familiarity.js";
 import type { Moment } from "./predictors.js";
 import { after, type Standing } from "./standing.js";

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { within } from "../../store/reprise-error.js";
+import { within } from "../../runtime/reprise-error.js";
 import type { ComingPlay, Forecast } from "./forecast.js";
 
 export const MOST_COMING_PLAYS = 50;

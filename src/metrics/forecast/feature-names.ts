@@ -1,4 +1,4 @@
-import { type FeatureNaming, type Named, placed, positionsOf } from "../../store/model-features.js";
+import { type FeatureNaming, type Named, placed, positionsOf } from "../../store/models/model-features.js";
 import type { ForecastModel } from "./model.js";
 import { COLUMN, COLUMNS, KNOTS } from "./predictors.js";
 

@@ -1,7 +1,7 @@
-import type { Fitted } from "../../store/models.js";
-import { RepriseError, within } from "../../store/reprise-error.js";
-import type { Store } from "../../store/store.js";
-import { inWorker } from "../in-worker.js";
+import { inWorker } from "../../runtime/in-worker.js";
+import { RepriseError, within } from "../../runtime/reprise-error.js";
+import type { Store } from "../../store/db/store.js";
+import type { Fitted } from "../../store/models/model-kind.js";
 import { readTimedLog, SAMPLE_SIZES } from "../play-log/read-timed-log.js";
 import { FORECASTS, type ForecastModel } from "./model.js";
 import { train } from "./train.js";

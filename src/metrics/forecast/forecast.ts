@@ -1,7 +1,7 @@
-import { sigmoid } from "../../stats/logistic.js";
-import { DAY, HOUR } from "../../store/calendar.js";
-import type { Fitted } from "../../store/models.js";
-import { within } from "../../store/reprise-error.js";
+import { DAY, HOUR } from "../../runtime/calendar.js";
+import { within } from "../../runtime/reprise-error.js";
+import { sigmoid } from "../../stats/regression/logistic.js";
+import type { Fitted } from "../../store/models/model-kind.js";
 import type { TimedPlay } from "../play-log/timed-plays.js";
 import { comingChances } from "./coming-chances.js";
 import { Familiarity } from "./familiarity.js";

@@ -1,4 +1,4 @@
-import { logLoss } from "../../stats/logistic.js";
+import { logLoss } from "../../stats/regression/logistic.js";
 import { countUsers, type RepeatPlays } from "./repeat-plays.js";
 
 export interface ChanceBin {

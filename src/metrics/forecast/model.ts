@@ -1,4 +1,4 @@
-import { ModelKind } from "../../store/models.js";
+import { ModelKind } from "../../store/models/model-kind.js";
 import { FORECAST_NAMING } from "./feature-names.js";
 import type { Holdout } from "./holdout.js";
 import type { Norms } from "./norms.js";

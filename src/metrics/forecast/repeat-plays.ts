@@ -1,11 +1,11 @@
-import { SparseWriter, type SparseRows } from "../../stats/sparse-rows.js";
-import { HOUR } from "../../store/calendar.js";
+import { HOUR } from "../../runtime/calendar.js";
+import { SparseWriter, type SparseRows } from "../../stats/linear/sparse-rows.js";
 import { outcomeOf } from "../play-log/play-log.js";
 import { visitHistories, type TimedLog } from "../play-log/timed-log.js";
 import { Familiarity } from "./familiarity.js";
 import type { Norms } from "./norms.js";
 import { addPredictors, MOST_IN_A_ROW } from "./predictors.js";
-import { Receptiveness, stamp } from "./readiness.js";
+import { Receptiveness, stamp } from "./receptiveness.js";
 import { after, UNPLAYED } from "./standing.js";
 
 /** A row for each play but the first of every history. A user's rows are together. */

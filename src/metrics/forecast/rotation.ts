@@ -1,16 +1,16 @@
 import { Timeline } from "../../engine/layout/timeline.js";
 import { TIMELINES } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
-import { mapInTurns } from "../../store/in-turns.js";
-import type { Reader } from "../../store/reader.js";
-import { within } from "../../store/reprise-error.js";
+import { mapInTurns } from "../../runtime/in-turns.js";
+import { within } from "../../runtime/reprise-error.js";
+import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { readTrackIds } from "../play-log/read-track-ids.js";
 import { playsByTrack, type TimedPlay } from "../play-log/timed-plays.js";
 import { Forecast, type Outlook } from "./forecast.js";
 import { FORECASTS } from "./model.js";
-import { Receptiveness, stamp } from "./readiness.js";
+import { Receptiveness, stamp } from "./receptiveness.js";
 import { ACTIVE_SPAN } from "./track-interest.js";
 
 export const SPACING_HOURS = { least: 0.05, most: 8760 };

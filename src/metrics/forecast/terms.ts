@@ -1,5 +1,5 @@
-import { fitLogistic, linearPredictor, sigmoid } from "../../stats/logistic.js";
-import { SparseWriter } from "../../stats/sparse-rows.js";
+import { SparseWriter } from "../../stats/linear/sparse-rows.js";
+import { fitLogistic, linearPredictor, sigmoid } from "../../stats/regression/logistic.js";
 import { COLUMNS, repeatsOf } from "./predictors.js";
 import { countUsers, type RepeatPlays } from "./repeat-plays.js";
 

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from "../../store/calendar.js";
+import { DAY, HOUR } from "../../runtime/calendar.js";
 import { trace } from "./familiarity.js";
 import type { ForecastModel } from "./model.js";
 import { addPredictors, addRepetition, repeatsOf, type Moment } from "./predictors.js";

@@ -1,7 +1,7 @@
 import { reduce } from "../../engine/reduce.js";
-import { inTurns } from "../../store/in-turns.js";
-import { KeySet } from "../../store/key-set.js";
-import type { Reader } from "../../store/reader.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
+import { inTurns } from "../../runtime/in-turns.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { readTrackIds } from "../play-log/read-track-ids.js";
 import { ACTIVE_HISTORIES } from "./active-histories.js";

@@ -1,6 +1,6 @@
-import { kMeans } from "../../stats/k-means.js";
-import { Random } from "../../stats/random.js";
-import { silhouette } from "../../stats/silhouette.js";
+import { Random } from "../../runtime/random.js";
+import { kMeans } from "../../stats/clustering/k-means.js";
+import { silhouette } from "../../stats/clustering/silhouette.js";
 import { DIMENSIONS, goalFeatures, UNSCALED, type GoalCounts, type Scaling } from "./goal-features.js";
 import type { GoalModel } from "./goal-model.js";
 import { nameClusters } from "./name-clusters.js";

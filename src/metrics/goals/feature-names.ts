@@ -1,5 +1,5 @@
-import { FeatureMismatch, type Named, placed, positionsOf } from "../../store/model-features.js";
-import { quote } from "../../store/reprise-error.js";
+import { quote } from "../../runtime/reprise-error.js";
+import { FeatureMismatch, type Named, placed, positionsOf } from "../../store/models/model-features.js";
 import type { GoalCounts } from "./goal-features.js";
 import type { GoalCentres } from "./goal-model.js";
 

@@ -1,10 +1,10 @@
 import { reduce } from "../../engine/reduce.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Fitted } from "../../store/models.js";
-import { quote, RepriseError, within } from "../../store/reprise-error.js";
-import type { Store } from "../../store/store.js";
-import { WordList } from "../../store/word-list.js";
-import { inWorker } from "../in-worker.js";
+import { WordList } from "../../runtime/collections/word-list.js";
+import { inWorker } from "../../runtime/in-worker.js";
+import { quote, RepriseError, within } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Store } from "../../store/db/store.js";
+import type { Fitted } from "../../store/models/model-kind.js";
 import { findSurface } from "../weeks/surface.js";
 import { clusterWeeks } from "./cluster-weeks.js";
 import { GOAL_MODELS, type GoalModel } from "./goal-model.js";

@@ -1,5 +1,5 @@
 import type { WeekTotals } from "../../engine/layout/week-totals.js";
-import { SIGNALS } from "../../store/signals.js";
+import { SIGNALS } from "../../store/events/signals.js";
 
 /** A week's four counts: listens, skips, saves with playlist adds, and downstream listens. */
 export type GoalCounts = [listens: number, skips: number, saves: number, downstream: number];

@@ -1,6 +1,6 @@
 import type { WeekTotals } from "../../engine/layout/week-totals.js";
-import { squaredDistance } from "../../stats/k-means.js";
-import { ModelKind } from "../../store/models.js";
+import { squaredDistance } from "../../stats/clustering/k-means.js";
+import { ModelKind } from "../../store/models/model-kind.js";
 import { alignGoalFeatures, nameGoalFeatures } from "./feature-names.js";
 import { DIMENSIONS, goalCounts, goalFeatures, type GoalCounts, type Scaling } from "./goal-features.js";
 

@@ -1,4 +1,4 @@
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { reduceSeries } from "../weeks/reduce-series.js";
 import { findSurface } from "../weeks/surface.js";

@@ -1,6 +1,6 @@
 import { weekTotals } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
-import { WordList } from "../../store/word-list.js";
+import { WordList } from "../../runtime/collections/word-list.js";
 import { Roll, type Attendance } from "../weeks/roll.js";
 import type { WeekSpan } from "../weeks/weekly-record.js";
 import { goalCounts } from "./goal-features.js";

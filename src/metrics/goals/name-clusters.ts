@@ -1,4 +1,4 @@
-import { squaredDistance } from "../../stats/k-means.js";
+import { squaredDistance } from "../../stats/clustering/k-means.js";
 import { DIMENSIONS, goalFeatures, UNSCALED, type GoalCounts } from "./goal-features.js";
 import type { Goal } from "./goal-model.js";
 

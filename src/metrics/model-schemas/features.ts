@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { FeatureMismatch } from "../../store/model-features.js";
+import { FeatureMismatch } from "../../store/models/model-features.js";
 import { name } from "./values.js";
 
 export const featureNames = z.array(name).max(1000).optional();

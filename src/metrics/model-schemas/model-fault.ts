@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { quote } from "../../store/reprise-error.js";
+import { quote } from "../../runtime/reprise-error.js";
 import { FORECASTS } from "../forecast/model.js";
 import { GOAL_MODELS } from "../goals/goal-model.js";
 import { EVALUATIONS } from "../recommend/evaluate.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { factorise } from "../../stats/cholesky.js";
+import { factorise } from "../../stats/linear/cholesky.js";
 import type { Recommender } from "../recommend/model.js";
 import { ALS_LIMITS } from "../recommend/settings.js";
 import { WEIGHTINGS } from "../recommend/weighting.js";

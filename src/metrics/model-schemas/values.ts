@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LONGEST_ID } from "../../store/validation.js";
+import { LONGEST_ID } from "../../runtime/validation.js";
 
 /** GraphQL's Int holds no more. */
 export const count = z.int32().nonnegative();

@@ -1,6 +1,6 @@
 import { outcomeOfCode } from "../../engine/layout/gaps.js";
 import type { History } from "../../engine/layout/histories.js";
-import { sharedIntegers } from "../../stats/shared-arrays.js";
+import { sharedIntegers } from "../../runtime/collections/shared-arrays.js";
 
 /**
  * Histories for a model to learn from, in columns. Users and tracks are numbered in the order of their ids, because

@@ -1,11 +1,11 @@
 import { histories } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
 import { reduce } from "../../engine/reduce.js";
-import { sumOf } from "../../stats/sum-of.js";
-import { inSlices } from "../../store/in-slices.js";
-import { inTurns } from "../../store/in-turns.js";
-import type { Reader } from "../../store/reader.js";
-import { unpackWords } from "../../store/unpack-words.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import { sumOf } from "../../runtime/collections/sum-of.js";
+import { inTurns } from "../../runtime/in-turns.js";
+import { unpackWords } from "../../store/db/binary/unpack-words.js";
+import type { Reader } from "../../store/db/reader.js";
 import { LIST_PLAYERS } from "./list-players.js";
 import { PlayLogWriter, type LoggedHistory, type PlayLog } from "./play-log.js";
 

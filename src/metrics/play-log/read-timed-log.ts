@@ -1,11 +1,11 @@
 import { Timeline } from "../../engine/layout/timeline.js";
 import { TIMELINES } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
-import { Random } from "../../stats/random.js";
-import { sharedFloats } from "../../stats/shared-arrays.js";
-import { inSlices } from "../../store/in-slices.js";
-import { inTurns } from "../../store/in-turns.js";
-import type { Reader } from "../../store/reader.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import { sharedFloats } from "../../runtime/collections/shared-arrays.js";
+import { inTurns } from "../../runtime/in-turns.js";
+import { Random } from "../../runtime/random.js";
+import type { Reader } from "../../store/db/reader.js";
 import { listPlayers, readPlayLog, readTrackOrder, type Player } from "./read-play-log.js";
 import type { TimedLog } from "./timed-log.js";
 import { playsByTrack } from "./timed-plays.js";

@@ -1,4 +1,4 @@
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
 
 /** The id of each key among the `track`s of some rows. */
 export async function readTrackIds(reader: Reader, rows: { track: number }[]): Promise<Map<number, string>> {

@@ -1,5 +1,5 @@
 import type { Timeline } from "../../engine/layout/timeline.js";
-import { hasKey, type KeyBits } from "../../store/key-set.js";
+import { hasKey, type KeyBits } from "../../runtime/collections/key-set.js";
 
 export interface TimedPlay {
   /** Milliseconds since 1970. */

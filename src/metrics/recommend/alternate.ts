@@ -1,9 +1,9 @@
-import { gramOf, solveRows, type FixedSide } from "../../stats/als.js";
-import { Random } from "../../stats/random.js";
-import { sharedFloats } from "../../stats/shared-arrays.js";
-import type { SparseRows } from "../../stats/sparse-rows.js";
-import { RepriseError } from "../../store/reprise-error.js";
-import { inWorker } from "../in-worker.js";
+import { sharedFloats } from "../../runtime/collections/shared-arrays.js";
+import { inWorker } from "../../runtime/in-worker.js";
+import { Random } from "../../runtime/random.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import { gramOf, solveRows, type FixedSide } from "../../stats/linear/als.js";
+import type { SparseRows } from "../../stats/linear/sparse-rows.js";
 import type { AlsSettings } from "./settings.js";
 import type { TrainingSet } from "./training-set.js";
 
@@ -64,7 +64,7 @@ async function solveSide(
 ): Promise<{ side: FixedSide; loss: number }> {
   const parts = await Promise.all(
     tasksOf(weights, fixed.factors).map((rows) =>
-      inWorker("stats/als.js", solveRows, { fixed, weights, solved, ...rows }),
+      inWorker("stats/linear/als.js", solveRows, { fixed, weights, solved, ...rows }),
     ),
   );
   const gram = fixed.gram.map((_, i) => parts.reduce((sum, part) => sum + part.gram[i], 0));

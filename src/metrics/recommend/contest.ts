@@ -1,5 +1,5 @@
-import { ndcg, recall } from "../../stats/ranking-scores.js";
-import { inWorker } from "../in-worker.js";
+import { inWorker } from "../../runtime/in-worker.js";
+import { ndcg, recall } from "../../stats/inference/ranking-scores.js";
 import { alternate, type Factorisation } from "./alternate.js";
 import { byPopularity, popularFor, rankInWorkers, type UserListens } from "./rank.js";
 import type { AlsSettings } from "./settings.js";

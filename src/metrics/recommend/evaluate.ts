@@ -1,10 +1,10 @@
-import { around, type Interval } from "../../stats/interval.js";
-import { Moments } from "../../stats/moments.js";
-import { criticalT } from "../../stats/student.js";
-import { ModelKind, type Fitted } from "../../store/models.js";
-import { badInput, RepriseError, within } from "../../store/reprise-error.js";
-import type { Store } from "../../store/store.js";
-import { inWorker } from "../in-worker.js";
+import { inWorker } from "../../runtime/in-worker.js";
+import { badInput, RepriseError, within } from "../../runtime/reprise-error.js";
+import { around, type Interval } from "../../stats/inference/interval.js";
+import { Moments } from "../../stats/inference/moments.js";
+import { criticalT } from "../../stats/inference/student.js";
+import type { Store } from "../../store/db/store.js";
+import { ModelKind, type Fitted } from "../../store/models/model-kind.js";
 import { readTimedLog, SAMPLE_SIZES } from "../play-log/read-timed-log.js";
 import { Contest, type WeightingOutcome, type TuningRun, type UserScores } from "./contest.js";
 import { ALS_LIMITS, checkSettings, DEFAULT_ALS, type AlsSettings } from "./settings.js";
@@ -47,7 +47,13 @@ export interface WeightingEvaluation extends EvaluationOptions {
   tuningUsers: number;
   users: number;
   popularity: Scores;
-  weightings: { weighting: Weighting; baseline: boolean; trials: TuningRun[]; chosen: TuningRun; scores: Scores }[];
+  weightings: {
+    weighting: Weighting;
+    baseline: boolean;
+    trials: TuningRun[];
+    chosen: TuningRun;
+    scores: Scores;
+  }[];
   comparison: { weighting: Weighting; baseline: Weighting; difference: Score; verdict: WeightingVerdict };
 }
 

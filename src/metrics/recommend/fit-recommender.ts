@@ -1,7 +1,7 @@
-import type { Fitted } from "../../store/models.js";
-import { RepriseError } from "../../store/reprise-error.js";
-import type { Store } from "../../store/store.js";
-import { inWorker } from "../in-worker.js";
+import { inWorker } from "../../runtime/in-worker.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import type { Store } from "../../store/db/store.js";
+import type { Fitted } from "../../store/models/model-kind.js";
 import { listPlayers, readPlayLog, readTrackOrder } from "../play-log/read-play-log.js";
 import { alternate } from "./alternate.js";
 import { packVectors, RECOMMENDERS, type Recommender } from "./model.js";

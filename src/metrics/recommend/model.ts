@@ -1,7 +1,7 @@
 import { endianness } from "node:os";
-import type { FixedSide } from "../../stats/als.js";
-import { sharedFloats } from "../../stats/shared-arrays.js";
-import { ModelKind, type Fitted } from "../../store/models.js";
+import { sharedFloats } from "../../runtime/collections/shared-arrays.js";
+import type { FixedSide } from "../../stats/linear/als.js";
+import { ModelKind, type Fitted } from "../../store/models/model-kind.js";
 import { byPopularity } from "./rank.js";
 import type { AlsSettings } from "./settings.js";
 import type { Scale, Weighting } from "./weighting.js";

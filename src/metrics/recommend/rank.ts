@@ -1,6 +1,6 @@
-import { solveRows, type FixedSide } from "../../stats/als.js";
-import { inSlices } from "../../store/in-slices.js";
-import { inWorker } from "../in-worker.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import { inWorker } from "../../runtime/in-worker.js";
+import { solveRows, type FixedSide } from "../../stats/linear/als.js";
 
 /** What is known of a user. Tracks are a model's columns. */
 export interface UserListens {
@@ -20,7 +20,11 @@ export interface Ranked {
 const WORK_A_TASK = 8_000_000;
 
 /** The `first` best tracks that are new to each user. Ties go to the lowest column. */
-export async function rankInWorkers(side: FixedSide, tastes: UserListens[], first: number): Promise<Ranked[][]> {
+export async function rankInWorkers(
+  side: FixedSide,
+  tastes: UserListens[],
+  first: number,
+): Promise<Ranked[][]> {
   const liked = tastes.reduce((sum, taste) => sum + taste.liked.length, 0);
   const work = tastes.length * (side.vectors.length + side.factors ** 3) + liked * side.factors ** 2;
   if (work < WORK_A_TASK) return rankEach({ side, tastes, first });

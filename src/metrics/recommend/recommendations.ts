@@ -1,9 +1,9 @@
 import { histories } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
-import { findKeys, UNKNOWN } from "../../store/keys.js";
-import type { Fitted } from "../../store/models.js";
-import type { Reader } from "../../store/reader.js";
-import { within } from "../../store/reprise-error.js";
+import { within } from "../../runtime/reprise-error.js";
+import { findKeys, UNKNOWN } from "../../store/catalog/keys.js";
+import type { Reader } from "../../store/db/reader.js";
+import type { Fitted } from "../../store/models/model-kind.js";
 import { readTrackIds } from "../play-log/read-track-ids.js";
 import { RECOMMENDERS, unpack, type Recommender } from "./model.js";
 import { popularFor, rankInWorkers, type UserListens } from "./rank.js";

@@ -1,4 +1,4 @@
-import { within } from "../../store/reprise-error.js";
+import { within } from "../../runtime/reprise-error.js";
 
 export interface AlsSettings {
   factors: number;

@@ -1,4 +1,4 @@
-import { SparseWriter, transpose, type SparseRows } from "../../stats/sparse-rows.js";
+import { SparseWriter, transpose, type SparseRows } from "../../stats/linear/sparse-rows.js";
 import { historyAt, type PlayLog } from "../play-log/play-log.js";
 import { DEFAULT_GRID, Grid } from "../reliability/grid.js";
 import { scaleOf, weigher, type Scale, type Weighting } from "./weighting.js";

@@ -1,6 +1,6 @@
 import { histories, type ProjectionOf } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
-import { hasKey, type KeyBits } from "../../store/key-set.js";
+import { hasKey, type KeyBits } from "../../runtime/collections/key-set.js";
 import { Grid, type GridShape } from "./grid.js";
 
 export interface GridQuestion {

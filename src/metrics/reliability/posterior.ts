@@ -1,5 +1,5 @@
-import { betaHdi } from "../../stats/beta-hdi.js";
-import type { Interval } from "../../stats/interval.js";
+import { betaHdi } from "../../stats/inference/beta-hdi.js";
+import type { Interval } from "../../stats/inference/interval.js";
 
 export interface Posterior {
   listens: number;

@@ -1,15 +1,15 @@
 import { BINS_A_DECADE } from "../../engine/layout/gaps.js";
 import { reduce } from "../../engine/reduce.js";
+import type { KeySet } from "../../runtime/collections/key-set.js";
+import { badInput, within } from "../../runtime/reprise-error.js";
 import {
   selectTracks,
   selectUsers,
   type Maybe,
   type TrackFilter,
   type UserFilter,
-} from "../../store/filters.js";
-import type { KeySet } from "../../store/key-set.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, within } from "../../store/reprise-error.js";
+} from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { FILL_GRID, type GridQuestion } from "./fill-grid.js";
 import { Grid, type GridShape } from "./grid.js";
 import { posterior, type Posterior } from "./posterior.js";
@@ -35,7 +35,11 @@ export interface PlayFilters {
   tracks?: Maybe<TrackFilter>;
 }
 
-export async function reliability(reader: Reader, cohort: PlayFilters, shape: GridShape): Promise<Reliability> {
+export async function reliability(
+  reader: Reader,
+  cohort: PlayFilters,
+  shape: GridShape,
+): Promise<Reliability> {
   const { users, question } = await gridQuestion(reader, cohort, shape);
   return tabulate(await fillGrid(reader, question, users));
 }

@@ -1,5 +1,5 @@
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { clusterOfWeek, type GoalModel } from "../goals/goal-model.js";
 import { meanScore, readResponses, type MeanScore } from "../weeks/responses.js";
 import { findSurface } from "../weeks/surface.js";

@@ -1,5 +1,5 @@
-import { shapley } from "../../stats/shapley.js";
 import { expectedPredictions } from "../../stats/trees/expected-predictions.js";
+import { shapley } from "../../stats/trees/shapley.js";
 import type { UserWeek } from "../weeks/user-week.js";
 import { FEATURE_GROUPS, groupOfColumns, weekFeatures, type FeatureGroup } from "./features.js";
 import { withinSurveyed, type SatisfactionModel } from "./satisfaction-model.js";

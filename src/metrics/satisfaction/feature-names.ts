@@ -1,5 +1,5 @@
-import { positionsOf, type FeatureNaming, type Named } from "../../store/model-features.js";
-import { SIGNALS } from "../../store/signals.js";
+import { SIGNALS } from "../../store/events/signals.js";
+import { positionsOf, type FeatureNaming, type Named } from "../../store/models/model-features.js";
 import { alignGoalFeatures, nameGoalFeatures } from "../goals/feature-names.js";
 import type { GoalCentres } from "../goals/goal-model.js";
 import type { SatisfactionModel } from "./satisfaction-model.js";

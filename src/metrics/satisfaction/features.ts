@@ -1,4 +1,4 @@
-import { MEASURES, SIGNALS } from "../../store/signals.js";
+import { MEASURES, SIGNALS } from "../../store/events/signals.js";
 import { goalCounts } from "../goals/goal-features.js";
 import { squaredDistances, type GoalCentres } from "../goals/goal-model.js";
 import type { WeeklyRecord } from "../weeks/weekly-record.js";

@@ -1,6 +1,6 @@
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput, quote } from "../../store/reprise-error.js";
+import { badInput, quote } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { Survey } from "../weeks/responses.js";
 import type { Surface } from "../weeks/surface.js";
 import { SATISFACTION_MODELS } from "./satisfaction-model.js";

@@ -1,4 +1,4 @@
-import { MEASURES } from "../../store/signals.js";
+import { MEASURES } from "../../store/events/signals.js";
 import type { WeeklyRecord } from "../weeks/weekly-record.js";
 
 /** Odd multipliers with well-spread bits, from MurmurHash3's finaliser. */

@@ -1,7 +1,7 @@
 import { readTotals } from "../../engine/read-totals.js";
 import { flatten } from "../../stats/trees/forest.js";
-import type { Fitted } from "../../store/models.js";
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
+import type { Fitted } from "../../store/models/model-kind.js";
 import { groupOfColumns } from "./features.js";
 import { bytesOfTable } from "./prediction-table.js";
 import { Predictor, type PredictorParts } from "./predictor.js";

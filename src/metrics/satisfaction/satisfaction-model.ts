@@ -1,5 +1,5 @@
 import type { Forest } from "../../stats/trees/forest.js";
-import { ModelKind } from "../../store/models.js";
+import { ModelKind } from "../../store/models/model-kind.js";
 import type { GoalCentres } from "../goals/goal-model.js";
 import { SATISFACTION_NAMING } from "./feature-names.js";
 import type { FeatureGroup } from "./features.js";

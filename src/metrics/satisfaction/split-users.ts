@@ -1,4 +1,4 @@
-import { Random } from "../../stats/random.js";
+import { Random } from "../../runtime/random.js";
 
 export type Subset = "training" | "stopping" | "holdout";
 

@@ -1,5 +1,5 @@
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readScores } from "../weeks/responses.js";
 import type { UserWeek } from "../weeks/user-week.js";
 import { findSurvey } from "./find-survey.js";

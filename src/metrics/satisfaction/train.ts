@@ -1,10 +1,10 @@
 import { bestTreeCount, boost } from "../../stats/trees/boost.js";
-import { compile, type Forest, type Examples } from "../../stats/trees/forest.js";
+import { compile, type Forest, type FeatureRows } from "../../stats/trees/forest.js";
 import { FEATURE_GROUPS } from "./features.js";
 import { withinSurveyed, type CalibrationBin, type Trained } from "./satisfaction-model.js";
 import { splitUsers, type Subset } from "./split-users.js";
 
-export interface Examples extends Examples {
+export interface Examples extends FeatureRows {
   /** Each row's user, numbered from 0 in order. */
   users: Int32Array;
   groupOfColumn: number[];
@@ -53,11 +53,11 @@ export function train(examples: Examples): Trained {
   return { forest, ...range, holdout, importance: importanceOf(forest, examples.groupOfColumn) };
 }
 
-function featuresOf({ features, columns }: Examples, row: number): Float64Array {
+function featuresOf({ features, columns }: FeatureRows, row: number): Float64Array {
   return features.subarray(row * columns, (row + 1) * columns);
 }
 
-function subset(table: Examples, rows: number[]): Examples {
+function subset(table: FeatureRows, rows: number[]): FeatureRows {
   const features = new Float64Array(rows.length * table.columns);
   rows.forEach((row, index) => features.set(featuresOf(table, row), index * table.columns));
   return { features, columns: table.columns, targets: Float64Array.from(rows, (row) => table.targets[row]) };

@@ -1,7 +1,7 @@
-import { Track } from "../../store/entities/track.js";
-import { quote, RepriseError, within } from "../../store/reprise-error.js";
-import type { Reader } from "../../store/reader.js";
-import { AUDIO_FEATURES } from "../../store/rows.js";
+import { quote, RepriseError, within } from "../../runtime/reprise-error.js";
+import { AUDIO_FEATURES } from "../../store/catalog/rows.js";
+import { Track } from "../../store/catalog/track.js";
+import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { findEach } from "../catalog/find.js";
 

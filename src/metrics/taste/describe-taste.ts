@@ -1,6 +1,6 @@
-import type { BestMixture } from "../../stats/best-mixture.js";
-import { within } from "../../store/reprise-error.js";
-import { AUDIO_FEATURES } from "../../store/rows.js";
+import { within } from "../../runtime/reprise-error.js";
+import type { BestMixture } from "../../stats/clustering/best-mixture.js";
+import { AUDIO_FEATURES } from "../../store/catalog/rows.js";
 import { genreShares, type GenreShare } from "./genre-shares.js";
 import type { Profile } from "./profiles.js";
 import { MOST_TOP_TRACKS } from "./top-tracks.js";

@@ -1,5 +1,5 @@
-import { bestMixture, type BestMixture } from "../../stats/best-mixture.js";
-import { AUDIO_FEATURES } from "../../store/rows.js";
+import { bestMixture, type BestMixture } from "../../stats/clustering/best-mixture.js";
+import { AUDIO_FEATURES } from "../../store/catalog/rows.js";
 
 const CHOICE = { fewest: 1, most: 9, addedVariance: 0.001, seed: 1 };
 

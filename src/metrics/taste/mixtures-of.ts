@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { inSlices } from "../../store/in-slices.js";
-import type { Memory } from "../../store/memory.js";
-import { offloaded } from "../offloaded.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import { offloaded } from "../../runtime/in-worker.js";
+import type { Memory } from "../../runtime/memory.js";
 import { fitMixtures, type Mixtures } from "./fit-mixtures.js";
 
 const LISTENERS_A_TASK = 32;

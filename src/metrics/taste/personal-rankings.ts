@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readCandidates } from "./candidates.js";
 import type { Profile } from "./profiles.js";
 import { ranking, type RankedTrack } from "./ranking.js";

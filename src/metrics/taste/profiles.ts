@@ -1,6 +1,6 @@
-import { usersChangedSince } from "../../store/changes/read-changes.js";
-import { inSlices } from "../../store/in-slices.js";
-import type { Reader } from "../../store/reader.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import type { Reader } from "../../store/db/reader.js";
+import { usersChangedSince } from "../../store/events/changes/read-changes.js";
 import type { Mixtures } from "./fit-mixtures.js";
 import { mixturesOf } from "./mixtures-of.js";
 import { topTracks, type TopTracks } from "./top-tracks.js";

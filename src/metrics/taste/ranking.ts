@@ -1,5 +1,5 @@
-import { meanRanks } from "../../stats/mean-ranks.js";
-import type { Track } from "../../store/entities/track.js";
+import { meanRanks } from "../../stats/inference/mean-ranks.js";
+import type { Track } from "../../store/catalog/track.js";
 
 export interface RankedTrack {
   track: Track;

@@ -1,5 +1,5 @@
-import { mixtureDensity } from "../../stats/gaussian-mixture.js";
-import { meanRanks } from "../../stats/mean-ranks.js";
+import { mixtureDensity } from "../../stats/clustering/gaussian-mixture.js";
+import { meanRanks } from "../../stats/inference/mean-ranks.js";
 import type { Mixtures } from "./fit-mixtures.js";
 
 /** A candidate matches the values near its own too, so that a narrow component does not decide alone. */

@@ -1,9 +1,9 @@
 import type { Histories } from "../../engine/layout/histories.js";
 import { histories } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
-import { inTurns } from "../../store/in-turns.js";
-import type { Reader } from "../../store/reader.js";
-import { AUDIO_FEATURES } from "../../store/rows.js";
+import { inTurns } from "../../runtime/in-turns.js";
+import { AUDIO_FEATURES } from "../../store/catalog/rows.js";
+import type { Reader } from "../../store/db/reader.js";
 
 export const MOST_TOP_TRACKS = 150;
 export const FEWEST_TOP_TRACKS = 20;

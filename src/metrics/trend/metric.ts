@@ -1,7 +1,7 @@
+import { badInput, RepriseError } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import { SIGNALS, type Signal } from "../../store/events/signals.js";
 import type { METRIC_NAMES } from "../../store/experiments/definition.js";
-import type { Maybe } from "../../store/filters.js";
-import { badInput, RepriseError } from "../../store/reprise-error.js";
-import { SIGNALS, type Signal } from "../../store/signals.js";
 
 export type MetricName = (typeof METRIC_NAMES)[number];
 

@@ -1,8 +1,8 @@
 import type { WeekTotals } from "../../engine/layout/week-totals.js";
 import { weekTotals } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
-import { Moments, type MomentSums } from "../../stats/moments.js";
-import { LISTENS, SKIPS } from "../../store/signals.js";
+import { Moments, type MomentSums } from "../../stats/inference/moments.js";
+import { LISTENS, SKIPS } from "../../store/events/signals.js";
 import { WeekSet } from "../coverage/week-set.js";
 import { AUDIENCE_WEEKS } from "../weeks/audience.js";
 import { Roll, type Attendance, type WeekTurnout } from "../weeks/roll.js";

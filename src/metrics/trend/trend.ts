@@ -1,8 +1,8 @@
-import type { Interval } from "../../stats/interval.js";
-import { Moments, summarise } from "../../stats/moments.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput } from "../../store/reprise-error.js";
+import { badInput } from "../../runtime/reprise-error.js";
+import type { Interval } from "../../stats/inference/interval.js";
+import { Moments, summarise } from "../../stats/inference/moments.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { reduceSeries } from "../weeks/reduce-series.js";
 import { findSurface, surfaceQuestion, type Surface } from "../weeks/surface.js";

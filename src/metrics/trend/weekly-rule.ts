@@ -1,7 +1,7 @@
-import { sharedFloats, sharedIntegers } from "../../stats/shared-arrays.js";
-import type { Maybe } from "../../store/filters.js";
-import type { Reader } from "../../store/reader.js";
-import { LOVE } from "../../store/signals.js";
+import { sharedFloats, sharedIntegers } from "../../runtime/collections/shared-arrays.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
+import { LOVE } from "../../store/events/signals.js";
 import { findSurvey } from "../satisfaction/find-survey.js";
 import { predictorParts } from "../satisfaction/read-predictor.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";

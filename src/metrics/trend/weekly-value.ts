@@ -1,6 +1,6 @@
 import type { WeekTotals } from "../../engine/layout/week-totals.js";
-import { firstAtLeast } from "../../stats/first-at-least.js";
-import { LOVE } from "../../store/signals.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
+import { LOVE } from "../../store/events/signals.js";
 import type { WeekSet } from "../coverage/week-set.js";
 import { Predictor, type PredictorParts } from "../satisfaction/predictor.js";
 import type { WeeklyRecord } from "../weeks/weekly-record.js";

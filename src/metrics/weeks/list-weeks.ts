@@ -1,7 +1,7 @@
 import { reduce } from "../../engine/reduce.js";
-import { selectUsers, userConditions, type Maybe, type UserFilter } from "../../store/filters.js";
-import { KeySet } from "../../store/key-set.js";
-import type { Reader } from "../../store/reader.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
+import { selectUsers, userConditions, type Maybe, type UserFilter } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { connectionOf, openPage, type Connection, type PageRequest } from "../catalog/paging.js";
 import { COUNT_WEEKS } from "./count-weeks.js";
 import { readRecords } from "./read-records.js";

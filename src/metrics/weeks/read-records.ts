@@ -1,6 +1,6 @@
 import { weekTotals } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
-import type { Reader } from "../../store/reader.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { Surface } from "./surface.js";
 import { WeeklyRecord } from "./weekly-record.js";
 

@@ -1,9 +1,9 @@
 import { reduce } from "../../engine/reduce.js";
 import type { Reducer } from "../../engine/reducer.js";
-import { startOfWeek } from "../../store/calendar.js";
-import { KeySet } from "../../store/key-set.js";
-import type { Reader } from "../../store/reader.js";
-import { selectUsersAt } from "../../store/users/select-users-at.js";
+import { startOfWeek } from "../../runtime/calendar.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
+import { selectUsersAt } from "../../store/catalog/users/select-users-at.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { Attendance, WeekTurnout } from "./roll.js";
 import type { SeriesQuestion } from "./week-range.js";
 

@@ -1,6 +1,6 @@
-import type { Interval } from "../../stats/interval.js";
-import { Moments, summarise } from "../../stats/moments.js";
-import type { Reader } from "../../store/reader.js";
+import type { Interval } from "../../stats/inference/interval.js";
+import { Moments, summarise } from "../../stats/inference/moments.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readRecords } from "./read-records.js";
 import type { Surface } from "./surface.js";
 import type { UserWeek } from "./user-week.js";

@@ -1,5 +1,5 @@
-import { hasKey, type KeyBits } from "../../store/key-set.js";
-import { WordList } from "../../store/word-list.js";
+import { hasKey, type KeyBits } from "../../runtime/collections/key-set.js";
+import { WordList } from "../../runtime/collections/word-list.js";
 
 /** Who counts in each week of a series, and who is to be told who came. */
 export interface Attendance {

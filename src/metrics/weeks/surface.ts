@@ -1,9 +1,9 @@
-import { isoDay, startOfWeek } from "../../store/calendar.js";
-import type { Maybe } from "../../store/filters.js";
-import { findKeys, UNKNOWN } from "../../store/keys.js";
-import { requireSurfaceName } from "../../store/known-names.js";
-import type { Reader } from "../../store/reader.js";
-import { WHOLE_LOG } from "../../store/signals.js";
+import { isoDay, startOfWeek } from "../../runtime/calendar.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import { findKeys, UNKNOWN } from "../../store/catalog/keys.js";
+import { requireSurfaceName } from "../../store/catalog/known-names.js";
+import type { Reader } from "../../store/db/reader.js";
+import { WHOLE_LOG } from "../../store/events/signals.js";
 import { readCoverage } from "../coverage/coverage.js";
 import type { WeekSet } from "../coverage/week-set.js";
 import type { SurfaceQuestion } from "./surface-question.js";

@@ -1,5 +1,5 @@
-import { orNull } from "../../stats/moments.js";
-import { LOVE, SIGNALS, type Signal } from "../../store/signals.js";
+import { orNull } from "../../stats/inference/moments.js";
+import { LOVE, SIGNALS, type Signal } from "../../store/events/signals.js";
 import type { Surface } from "./surface.js";
 import type { Baseline, WeeklyRecord } from "./weekly-record.js";
 

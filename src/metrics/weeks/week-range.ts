@@ -1,8 +1,8 @@
-import { isoDay, startOfWeek, weekOf } from "../../store/calendar.js";
-import type { Maybe, UserFilter } from "../../store/filters.js";
-import type { KeySet } from "../../store/key-set.js";
-import type { Reader } from "../../store/reader.js";
-import { badInput } from "../../store/reprise-error.js";
+import { isoDay, startOfWeek, weekOf } from "../../runtime/calendar.js";
+import type { KeySet } from "../../runtime/collections/key-set.js";
+import { badInput } from "../../runtime/reprise-error.js";
+import type { Maybe, UserFilter } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import type { WeekTurnout } from "./roll.js";
 import { mondayOf } from "./surface.js";

@@ -1,5 +1,5 @@
-import type { Role } from "../../store/entities/api-key.js";
-import { RepriseError } from "../../store/reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import type { Role } from "../../store/access/api-key.js";
 import type { Selected } from "../selections.js";
 import { permissionFor, PERMISSIONS } from "./rules.js";
 

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { hashOfKey } from "../../store/api-keys.js";
-import { EDITION, notWhole } from "../../store/edition.js";
-import type { Role } from "../../store/entities/api-key.js";
-import { RepriseError } from "../../store/reprise-error.js";
-import type { Store } from "../../store/store.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import type { Role } from "../../store/access/api-key.js";
+import { hashOfKey } from "../../store/access/api-keys.js";
+import { EDITION, notWhole } from "../../store/db/edition.js";
+import type { Store } from "../../store/db/store.js";
 import { isLoopback } from "../loopback.js";
 
 /** Who sent a request, and the store's version at some moment after it arrived. */

@@ -1,6 +1,6 @@
 import fastifyCors from "@fastify/cors";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { badInput, RepriseError } from "../../store/reprise-error.js";
+import { badInput, RepriseError } from "../../runtime/reprise-error.js";
 
 /** Lets pages from these origins, and no others, call the API from a browser. */
 export async function allowOrigins(app: FastifyInstance, origins: string[]): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Role } from "../../store/entities/api-key.js";
+import type { Role } from "../../store/access/api-key.js";
 
 /** What a field gives or does. `individuals` also covers figures from which single users could be worked out. */
 export type Permission = "aggregates" | "individuals" | "ingest" | "admin" | "anyone";

@@ -1,4 +1,4 @@
-import { RepriseError } from "../../store/reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 import type { Selected } from "../selections.js";
 import type { Limits } from "./limits.js";
 import { pricesOf, totalOf, type Prices } from "./prices.js";

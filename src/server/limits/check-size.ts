@@ -1,5 +1,5 @@
 import { GraphQLError, Lexer, Source, TokenKind } from "graphql";
-import { RepriseError } from "../../store/reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 import type { Limits } from "./limits.js";
 
 /** The parser and the validator recurse at each bracket. */

@@ -1,4 +1,4 @@
-import { RepriseError } from "../../store/reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 import type { Limits } from "./limits.js";
 
 /** Runs a few operations at once. A few more may wait their turn, for a while; the rest are refused. */

@@ -1,4 +1,4 @@
-import { numberSetting } from "../../store/settings.js";
+import { numberSetting } from "../../runtime/settings.js";
 
 /** Each limit's setting and default. docs/limits.md explains them. */
 const SETTINGS = {

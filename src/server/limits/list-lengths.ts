@@ -1,8 +1,8 @@
 import { GENRES_LISTED } from "../../metrics/concerts/audience-groups.js";
 import { MOST_PAIRS } from "../../metrics/concerts/contrasting-pairs.js";
 import { DEFAULT_RANGE } from "../../metrics/exposure/range.js";
+import { AUDIO_FEATURES } from "../../store/catalog/rows.js";
 import { DEFINITION_PARTS } from "../../store/experiments/compare-definitions.js";
-import { AUDIO_FEATURES } from "../../store/rows.js";
 import {
   candidates,
   count,

@@ -1,5 +1,5 @@
 import type { GraphQLResolveInfo } from "graphql";
-import { RepriseError } from "../../store/reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 import { totalOf, type Price, type Prices } from "./prices.js";
 
 type Path = GraphQLResolveInfo["path"];

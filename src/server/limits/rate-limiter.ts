@@ -1,4 +1,4 @@
-import { RepriseError } from "../../store/reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 
 /** How many seconds of unused allowance a key can save up. */
 const BURST_SECONDS = 5;

@@ -2,7 +2,7 @@ import { LARGEST_PAGE } from "../../metrics/catalog/paging.js";
 import { MOST_METRICS } from "../../metrics/experiments/objectives.js";
 import { HIGHEST_PLAY_COUNT } from "../../metrics/reliability/reliability.js";
 import { MOST_WEEKS } from "../../metrics/weeks/week-range.js";
-import { WEEK } from "../../store/calendar.js";
+import { WEEK } from "../../runtime/calendar.js";
 
 /** The arguments of a field and of the fields around it, the nearest of each name. They are unchecked. */
 export type Scope = Record<string, unknown>;

@@ -1,5 +1,5 @@
-import { firstAtLeast } from "../first-at-least.js";
-import { ABOVE_ALL, type Examples } from "./forest.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
+import { ABOVE_ALL, type FeatureRows } from "./forest.js";
 
 const MOST_BINS = 64;
 
@@ -16,7 +16,7 @@ export interface Binned {
 }
 
 /** Cuts each column at its quantiles, halfway between neighbouring values. */
-export function binFeatures({ features, columns, targets }: Examples): Binned {
+export function binFeatures({ features, columns, targets }: FeatureRows): Binned {
   const width = columns + 1;
   const bins = new Uint16Array(width * targets.length);
   const starts = [0];

@@ -1,6 +1,6 @@
-import { Random } from "../random.js";
+import { Random } from "../../runtime/random.js";
 import { binFeatures } from "./bin-features.js";
-import { compile, type Forest, type Examples, type Tree } from "./forest.js";
+import { compile, type Forest, type FeatureRows, type Tree } from "./forest.js";
 import { growTree } from "./grow-tree.js";
 
 const MOST_TREES = 1000;
@@ -12,14 +12,14 @@ const PATIENCE = 40;
 const COLUMN_SHARE = 0.6;
 
 /** Gradient boosting for squared error (Friedman, 2001). */
-export function boost(table: Examples, trees: number, seed: number): Forest {
+export function boost(table: FeatureRows, trees: number, seed: number): Forest {
   const base = mean(table.targets);
   const growing = growTrees(table, base, seed);
   return { base, trees: Array.from({ length: trees }, () => growing.next().value) };
 }
 
 /** Early stopping: the number of trees at which the error on `validation` is lowest. It can be 0. */
-export function bestTreeCount(training: Examples, validation: Examples, seed: number): number {
+export function bestTreeCount(training: FeatureRows, validation: FeatureRows, seed: number): number {
   const { features, columns, targets } = validation;
   const base = mean(training.targets);
   const rows = Array.from(targets, (_, row) => features.subarray(row * columns, (row + 1) * columns));
@@ -35,7 +35,7 @@ export function bestTreeCount(training: Examples, validation: Examples, seed: nu
   return best.count;
 }
 
-function* growTrees(table: Examples, base: number, seed: number): Generator<Tree, never> {
+function* growTrees(table: FeatureRows, base: number, seed: number): Generator<Tree, never> {
   const random = new Random(seed);
   const binned = binFeatures(table);
   const residuals = table.targets.map((target) => target - base);

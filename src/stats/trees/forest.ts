@@ -1,5 +1,5 @@
 /** Rows of features, row after row. NaN is a missing value. */
-export interface Examples {
+export interface FeatureRows {
   features: Float64Array;
   columns: number;
   targets: Float64Array;

@@ -1,5 +1,5 @@
-import type { Maybe } from "../filters.js";
-import { InvalidField, validId } from "../validation.js";
+import { InvalidField, validId } from "../../runtime/validation.js";
+import type { Maybe } from "../catalog/filters.js";
 import { RATING_QUESTIONS, SCALES, type Question } from "./visitors.js";
 
 /** The position of a choice, from 1, is its point on the scale. */

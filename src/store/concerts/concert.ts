@@ -1,6 +1,6 @@
-import { quote, RepriseError } from "../reprise-error.js";
-import type { Transaction } from "../transaction.js";
-import { LONGEST_LABEL, validId } from "../validation.js";
+import { quote, RepriseError } from "../../runtime/reprise-error.js";
+import { LONGEST_LABEL, validId } from "../../runtime/validation.js";
+import type { Transaction } from "../db/transaction.js";
 
 export const MOST_SONGS = 100;
 export const MOST_VISITORS = 20_000;

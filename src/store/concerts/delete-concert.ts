@@ -1,4 +1,4 @@
-import type { Writer } from "../writer.js";
+import type { Writer } from "../db/writer.js";
 import { concertName } from "./concert.js";
 
 /** Removes a concert with its predictions and answers. Returns whether it existed. */

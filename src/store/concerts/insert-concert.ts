@@ -1,7 +1,7 @@
-import { createKeys } from "../keys.js";
-import { quote, RepriseError } from "../reprise-error.js";
-import { markDescribed } from "../upsert-catalog.js";
-import type { Writer } from "../writer.js";
+import { quote, RepriseError } from "../../runtime/reprise-error.js";
+import { createKeys } from "../catalog/keys.js";
+import { markDescribed } from "../catalog/upsert-catalog.js";
+import type { Writer } from "../db/writer.js";
 import { MOST_SONGS, pairsOf, type Concert, type ConcertPlan } from "./concert.js";
 import { UNANSWERED, type Prediction, type Visitor } from "./visitors.js";
 

@@ -1,4 +1,4 @@
-import type { Transaction } from "../transaction.js";
+import type { Transaction } from "../db/transaction.js";
 
 /** Marks the concerts that a user attended, before that user is erased. */
 export async function noteLostVisitor(writer: Transaction, user: number): Promise<void> {

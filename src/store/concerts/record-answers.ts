@@ -1,9 +1,9 @@
+import { quote } from "../../runtime/reprise-error.js";
+import { InvalidField } from "../../runtime/validation.js";
+import { findKeys } from "../catalog/keys.js";
+import type { UserWriteReport } from "../db/write-report.js";
+import type { Writer } from "../db/writer.js";
 import { Erasures } from "../erasure/erasures.js";
-import { findKeys } from "../keys.js";
-import { quote } from "../reprise-error.js";
-import type { UserWriteReport } from "../rows.js";
-import { InvalidField } from "../validation.js";
-import type { Writer } from "../writer.js";
 import type { VisitorAnswer } from "./answers.js";
 import { pairsOf, requireConcert, type Concert } from "./concert.js";
 import { readVisitors, saveVisitors, type Visitor } from "./visitors.js";

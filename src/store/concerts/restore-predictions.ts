@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../../runtime/collections/group-by.js";
+import { badInput, quote, RepriseError } from "../../runtime/reprise-error.js";
+import { createKeys } from "../catalog/keys.js";
+import type { UserWriteReport } from "../db/write-report.js";
+import type { Writer } from "../db/writer.js";
 import { admitRows } from "../erasure/admit.js";
-import { groupBy } from "../group-by.js";
-import { createKeys } from "../keys.js";
-import { badInput, quote, RepriseError } from "../reprise-error.js";
-import type { UserWriteReport } from "../rows.js";
-import type { Writer } from "../writer.js";
 import { MOST_VISITORS, requireConcert, type Concert } from "./concert.js";
 import { newVisitor } from "./insert-concert.js";
 import { readVisitors, saveVisitors, type Prediction } from "./visitors.js";

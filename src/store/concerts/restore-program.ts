@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { quote, RepriseError } from "../reprise-error.js";
-import type { WriteReport } from "../rows.js";
-import type { Writer } from "../writer.js";
+import { quote, RepriseError } from "../../runtime/reprise-error.js";
+import type { WriteReport } from "../db/write-report.js";
+import type { Writer } from "../db/writer.js";
 import { requireConcert } from "./concert.js";
 import { insertConcert } from "./insert-concert.js";
 

@@ -1,5 +1,5 @@
+import type { Reader } from "../db/reader.js";
 import { readVisitors, type Visitor } from "./visitors.js";
-import type { Reader } from "../reader.js";
 
 /** A concert's visitors by id, so that sums over them round alike whatever order the users arrived in. */
 export async function visitorsInOrder(

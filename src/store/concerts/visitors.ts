@@ -1,6 +1,6 @@
-import { inSlices } from "../in-slices.js";
-import type { Transaction } from "../transaction.js";
-import type { Writer } from "../writer.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import type { Transaction } from "../db/transaction.js";
+import type { Writer } from "../db/writer.js";
 
 const ROWS_AT_ONCE = 2000;
 

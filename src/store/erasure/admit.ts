@@ -1,4 +1,4 @@
-import type { Writer } from "../writer.js";
+import type { Writer } from "../db/writer.js";
 import { Erasures } from "./erasures.js";
 
 /**

@@ -1,5 +1,5 @@
-import { inSlices } from "../in-slices.js";
-import type { Transaction } from "../transaction.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
+import type { Transaction } from "../db/transaction.js";
 import { idHash } from "./id-hash.js";
 
 const IDS_AT_ONCE = 100_000;

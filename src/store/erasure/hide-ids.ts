@@ -1,6 +1,6 @@
-import { findKeys, UNKNOWN } from "../keys.js";
-import type { Transaction } from "../transaction.js";
-import { LONGEST_ID } from "../validation.js";
+import { LONGEST_ID } from "../../runtime/validation.js";
+import { findKeys, UNKNOWN } from "../catalog/keys.js";
+import type { Transaction } from "../db/transaction.js";
 import { Erasures } from "./erasures.js";
 
 /** Stands in the list of imports for an erased id, or for the name of an erased user's own file. */

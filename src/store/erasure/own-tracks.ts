@@ -1,6 +1,6 @@
+import type { Writer } from "../db/writer.js";
 import type { Entry } from "../events/event.js";
 import { forgetKeysInEvents } from "../events/loose-keys.js";
-import type { Writer } from "../writer.js";
 
 /** Deletes the list of this user's tracks. Gives the keys of those that it or their entries name, if nothing describes them. */
 export async function takeUndescribedTracks(

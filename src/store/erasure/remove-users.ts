@@ -1,9 +1,9 @@
+import { findKeys, UNKNOWN } from "../catalog/keys.js";
+import { NO_IMPORT } from "../db/importing/reservations.js";
+import type { Writer } from "../db/writer.js";
 import { LooseKeys } from "../events/loose-keys.js";
 import { unpackEntries } from "../events/packed-rows.js";
 import { rowsInRange } from "../events/read-rows.js";
-import { findKeys, UNKNOWN } from "../keys.js";
-import { NO_IMPORT } from "../reservations.js";
-import type { Writer } from "../writer.js";
 import { Erasures } from "./erasures.js";
 import { deleteUnnamedTracks, takeUndescribedTracks } from "./own-tracks.js";
 import { deleteUserRows } from "./user-rows.js";

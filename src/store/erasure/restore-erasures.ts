@@ -1,6 +1,6 @@
-import { hideErasedInImports } from "../past-imports.js";
-import type { WriteReport } from "../rows.js";
-import type { Writer } from "../writer.js";
+import type { WriteReport } from "../db/write-report.js";
+import type { Writer } from "../db/writer.js";
+import { hideErasedInImports } from "../events/sources/past-imports.js";
 import { Erasures } from "./erasures.js";
 import { idHash } from "./id-hash.js";
 import { removeUsers } from "./remove-users.js";

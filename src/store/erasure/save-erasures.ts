@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { upsertRows } from "../upsert-rows.js";
-import type { Writer } from "../writer.js";
+import { upsertRows } from "../db/upsert-rows.js";
+import type { Writer } from "../db/writer.js";
 import { idHash } from "./id-hash.js";
 
 /** The length of a secret, and of a hash. */

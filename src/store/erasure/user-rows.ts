@@ -1,10 +1,10 @@
-import { startOfWeek, WEEK } from "../calendar.js";
+import { startOfWeek, WEEK } from "../../runtime/calendar.js";
+import { describeByDatedRows } from "../catalog/users/save-users.js";
 import { noteLostVisitor } from "../concerts/lost-visitor.js";
-import { relistLesserUsers } from "../overlap/lesser-users.js";
-import { SourceTally } from "../sources/source-tally.js";
-import { userTables } from "../user-tables.js";
-import { describeByDatedRows } from "../users/save-users.js";
-import type { Writer } from "../writer.js";
+import { userTables } from "../db/migrating/user-tables.js";
+import type { Writer } from "../db/writer.js";
+import { relistLesserUsers } from "../events/overlap/lesser-users.js";
+import { SourceTally } from "../events/sources/source-tally.js";
 
 /** Citus takes only immutable functions of columns in a DELETE, which the epoch of a timestamptz is not. */
 const milliseconds = (time: string): string => `1000 * extract(epoch from ${time} - timestamptz 'epoch')`;

@@ -1,18 +1,18 @@
+import { createKeys } from "../catalog/keys.js";
+import type { Writer } from "../db/writer.js";
 import { Erasures } from "../erasure/erasures.js";
-import { createKeys } from "../keys.js";
-import { cover } from "../overlap/coverage.js";
-import { findLesserUsers, relistLesserUsers } from "../overlap/lesser-users.js";
-import { NO_OVERLAP } from "../overlap/overlap.js";
-import { readOverlap } from "../overlap/read-overlap.js";
-import type { Span } from "../overlap/spans.js";
-import { SourceTally } from "../sources/source-tally.js";
-import type { Origin } from "../sources/source.js";
-import type { Writer } from "../writer.js";
 import { batchKeys } from "./batch-keys.js";
+import { ChangeCounts } from "./change-counts.js";
 import { changeEntries, type OnProgress } from "./change-entries.js";
 import { ADD_LIVE, type Edit } from "./edits.js";
 import type { EventBatch } from "./event-batch.js";
-import { ChangeCounts } from "./outcome.js";
+import { cover } from "./overlap/coverage.js";
+import { findLesserUsers, relistLesserUsers } from "./overlap/lesser-users.js";
+import { NO_OVERLAP } from "./overlap/overlap.js";
+import { readOverlap } from "./overlap/read-overlap.js";
+import type { Span } from "./overlap/spans.js";
+import { SourceTally } from "./sources/source-tally.js";
+import type { Origin } from "./sources/source.js";
 import { stagingOf } from "./staging.js";
 
 export interface Adding {

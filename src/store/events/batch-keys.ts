@@ -1,9 +1,9 @@
-import { type KeyedTable, valueId } from "../keyed-tables.js";
-import { findKeys, findKeysIn, UNKNOWN } from "../keys.js";
-import type { Transaction } from "../transaction.js";
+import { type KeyedTable, valueId } from "../catalog/keyed-tables.js";
+import { findKeys, findKeysIn, UNKNOWN } from "../catalog/keys.js";
+import type { Transaction } from "../db/transaction.js";
 import type { BatchKeys, EventBatch } from "./event-batch.js";
 import { LIVE } from "./event.js";
-import type { IdNumbering } from "./numbering.js";
+import type { IdNumbering } from "./id-numbering.js";
 
 /** Gives a key to each of the ids that was not `found`. */
 type Complete = (table: KeyedTable, ids: readonly string[], found: number[]) => Promise<number[]> | number[];

@@ -1,5 +1,5 @@
-import type { Slice } from "../changes/write-changes.js";
-import type { Transaction } from "../transaction.js";
+import type { Transaction } from "../db/transaction.js";
+import type { Slice } from "./changes/write-changes.js";
 import type { GivenUser } from "./event-batch.js";
 import { compareIdentities, type Entry, NO_ID } from "./event.js";
 import { unpackEntries } from "./packed-rows.js";

@@ -1,5 +1,5 @@
-import { inTurns } from "../in-turns.js";
-import type { Writer } from "../writer.js";
+import { inTurns } from "../../runtime/in-turns.js";
+import type { Writer } from "../db/writer.js";
 import { besideStored, type Reach } from "./beside-stored.js";
 import { type Change, ChunkChange } from "./chunk-change.js";
 import type { BatchKeys, EventBatch } from "./event-batch.js";

@@ -1,14 +1,14 @@
-import { listRemovedTracks } from "../listed-tracks.js";
-import { entriesToSetAside, type Overlap } from "../overlap/overlap.js";
-import type { SourceTally } from "../sources/source-tally.js";
-import type { Writer } from "../writer.js";
+import { listRemovedTracks } from "../catalog/listed-tracks.js";
+import type { Writer } from "../db/writer.js";
 import { type Match, periodOf } from "./beside-stored.js";
+import type { ChangeCounts } from "./change-counts.js";
 import { type Edit, RESTORE } from "./edits.js";
 import { deleteEntries, NewEntries } from "./entry-columns.js";
 import { type Entry, LIVE } from "./event.js";
-import type { ChangeCounts } from "./outcome.js";
-import { wholeOf } from "./read-rows.js";
 import type { LooseKeys } from "./loose-keys.js";
+import { entriesToSetAside, type Overlap } from "./overlap/overlap.js";
+import { wholeOf } from "./read-rows.js";
+import type { SourceTally } from "./sources/source-tally.js";
 import type { Versions } from "./versions.js";
 
 /** What a write does, and where it keeps count. */

@@ -1,5 +1,5 @@
-import { CopyRows } from "../copy-rows.js";
-import type { Transaction } from "../transaction.js";
+import { CopyRows } from "../db/binary/copy-rows.js";
+import type { Transaction } from "../db/transaction.js";
 import type { Entry } from "./event.js";
 import { packProperties, PROPERTY_BYTES } from "./packed-rows.js";
 

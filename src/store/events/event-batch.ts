@@ -1,9 +1,9 @@
-import { requireWithinLimit } from "../keyed-tables.js";
-import { type EventRow, KNOWN_NAMES } from "../rows.js";
+import { requireWithinLimit } from "../catalog/keyed-tables.js";
 import { EntryRuns, type VisitRow } from "./entry-runs.js";
-import { type EventIds, eventRow } from "./event-row.js";
+import { KNOWN_NAMES } from "./event-name.js";
+import { type EventRow, type EventIds, eventRow } from "./event-row.js";
 import { type Entry, NO_ID, NOT_GIVEN, type Property } from "./event.js";
-import { IdNumbering } from "./numbering.js";
+import { IdNumbering } from "./id-numbering.js";
 
 /** The store's key for each of a batch's numbers. */
 export interface BatchKeys {

@@ -1,5 +1,25 @@
-import type { EventRow } from "../rows.js";
 import { NO_CONTEXT, NO_ID, NO_TRACK, NOT_GIVEN, type Property, type StoredEvent } from "./event.js";
+
+/** Text by name, such as a platform. They are no part of an event's identity. */
+export type Properties = Record<string, string>;
+
+export interface EventRow {
+  userId: string;
+  /** Never null for one of `KNOWN_NAMES`. */
+  trackId: string | null;
+  /** When it began, in whole milliseconds since 1970. */
+  timestamp: number;
+  /** As `eventName` spells it. */
+  name: string;
+  msPlayed: number | null;
+  listened: boolean | null;
+  context: string | null;
+  /** A number that goes with the event, such as a price. */
+  value?: number | null;
+  /** The sender's own id for it. A later event of the same user with this id replaces it. */
+  id?: string | null;
+  properties?: Properties;
+}
 
 /** What the keys in some events stand for. */
 export interface EventIds {

@@ -1,8 +1,8 @@
-import { entriesToSetAside } from "../overlap/overlap.js";
-import { readOverlap } from "../overlap/read-overlap.js";
-import type { Transaction } from "../transaction.js";
+import type { Transaction } from "../db/transaction.js";
 import type { EventIds } from "./event-row.js";
 import type { Entry } from "./event.js";
+import { entriesToSetAside } from "./overlap/overlap.js";
+import { readOverlap } from "./overlap/read-overlap.js";
 import { unpackEntries } from "./packed-rows.js";
 import { countRows } from "./read-log.js";
 import { rowsInRange, type UserRange } from "./read-rows.js";

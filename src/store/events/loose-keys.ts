@@ -1,6 +1,6 @@
-import { KNOWN_NAMES } from "../rows.js";
-import type { Transaction } from "../transaction.js";
-import type { Writer } from "../writer.js";
+import type { Transaction } from "../db/transaction.js";
+import type { Writer } from "../db/writer.js";
+import { KNOWN_NAMES } from "./event-name.js";
 import { type Entry, NO_CONTEXT } from "./event.js";
 import { packedValueAt } from "./packed-rows.js";
 

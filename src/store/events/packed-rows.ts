@@ -1,4 +1,4 @@
-import { readTime, writeTime } from "../binary-time.js";
+import { readTime, writeTime } from "../db/binary/binary-time.js";
 import { type Entry, NO_ID, type Property } from "./event.js";
 
 /*

@@ -1,7 +1,7 @@
-import type { Slice } from "../changes/write-changes.js";
-import { findLesserUsers } from "../overlap/lesser-users.js";
-import { readOverlap } from "../overlap/read-overlap.js";
-import type { Transaction } from "../transaction.js";
+import type { Transaction } from "../db/transaction.js";
+import type { Slice } from "./changes/write-changes.js";
+import { findLesserUsers } from "./overlap/lesser-users.js";
+import { readOverlap } from "./overlap/read-overlap.js";
 import {
   rowsInRange,
   rowsInSlices,

@@ -1,5 +1,5 @@
-import type { Slice } from "../changes/write-changes.js";
-import type { Transaction } from "../transaction.js";
+import type { Transaction } from "../db/transaction.js";
+import type { Slice } from "./changes/write-changes.js";
 import { PACKED_ROW } from "./packed-rows.js";
 
 /** User keys, with both ends included. */

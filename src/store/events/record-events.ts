@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { codeOf, isLockTimeout } from "../explain-failure.js";
-import type { EventRow, UserWriteReport } from "../rows.js";
-import type { Store } from "../store.js";
+import { codeOf, isLockTimeout } from "../db/explain-failure.js";
+import type { Store } from "../db/store.js";
+import type { UserWriteReport } from "../db/write-report.js";
 import { EventBatch } from "./event-batch.js";
+import type { EventRow } from "./event-row.js";
 import { addEvents } from "./write-events.js";
 
 /** How long a batch waits for the write before it to end. */

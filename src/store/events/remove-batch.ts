@@ -1,13 +1,13 @@
-import { findLesserUsers, relistLesserUsers } from "../overlap/lesser-users.js";
-import { readOverlap } from "../overlap/read-overlap.js";
-import { SourceTally } from "../sources/source-tally.js";
-import type { Writer } from "../writer.js";
+import type { Writer } from "../db/writer.js";
 import { findBatchKeys } from "./batch-keys.js";
+import { ChangeCounts } from "./change-counts.js";
 import { changeEntries, type OnProgress } from "./change-entries.js";
 import type { Edit } from "./edits.js";
 import type { EventBatch } from "./event-batch.js";
 import { LooseKeys } from "./loose-keys.js";
-import { ChangeCounts } from "./outcome.js";
+import { findLesserUsers, relistLesserUsers } from "./overlap/lesser-users.js";
+import { readOverlap } from "./overlap/read-overlap.js";
+import { SourceTally } from "./sources/source-tally.js";
 
 /** Removes entries of a batch's events, with the contexts, names and values that only they had. Users and tracks stay. */
 export async function removeBatch(

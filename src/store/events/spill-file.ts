@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { explainFailure } from "../explain-failure.js";
+import { explainFailure } from "../db/explain-failure.js";
 
 /** A temporary file. It loses its name at once, so that it goes with the process however that ends. */
 export class SpillFile {

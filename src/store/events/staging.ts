@@ -1,8 +1,8 @@
-import { ImportWriter } from "../import-writer.js";
-import type { Span } from "../overlap/spans.js";
-import { Reservations } from "../reservations.js";
-import type { NamedSource } from "../sources/source-tally.js";
-import type { Writer } from "../writer.js";
+import { ImportWriter } from "../db/importing/import-writer.js";
+import { Reservations } from "../db/importing/reservations.js";
+import type { Writer } from "../db/writer.js";
+import type { Span } from "./overlap/spans.js";
+import type { NamedSource } from "./sources/source-tally.js";
 
 /** What staged entries rest on, and the store's tables do not have yet. The batches of one import share it. */
 export interface Staging {

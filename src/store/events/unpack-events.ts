@@ -1,6 +1,6 @@
-import { entriesToSetAside, type Overlap } from "../overlap/overlap.js";
 import { EventColumns } from "./event-columns.js";
 import { compareEvents, type Entry, isListen, type StoredEvent } from "./event.js";
+import { entriesToSetAside, type Overlap } from "./overlap/overlap.js";
 import { PackedRows } from "./packed-rows.js";
 import type { UserRows } from "./read-rows.js";
 import { eventThatCounts, storedVersions } from "./versions.js";

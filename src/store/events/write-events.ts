@@ -1,5 +1,5 @@
-import type { UserWriteReport } from "../rows.js";
-import type { Writer } from "../writer.js";
+import type { UserWriteReport } from "../db/write-report.js";
+import type { Writer } from "../db/writer.js";
 import { addBatch } from "./add-batch.js";
 import { ADD_LIVE } from "./edits.js";
 import type { EventBatch } from "./event-batch.js";

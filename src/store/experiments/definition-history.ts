@@ -1,5 +1,5 @@
-import { createKeys } from "../keys.js";
-import type { Writer } from "../writer.js";
+import { createKeys } from "../catalog/keys.js";
+import type { Writer } from "../db/writer.js";
 import type { DefinitionPart } from "./compare-definitions.js";
 import type { Definition } from "./definition.js";
 

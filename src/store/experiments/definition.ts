@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { SIGNALS } from "../signals.js";
+import { SIGNALS } from "../events/signals.js";
 
 export const METRIC_NAMES = [
   ...SIGNALS,

@@ -1,5 +1,5 @@
-import type { Experiment } from "../entities/experiment.js";
-import type { Reader } from "../reader.js";
+import type { Reader } from "../db/reader.js";
+import type { Experiment } from "./experiment.js";
 import { readUserRows, type UserColumns } from "./user-rows.js";
 
 /** The users who entered an experiment, in order of key. The first three lists run in step. */

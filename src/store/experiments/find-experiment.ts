@@ -1,6 +1,6 @@
-import { Experiment } from "../entities/experiment.js";
-import type { Reader } from "../reader.js";
-import { badInput, quote } from "../reprise-error.js";
+import { badInput, quote } from "../../runtime/reprise-error.js";
+import type { Reader } from "../db/reader.js";
+import { Experiment } from "./experiment.js";
 
 const NAMES_QUOTED = 20;
 

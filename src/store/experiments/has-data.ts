@@ -1,4 +1,4 @@
-import type { Transaction } from "../transaction.js";
+import type { Transaction } from "../db/transaction.js";
 
 /** Whether there is any result to be seen: an outcome, or an event of a user since their assignment. */
 export async function hasData(transaction: Transaction, experiment: number): Promise<boolean> {

@@ -1,4 +1,4 @@
-import type { Reader } from "../reader.js";
+import type { Reader } from "../db/reader.js";
 import { readUserRows } from "./user-rows.js";
 
 export interface Outcome {

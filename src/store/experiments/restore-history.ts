@@ -1,4 +1,4 @@
-import type { Writer } from "../writer.js";
+import type { Writer } from "../db/writer.js";
 import { changedParts, DEFINITION_PARTS, isSameDefinition } from "./compare-definitions.js";
 import { appendVersion, lockHistory, type DefinitionVersion } from "./definition-history.js";
 import { hasData } from "./has-data.js";

@@ -1,9 +1,9 @@
+import { LONGEST_LABEL, validId, validNumber, validTime } from "../../runtime/validation.js";
+import { createKeys } from "../catalog/keys.js";
+import { upsertRows } from "../db/upsert-rows.js";
+import type { UserWriteReport } from "../db/write-report.js";
+import type { Writer } from "../db/writer.js";
 import { admitRows } from "../erasure/admit.js";
-import { createKeys } from "../keys.js";
-import type { UserWriteReport } from "../rows.js";
-import { upsertRows } from "../upsert-rows.js";
-import { LONGEST_LABEL, validId, validNumber, validTime } from "../validation.js";
-import type { Writer } from "../writer.js";
 
 export interface AssignmentRow {
   experiment: string;

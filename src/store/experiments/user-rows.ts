@@ -1,6 +1,6 @@
-import { usersChangedSince } from "../changes/read-changes.js";
-import { highestKey } from "../keys.js";
-import type { Reader } from "../reader.js";
+import { highestKey } from "../catalog/keys.js";
+import type { Reader } from "../db/reader.js";
+import { usersChangedSince } from "../events/changes/read-changes.js";
 
 /** Some rows of `assignments` or `outcomes`. The texts are SQL, and never come from a client. */
 export interface RowSource {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { chownSync, constants, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { RepriseError } from "../reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 import { clusterAccount } from "./account.js";
 
 /** What Reprise itself keeps in its data folder. */

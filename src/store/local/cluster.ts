@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { RepriseError } from "../reprise-error.js";
+import * as fs from "node:fs";
+import { RepriseError } from "../../runtime/reprise-error.js";
 import { clusterAccount } from "./account.js";
 import { adoptCopy } from "./adopt-copy.js";
 import { requirePrograms } from "./programs.js";

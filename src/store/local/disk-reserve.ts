@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync, renameSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { RepriseError } from "../reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 
 const MIB = 2 ** 20;
 /** Room for two segments of the write-ahead log and the rest of a recovery. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { LOCKS } from "../locks.js";
-import { RepriseError } from "../reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import { LOCKS } from "../db/locks.js";
 import { LocalCluster } from "./cluster.js";
 import { DiskReserve } from "./disk-reserve.js";
 

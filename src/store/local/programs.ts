@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { RepriseError } from "../reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 import { clusterAccount } from "./account.js";
 import {
   CONDA_PREFIX,

@@ -1,4 +1,4 @@
-import { quote } from "../../../store/reprise-error.js";
+import { quote } from "../../../runtime/reprise-error.js";
 import { whole } from "../figures.js";
 import { FEWEST_USERS, type Contrast } from "../judge.js";
 import { checkDeterioration, type DeteriorationCheck, type DeteriorationStatus } from "./deterioration.js";

@@ -1,5 +1,5 @@
-import type { Interval } from "../../../stats/interval.js";
-import { orNull } from "../../../stats/moments.js";
+import type { Interval } from "../../../stats/inference/interval.js";
+import { orNull } from "../../../stats/inference/moments.js";
 import { parseMetric, type Metric } from "../../trend/metric.js";
 import type { Design } from "../design.js";
 import type { Contrast, JudgedMetric } from "../judge.js";

@@ -1,4 +1,4 @@
-import type { Interval } from "../../../stats/interval.js";
+import type { Interval } from "../../../stats/inference/interval.js";
 import type { Design } from "../design.js";
 import type { Contrast } from "../judge.js";
 import type { Guardrail } from "../objectives.js";

@@ -1,5 +1,5 @@
-import type { KeySet } from "../../../store/key-set.js";
-import type { Reader } from "../../../store/reader.js";
+import type { KeySet } from "../../../runtime/collections/key-set.js";
+import type { Reader } from "../../../store/db/reader.js";
 import { analyse } from "../analysis.js";
 import { compareVariants } from "../judge.js";
 import { guardrailsOf, primaryOf, withObjectives } from "../objectives.js";

@@ -1,0 +1,63 @@
+import type { Reader } from "../store/db/reader.js";
+import { type EventIds, eventRow } from "../store/events/event-row.js";
+import { areAlike, type Entry, type StoredEvent } from "../store/events/event.js";
+import { listEvents } from "../store/events/list-events.js";
+import { latestOf, type Versions } from "../store/events/versions.js";
+import { type Exporter, isoTime } from "./exporter.js";
+
+/** SQL for a source's name, in a query that is left-joined with `sources s`. Live writes have no row there. */
+const SOURCE_NAME = "coalesce(s.kind || ':' || s.fingerprint, 'live')";
+
+/** The track is there even if it is null, so that every file has the columns that mark it as events. */
+function fieldsOf(event: StoredEvent, ids: EventIds): object {
+  const row = eventRow(event, ids);
+  const properties = Object.entries(row.properties).sort(([a], [b]) => (a < b ? -1 : 1));
+  return {
+    user_id: row.userId,
+    track_id: row.trackId,
+    timestamp: new Date(row.timestamp).toISOString(),
+    event: row.name,
+    ms_played: row.msPlayed ?? undefined,
+    listened: row.listened ?? undefined,
+    context: row.context ?? undefined,
+    value: row.value ?? undefined,
+    event_id: row.id ?? undefined,
+    properties: properties.length === 0 ? undefined : Object.fromEntries(properties),
+  };
+}
+
+/** An event as it counts, with its sources. Where those say different things, it has each one's word too, in order. */
+function lineOf(versions: Versions, ids: EventIds, sourceOf: (entry: Entry) => string): object {
+  const latest = latestOf(versions);
+  const said = (entry: Entry): object => ({ ...fieldsOf(entry, ids), reprise_sources: sourceOf(entry) });
+  return {
+    ...fieldsOf(latest, ids),
+    reprise_sources: [...new Set(versions.map(sourceOf))].sort().join(" "),
+    reprise_versions: versions.every((entry) => areAlike(entry, latest))
+      ? undefined
+      : JSON.stringify(versions.map(said)),
+  };
+}
+
+function eventsThatAre(which: "counting" | "setAside") {
+  return async function* (reader: Reader): AsyncGenerator<object[]> {
+    const sources = await reader.rows<{ key: number; name: string }>(
+      `select key, ${SOURCE_NAME} as name from sources s`,
+    );
+    const names = new Map(sources.map(({ key, name }) => [key, name]));
+    for await (const { events, ids } of listEvents(reader, which))
+      yield events.map((versions) => lineOf(versions, ids, ({ source }) => names.get(source) ?? "live"));
+  };
+}
+
+/** Events come first, since only a later event lets an erased id's spans in again. */
+export const EVENT_EXPORTERS: Exporter[] = [
+  { name: "events", rows: eventsThatAre("counting") },
+  {
+    name: "spotify-spans",
+    sql: `select id as user_id, ${isoTime("first_end")} as first_end, ${isoTime("last_end")} as last_end,
+                 ${SOURCE_NAME} as reprise_source
+          from spotify_spans join users u on u.key = user_key left join sources s on s.key = source`,
+  },
+  { name: "set-aside-events", rows: eventsThatAre("setAside") },
+];

@@ -1,0 +1,82 @@
+import { createHash, randomBytes } from "node:crypto";
+import { IsNull } from "typeorm";
+import { badInput } from "../../runtime/reprise-error.js";
+import { unknownName } from "../../runtime/unknown-name.js";
+import { LONGEST_LABEL, validId } from "../../runtime/validation.js";
+import { readAttributeNames } from "../catalog/known-names.js";
+import type { Transaction } from "../db/transaction.js";
+import type { Writer } from "../db/writer.js";
+import { ApiKey, type Role } from "./api-key.js";
+
+/** Each divides users further, and small parts are hidden. */
+const MOST_LISTED = 10;
+
+/** A key has 256 random bits, so a fast hash is enough: there is no list of likely keys to try. */
+export function hashOfKey(key: string): string {
+  return createHash("sha256").update(key).digest("hex");
+}
+
+/** Returns the key, which cannot be had again. */
+export async function createApiKey(
+  writer: Writer,
+  givenName: string,
+  role: Role,
+  listed: string[] = [],
+): Promise<string> {
+  const name = validId("name", givenName, LONGEST_LABEL);
+  const attributes = listed.map((attribute) => validId("--attribute", attribute, LONGEST_LABEL));
+  if (attributes.length > 0 && role !== "aggregates")
+    throw badInput("--role", role, "aggregates, with --attribute");
+  if (new Set([...(await listedAttributes(writer)), ...attributes]).size > MOST_LISTED)
+    throw badInput(
+      "--attribute",
+      attributes,
+      `at most ${MOST_LISTED} different ones, over all the keys in use`,
+    );
+  for (const attribute of attributes) {
+    if (!(await writer.run("select from users where attributes ? $1 limit 1", [attribute])))
+      throw unknownName(
+        "--attribute",
+        attribute,
+        "an attribute that users have",
+        await readAttributeNames(writer, "users"),
+      );
+  }
+  if (await writer.entities((manager) => manager.existsBy(ApiKey, { name, revokedAt: IsNull() }))) {
+    throw badInput("name", name, "one that no key in use has");
+  }
+  const key = `reprise_${randomBytes(32).toString("base64url")}`;
+  await writer.entities((manager) =>
+    manager.insert(ApiKey, { name, role, attributes, hash: hashOfKey(key) }),
+  );
+  return key;
+}
+
+export async function revokeApiKey(writer: Writer, name: string): Promise<void> {
+  const { affected } = await writer.entities((manager) =>
+    manager.update(ApiKey, { name, revokedAt: IsNull() }, { revokedAt: () => "now()" }),
+  );
+  if (affected === 0) throw badInput("name", name, "that of a key in use, as `reprise keys list` shows them");
+}
+
+/** Closes the store to requests without a key, even before it has one. Returns whether it was open. */
+export async function requireKeys(writer: Writer): Promise<boolean> {
+  const sql = "update store set needs_key = true where not needs_key and not exists (select from api_keys)";
+  return (await writer.run(sql)) > 0;
+}
+
+/** The attributes of all the keys in use, in the order in which they were first listed. */
+export async function listedAttributes(transaction: Transaction): Promise<string[]> {
+  const keys = (await listApiKeys(transaction)).filter(({ revokedAt }) => !revokedAt);
+  return [...new Set(keys.flatMap(({ attributes }) => attributes))];
+}
+
+/** Whether a request needs a key, as it does once the store or its source has had one. */
+export async function needsKey(transaction: Transaction): Promise<boolean> {
+  return (await transaction.run("select from store where needs_key or exists (select from api_keys)")) > 0;
+}
+
+/** Oldest first, revoked ones included. */
+export function listApiKeys(transaction: Transaction): Promise<ApiKey[]> {
+  return transaction.entities((manager) => manager.find(ApiKey, { order: { id: "ASC" } }));
+}

@@ -1,0 +1,48 @@
+import { unknownName } from "../../runtime/unknown-name.js";
+import type { Reader } from "../db/reader.js";
+import type { Transaction } from "../db/transaction.js";
+
+type CatalogTable = "users" | "tracks";
+
+/** Refuses a surface that no event, survey response or model has ever named. */
+export async function requireSurfaceName(reader: Reader, argument: string, name: string): Promise<void> {
+  for (const named of ["contexts where id", "surveys where surface", "models where surface"]) {
+    if (await reader.run(`select 1 from ${named} = $1 limit 1`, [name])) return;
+  }
+  const contexts = await reader.rows<{ id: string }>("select id from contexts order by id");
+  throw unknownName(
+    argument,
+    name,
+    "a context that events have",
+    contexts.map(({ id }) => id),
+  );
+}
+
+/** In code point order. */
+export async function readAttributeNames(transaction: Transaction, table: CatalogTable): Promise<string[]> {
+  const sql = `select distinct jsonb_object_keys(attributes) collate "C" as name from ${table} order by 1`;
+  return (await transaction.rows<{ name: string }>(sql)).map(({ name }) => name);
+}
+
+/** The same, kept in memory until the catalog changes. */
+export async function attributeNames(reader: Reader, table: CatalogTable): Promise<string[]> {
+  return reader.memory.remember(
+    `attributes of ${table}`,
+    (await reader.state()).catalogVersion,
+    () => readAttributeNames(reader, table),
+    (names) => 100 * names.length,
+  );
+}
+
+/** Refuses an attribute that no row of the table has, and that no user ever had. */
+export async function requireAttribute(
+  reader: Reader,
+  table: CatalogTable,
+  argument: string,
+  name: string,
+): Promise<void> {
+  if (await reader.run(`select from ${table} where attributes ? $1 limit 1`, [name])) return;
+  const inThePast = "select from user_history where fields -> 'attributes' ->> $1 is not null limit 1";
+  if (table === "users" && (await reader.run(inThePast, [name]))) return;
+  throw unknownName(argument, name, `an attribute that ${table} have`, await attributeNames(reader, table));
+}
