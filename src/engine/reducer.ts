@@ -1,3 +1,4 @@
+import { lookUp, register, type Address } from "../runtime/thread-registry.js";
 import type { UserRange } from "../store/events/read-log.js";
 import type { CursorOf, Form, ProjectionOf } from "./projections.js";
 
@@ -9,19 +10,14 @@ export interface Fold<Name extends Form, Partial> {
 }
 
 /** A way to answer a kind of question. Questions and partial results cross threads, so they are plain data. */
-export interface Reducer<Question, Name extends Form, Partial> {
-  /** The URL of the file that defines it, and its name there. */
-  module: string;
-  name: string;
+export interface Reducer<Question, Name extends Form, Partial> extends Address {
   reads: (question: Question) => ProjectionOf<Name>;
   /** Cuts a question that says something of each user down to the range of one task, so that less is sent to it. */
   narrow?: (question: Question, range: UserRange) => Question;
   begin: (question: Question) => Fold<Name, Partial>;
 }
 
-export type ReducerId = Pick<Reducer<never, Form, unknown>, "module" | "name">;
-
-const reducers = new Map<string, unknown>();
+export type ReducerId = Address;
 
 /**
  * Makes a reducer known to this thread. A worker imports the reducer's file when it first needs it, so that file
@@ -38,20 +34,12 @@ const reducers = new Map<string, unknown>();
  * });
  */
 export function defineReducer<Question, Name extends Form, Partial>(
-  { url }: { url: string },
+  meta: { url: string },
   definition: Omit<Reducer<Question, Name, Partial>, "module">,
 ): Reducer<Question, Name, Partial> {
-  const reducer = { ...definition, module: builtFile(url) };
-  reducers.set(`${reducer.module} ${reducer.name}`, reducer);
-  return reducer;
+  return register(meta, definition);
 }
 
-export async function findReducer({ module, name }: ReducerId): Promise<Reducer<unknown, Form, unknown>> {
-  if (!reducers.has(`${module} ${name}`)) await import(module);
-  return reducers.get(`${module} ${name}`) as Reducer<unknown, Form, unknown>;
-}
-
-/** Threads run the build, even where the main thread runs the source, as it does in tests. */
-export function builtFile(url: string): string {
-  return url.replace(/^(.*)\/src\/(.*)\.ts$/, "$1/dist/src/$2.js");
+export async function findReducer(id: ReducerId): Promise<Reducer<unknown, Form, unknown>> {
+  return (await lookUp(id)) as Reducer<unknown, Form, unknown>;
 }

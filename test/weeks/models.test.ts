@@ -7,7 +7,7 @@ import { weekFeatures } from "../../src/metrics/satisfaction/features.js";
 import { PredictionTable } from "../../src/metrics/satisfaction/prediction-table.js";
 import { SATISFACTION_MODELS } from "../../src/metrics/satisfaction/satisfaction-model.js";
 import { splitUsers } from "../../src/metrics/satisfaction/split-users.js";
-import { train } from "../../src/metrics/satisfaction/train.js";
+import { trainSatisfaction } from "../../src/metrics/satisfaction/train.js";
 import { WeeklyRecord } from "../../src/metrics/weeks/weekly-record.js";
 import { Random } from "../../src/runtime/random.js";
 import { saveSurveys } from "../../src/store/events/surveys.js";
@@ -235,7 +235,7 @@ test("no user is on both sides of a split: a score that only a user's identity e
   const random = new Random(1);
   const levels = Array.from({ length: 40 }, () => random.normal());
   const users = Int32Array.from({ length: 2000 }, (_, row) => Math.floor(row / 50));
-  const { holdout } = train({
+  const { holdout } = trainSatisfaction({
     users,
     features: Float64Array.from(users),
     columns: 1,

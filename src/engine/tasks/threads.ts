@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Piscina } from "piscina";
 import { cancelled } from "../../runtime/reprise-error.js";
-import { builtFile } from "../reducer.js";
+import { builtFile } from "../../runtime/thread-registry.js";
 import { collectGarbageSoon } from "./collect-garbage.js";
 import { perform, WORKER_URL, type InputOf, type Job, type OutputOf, type TaskName } from "./worker.js";
 

@@ -6,7 +6,7 @@ import { MOST_VISITORS } from "../../store/concerts/concert.js";
 import type { Reader } from "../../store/db/reader.js";
 import type { Candidates } from "../taste/candidates.js";
 import { profilesOf, type Profile } from "../taste/profiles.js";
-import { rankForEach } from "../taste/score-candidates.js";
+import { RANK_FOR_EACH } from "../taste/score-candidates.js";
 import { FEWEST_TOP_TRACKS } from "../taste/top-tracks.js";
 
 /** Visitors times candidates. */
@@ -54,7 +54,7 @@ export async function readAudience(
   const heavy = profiled.length * n > FEW_RANKS;
   const tasks = [...inSlices(profiled, Math.ceil(RANKS_A_TASK / n))].map(async (some) => {
     const listeners = some.map(({ profile }) => profile.mixtures);
-    const ranks = await offloaded(heavy, "metrics/taste/score-candidates.js", rankForEach, {
+    const ranks = await offloaded(heavy, RANK_FOR_EACH, {
       listeners,
       features,
     });

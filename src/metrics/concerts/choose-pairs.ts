@@ -1,3 +1,5 @@
+import { defineTask } from "../../runtime/task.js";
+
 export interface PairProblem {
   /** For each song, its audio features. */
   sounds: number[][];
@@ -14,6 +16,8 @@ export interface ChosenPair {
   distance: number;
   split: number;
 }
+
+export const CHOOSE_PAIRS = defineTask(import.meta, choosePairs);
 
 /**
  * Takes the pair with the highest split times distance, then the best among the songs that are left, and so

@@ -6,7 +6,7 @@ import type { Track } from "../../store/catalog/track.js";
 import { MOST_SONGS } from "../../store/concerts/concert.js";
 import type { Reader } from "../../store/db/reader.js";
 import { audienceGroups } from "./audience-groups.js";
-import { choosePairs } from "./choose-pairs.js";
+import { CHOOSE_PAIRS } from "./choose-pairs.js";
 import type { AudienceSplit } from "./divide-audience.js";
 import type { Program } from "./program.js";
 
@@ -50,7 +50,7 @@ export async function contrastingPairs(
     return { label, visitors, songs: songs.flatMap((track) => byTrack.get(track) ?? []) };
   });
   const grouped = groups.reduce((sum, { visitors }) => sum + visitors, 0);
-  const pairs = await offloaded(songs.length > FEW_SONGS, "metrics/concerts/choose-pairs.js", choosePairs, {
+  const pairs = await offloaded(songs.length > FEW_SONGS, CHOOSE_PAIRS, {
     sounds: songs.map((track) => AUDIO_FEATURES.flatMap((feature) => track[feature] ?? [])),
     groups: groups.map((group) => ({
       share: group.visitors / grouped,

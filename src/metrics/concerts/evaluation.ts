@@ -5,7 +5,7 @@ import type { Reader } from "../../store/db/reader.js";
 import { meansByPredictor, type MeanAnswer } from "./means-by-predictor.js";
 import { readModerator, type EvaluationQuestion } from "./moderator.js";
 import { pairPredictions, type PairPredictions } from "./pair-predictions.js";
-import { regress, type Regression } from "./regress.js";
+import { REGRESS, type Regression } from "./regress.js";
 import { responsesTo } from "./responses.js";
 
 const FEW_ANSWERS = 20_000;
@@ -29,7 +29,7 @@ export async function evaluation(
   const analyse = async (asked: Question, predictor: string): Promise<Analysis> => {
     const responses = responsesTo(asked, concert, visitors);
     const problem = { responses, predictor, moderator };
-    const regression = await offloaded(heavy, "metrics/concerts/regress.js", regress, problem);
+    const regression = await offloaded(heavy, REGRESS, problem);
     return { ...regression, means: () => meansByPredictor(responses) };
   };
   return {

@@ -1,4 +1,5 @@
 import { offloaded } from "../../runtime/in-worker.js";
+import { defineTask } from "../../runtime/task.js";
 import { kMeans } from "../../stats/clustering/k-means.js";
 import { genreShares } from "../taste/genre-shares.js";
 import type { Listener } from "./audience.js";
@@ -6,6 +7,8 @@ import type { Listener } from "./audience.js";
 /** The audience's commonest genres have a dimension each, and the rest share one. */
 const MOST_GENRES = 40;
 const FEW_DISTANCES = 10_000;
+
+const K_MEANS = defineTask(import.meta, kMeans);
 
 /**
  * Up to `count` clusters of the listeners whose top tracks have genres, by k-means on the square root of
@@ -34,12 +37,7 @@ export async function genreClusters(
 
   const k = distinct.size;
   const problem = { points, dimensions, weights: new Float64Array(listeners.length).fill(1), k, seed };
-  const { labels } = await offloaded(
-    points.length * k > FEW_DISTANCES,
-    "stats/clustering/k-means.js",
-    kMeans,
-    problem,
-  );
+  const { labels } = await offloaded(points.length * k > FEW_DISTANCES, K_MEANS, problem);
   return Array.from({ length: k }, (_, label) =>
     listeners.filter((_, index) => labels[index] === label),
   ).filter((cluster) => cluster.length > 0);

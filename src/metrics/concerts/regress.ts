@@ -1,5 +1,7 @@
+import { defineTask } from "../../runtime/task.js";
 import { randomIntercept, type FixedEffect, type NoFit } from "../../stats/regression/random-intercept.js";
-import { code, type Moderator } from "./moderator.js";
+import { compareText } from "../catalog/compare-text.js";
+import type { Moderator } from "./moderator.js";
 import type { Responses } from "./responses.js";
 
 export interface RegressionProblem {
@@ -33,8 +35,10 @@ const REASONS: Record<NoFit, string> = {
     "The answers leave no variation to measure an error by, as when each visitor gives the same answer every time.",
 };
 
+export const REGRESS = defineTask(import.meta, regress);
+
 /** Regresses answers on their predictor, with a random intercept for each visitor. */
-export function regress({ responses, predictor, moderator }: RegressionProblem): Regression {
+function regress({ responses, predictor, moderator }: RegressionProblem): Regression {
   const { names: added, reference, visitors } = code(moderator, responses);
   const sizes = visitors.map(({ points }) => points.length);
   const counts = { responses: sizes.reduce((sum, size) => sum + size, 0), visitors: visitors.length };
@@ -70,5 +74,35 @@ export function regress({ responses, predictor, moderator }: RegressionProblem):
     ...counts,
     fit: { slope: terms[1], terms, reference, visitorVariance, residualVariance },
     noFitReason: null,
+  };
+}
+
+/** A moderator as columns of a regression, for the visitors who can enter it. */
+interface Coding {
+  names: string[];
+  /** The value that the other terms hold for. */
+  reference: string | null;
+  visitors: (Responses & { columns: number[] })[];
+}
+
+/** A number is centred on its mean. A text has a column for each level but the first. */
+function code(moderator: Moderator | null, responses: Responses[]): Coding {
+  if (!moderator)
+    return { names: [], reference: null, visitors: responses.map((one) => ({ ...one, columns: [] })) };
+  const known = responses.flatMap((one) => {
+    const value = moderator.values.get(one.userKey);
+    return value === undefined ? [] : { ...one, value };
+  });
+  if (moderator.numeric) {
+    const mean = known.reduce((sum, { value }) => sum + Number(value), 0) / known.length;
+    const visitors = known.map((one) => ({ ...one, columns: [Number(one.value) - mean] }));
+    return { names: [moderator.name], reference: String(Number(mean.toPrecision(6))), visitors };
+  }
+  const levels = [...new Set(known.map(({ value }) => value))].sort(compareText);
+  const others = levels.slice(1);
+  return {
+    names: others.map((level) => `${moderator.name}=${level}`),
+    reference: levels.at(0) ?? null,
+    visitors: known.map((one) => ({ ...one, columns: others.map((level) => Number(level === one.value)) })),
   };
 }

@@ -8,7 +8,7 @@ import type { Reader } from "../../store/db/reader.js";
 import type { MetricInput } from "../trend/metric.js";
 import { DEFAULT_METRICS, parseMetrics } from "./objectives.js";
 import { rehearse, type RehearsalOptions } from "./rehearsal.js";
-import { runSplits } from "./run-splits.js";
+import { RUN_SPLITS } from "./run-splits.js";
 
 export const MOST_SPLITS = 10_000;
 
@@ -55,7 +55,7 @@ export async function aaCheck(reader: Reader, question: AaQuestion): Promise<AaC
     share,
     seed: question.seed,
   };
-  const counts = await inWorker("metrics/experiments/run-splits.js", runSplits, task);
+  const counts = await inWorker(RUN_SPLITS, task);
   return {
     users: users.length,
     falseVerdicts: rateOf(counts.verdicts, splits),

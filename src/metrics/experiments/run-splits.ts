@@ -1,4 +1,5 @@
 import { Random } from "../../runtime/random.js";
+import { defineTask } from "../../runtime/task.js";
 import type { Metric } from "../trend/metric.js";
 import type { Design } from "./design.js";
 import type { Observations } from "./estimate.js";
@@ -22,8 +23,10 @@ export interface SplitCounts {
   metrics: { tested: number; fixed: number; sequential: number }[];
 }
 
+export const RUN_SPLITS = defineTask(import.meta, runSplits);
+
 /** Divides the same users at random again and again, and judges each split as a readout would. */
-export function runSplits({ metrics, observed, order, splits, share, seed }: Splits): SplitCounts {
+function runSplits({ metrics, observed, order, splits, share, seed }: Splits): SplitCounts {
   const design: Design = {
     variants: ["control", "copy"],
     weights: [1 - share, share],

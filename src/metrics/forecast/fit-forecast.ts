@@ -4,7 +4,7 @@ import type { Store } from "../../store/db/store.js";
 import type { Fitted } from "../../store/models/model-kind.js";
 import { readTimedLog, SAMPLE_SIZES } from "../play-log/read-timed-log.js";
 import { FORECASTS, type ForecastModel } from "./model.js";
-import { train } from "./train.js";
+import { TRAIN_FORECAST } from "./train.js";
 
 export interface ForecastOptions {
   mostPlays: number;
@@ -20,7 +20,7 @@ export const LARGEST_SAMPLE = 5_000_000;
 export async function fitForecast(store: Store, options: ForecastOptions): Promise<Fitted<ForecastModel>> {
   within("mostPlays", options.mostPlays, SAMPLE_SIZES.least, LARGEST_SAMPLE);
   const { log, trackIds } = await store.read((reader) => readTimedLog(reader, options));
-  const trained = await inWorker("metrics/forecast/train.js", train, log);
+  const trained = await inWorker(TRAIN_FORECAST, log);
   if (typeof trained === "string") throw new RepriseError("NOT_ENOUGH_DATA", trained);
   const { tracks, ...model } = trained;
   const trackTerms = Object.fromEntries([...tracks].map(([track, terms]) => [trackIds[track], terms]));

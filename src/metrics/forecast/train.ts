@@ -1,3 +1,4 @@
+import { defineTask } from "../../runtime/task.js";
 import { splitTimes, type TimedLog } from "../play-log/timed-log.js";
 import { scoreHoldout } from "./holdout.js";
 import type { ForecastModel } from "./model.js";
@@ -10,11 +11,13 @@ const FEWEST = 25;
 
 export type Trained = Omit<ForecastModel, "trackTerms"> & { tracks: Terms["tracks"] };
 
+export const TRAIN_FORECAST = defineTask(import.meta, trainForecast);
+
 /**
  * Scores a fit to the first 85% of the plays on the rest, and then fits them all.
  * Returns a reason, in place of a model, for a log that has too little to learn from.
  */
-export function train(log: TimedLog): Trained | string {
+function trainForecast(log: TimedLog): Trained | string {
   const [split] = splitTimes(log, [0.85]);
   const norms = normsBefore(log, split);
   const table = repeatPlays(log, norms);

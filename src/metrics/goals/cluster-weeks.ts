@@ -1,4 +1,5 @@
 import { Random } from "../../runtime/random.js";
+import { defineTask } from "../../runtime/task.js";
 import { kMeans } from "../../stats/clustering/k-means.js";
 import { silhouette } from "../../stats/clustering/silhouette.js";
 import { DIMENSIONS, goalFeatures, UNSCALED, type GoalCounts, type Scaling } from "./goal-features.js";
@@ -17,8 +18,10 @@ interface Kind {
   cluster: number;
 }
 
+export const CLUSTER_WEEKS = defineTask(import.meta, clusterWeeks);
+
 /** k-means over the distinct counts, each weighted by its weeks. Returns how many mixes there are if they are under k. */
-export function clusterWeeks({
+function clusterWeeks({
   weeks,
   k,
   seed,

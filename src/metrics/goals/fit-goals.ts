@@ -6,7 +6,7 @@ import type { Maybe } from "../../store/catalog/filters.js";
 import type { Store } from "../../store/db/store.js";
 import type { Fitted } from "../../store/models/model-kind.js";
 import { findSurface } from "../weeks/surface.js";
-import { clusterWeeks } from "./cluster-weeks.js";
+import { CLUSTER_WEEKS } from "./cluster-weeks.js";
 import { GOAL_MODELS, type GoalModel } from "./goal-model.js";
 import { LIST_GOAL_WEEKS } from "./goal-weeks.js";
 
@@ -44,7 +44,7 @@ export async function findGoals(
     for (const some of await reduce(reader, LIST_GOAL_WEEKS, key)) weeks.append(some);
   });
   onProgress?.(1, 2);
-  const result = await inWorker("metrics/goals/cluster-weeks.js", clusterWeeks, {
+  const result = await inWorker(CLUSTER_WEEKS, {
     weeks: weeks.view(),
     k,
     seed,

@@ -2,6 +2,7 @@ import { sharedFloats } from "../../runtime/collections/shared-arrays.js";
 import { inWorker } from "../../runtime/in-worker.js";
 import { Random } from "../../runtime/random.js";
 import { RepriseError } from "../../runtime/reprise-error.js";
+import { defineTask } from "../../runtime/task.js";
 import { gramOf, solveRows, type FixedSide } from "../../stats/linear/als.js";
 import type { SparseRows } from "../../stats/linear/sparse-rows.js";
 import type { AlsSettings } from "./settings.js";
@@ -21,6 +22,9 @@ export interface Factorisation {
   losses: number[];
 }
 
+const RANDOM_START = defineTask(import.meta, randomStart);
+const SOLVE_ROWS = defineTask(import.meta, solveRows);
+
 /** Runs ALS. A sweep solves for every user and then for every track, shared out among the worker threads. */
 export async function alternate(
   { byUser, byTrack, meanWeight }: Pick<TrainingSet, "byUser" | "byTrack" | "meanWeight">,
@@ -35,7 +39,7 @@ export async function alternate(
     );
   }
   const [userVectors, vectors] = [sharedFloats((byUser.starts.length - 1) * factors), sharedFloats(size)];
-  const gram = await inWorker("metrics/recommend/alternate.js", randomStart, { vectors, factors, seed });
+  const gram = await inWorker(RANDOM_START, { vectors, factors, seed });
   let tracks: FixedSide = { factors, vectors, gram, regularization, alpha: strength / meanWeight };
   const losses: number[] = [];
   while (losses.length < sweeps) {
@@ -63,9 +67,7 @@ async function solveSide(
   solved: Float64Array,
 ): Promise<{ side: FixedSide; loss: number }> {
   const parts = await Promise.all(
-    tasksOf(weights, fixed.factors).map((rows) =>
-      inWorker("stats/linear/als.js", solveRows, { fixed, weights, solved, ...rows }),
-    ),
+    tasksOf(weights, fixed.factors).map((rows) => inWorker(SOLVE_ROWS, { fixed, weights, solved, ...rows })),
   );
   const gram = fixed.gram.map((_, i) => parts.reduce((sum, part) => sum + part.gram[i], 0));
   return { side: { ...fixed, vectors: solved, gram }, loss: parts.reduce((sum, { loss }) => sum + loss, 0) };

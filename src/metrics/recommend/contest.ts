@@ -4,7 +4,7 @@ import { alternate, type Factorisation } from "./alternate.js";
 import { byPopularity, popularFor, rankInWorkers, type UserListens } from "./rank.js";
 import type { AlsSettings } from "./settings.js";
 import type { Case, TimeSplit } from "./time-split.js";
-import { trainingSet, type TrainingSet } from "./training-set.js";
+import { TRAINING_SET, type TrainingSet } from "./training-set.js";
 import type { Weighting } from "./weighting.js";
 
 /** For each measure, each test user's score. */
@@ -40,7 +40,7 @@ export class Contest {
 
   static async of(split: TimeSplit, weighting: Weighting): Promise<Contest> {
     const task = { log: split.training, weighting };
-    return new Contest(split, await inWorker("metrics/recommend/training-set.js", trainingSet, task));
+    return new Contest(split, await inWorker(TRAINING_SET, task));
   }
 
   /** Fits each candidate, and tests only the one with the best NDCG at 10 on the tuning part. */

@@ -8,7 +8,7 @@ import { ModelKind, type Fitted } from "../../store/models/model-kind.js";
 import { readTimedLog, SAMPLE_SIZES } from "../play-log/read-timed-log.js";
 import { Contest, type WeightingOutcome, type TuningRun, type UserScores } from "./contest.js";
 import { ALS_LIMITS, checkSettings, DEFAULT_ALS, type AlsSettings } from "./settings.js";
-import { timeSplit } from "./time-split.js";
+import { TIME_SPLIT } from "./time-split.js";
 import { RULES, WEIGHTINGS, type Weighting } from "./weighting.js";
 
 export interface EvaluationOptions extends Pick<AlsSettings, "factors" | "sweeps" | "seed"> {
@@ -67,7 +67,7 @@ export async function evaluateRecommender(
 ): Promise<Fitted<WeightingEvaluation>> {
   const candidates = candidatesOf(options);
   const { log } = await store.read((reader) => readTimedLog(reader, options));
-  const split = await inWorker("metrics/recommend/time-split.js", timeSplit, log);
+  const split = await inWorker(TIME_SPLIT, log);
   if (Math.min(split.tuning.length, split.test.length) < FEWEST_USERS) {
     throw new RepriseError(
       "NOT_ENOUGH_DATA",

@@ -6,7 +6,7 @@ import { listPlayers, readPlayLog, readTrackOrder } from "../play-log/read-play-
 import { alternate } from "./alternate.js";
 import { packVectors, RECOMMENDERS, type Recommender } from "./model.js";
 import { checkSettings, DEFAULT_ALS, type AlsSettings } from "./settings.js";
-import { trainingSet } from "./training-set.js";
+import { TRAINING_SET } from "./training-set.js";
 import type { Weighting } from "./weighting.js";
 
 export interface RecommenderOptions extends AlsSettings {
@@ -26,7 +26,7 @@ export async function fitRecommender(
     const order = await readTrackOrder(reader);
     return { log: await readPlayLog(reader, await listPlayers(reader), order), order };
   });
-  const set = await inWorker("metrics/recommend/training-set.js", trainingSet, {
+  const set = await inWorker(TRAINING_SET, {
     log,
     weighting: options.weighting,
   });

@@ -1,5 +1,6 @@
 import { inSlices } from "../../runtime/collections/in-slices.js";
 import { inWorker } from "../../runtime/in-worker.js";
+import { defineTask } from "../../runtime/task.js";
 import { solveRows, type FixedSide } from "../../stats/linear/als.js";
 
 /** What is known of a user. Tracks are a model's columns. */
@@ -29,13 +30,13 @@ export async function rankInWorkers(
   const work = tastes.length * (side.vectors.length + side.factors ** 3) + liked * side.factors ** 2;
   if (work < WORK_A_TASK) return rankEach({ side, tastes, first });
   const tasks = [...inSlices(tastes, Math.ceil((tastes.length * WORK_A_TASK) / work))];
-  const ranked = await Promise.all(
-    tasks.map((some) => inWorker("metrics/recommend/rank.js", rankEach, { side, tastes: some, first })),
-  );
+  const ranked = await Promise.all(tasks.map((some) => inWorker(RANK_EACH, { side, tastes: some, first })));
   return ranked.flat();
 }
 
-export function rankEach(task: { side: FixedSide; tastes: UserListens[]; first: number }): Ranked[][] {
+const RANK_EACH = defineTask(import.meta, rankEach);
+
+function rankEach(task: { side: FixedSide; tastes: UserListens[]; first: number }): Ranked[][] {
   return task.tastes.map((taste) =>
     best(task.side, vectorOf(task.side, taste), new Set(taste.played), task.first),
   );

@@ -1,3 +1,4 @@
+import { defineTask } from "../../runtime/task.js";
 import { outcomeOf, PlayLogWriter, type LoggedHistory, type PlayLog } from "../play-log/play-log.js";
 import { splitTimes, visitHistories, type TimedLog } from "../play-log/timed-log.js";
 
@@ -22,8 +23,10 @@ export interface TimeSplit {
 const MOST_TUNING_USERS = 2000;
 const MOST_TEST_USERS = 10_000;
 
+export const TIME_SPLIT = defineTask(import.meta, timeSplit);
+
 /** The first 70% of the plays, the next 15% and the last 15%. */
-export function timeSplit(log: TimedLog): TimeSplit {
+function timeSplit(log: TimedLog): TimeSplit {
   const [tuningFrom, testFrom] = splitTimes(log, [0.7, 0.85]);
   const known = { users: new Set<number>(), tracks: new Set<number>() };
   visitHistories(log, (user, history, times) => {

@@ -1,3 +1,4 @@
+import { defineTask } from "../../runtime/task.js";
 import { SparseWriter, transpose, type SparseRows } from "../../stats/linear/sparse-rows.js";
 import { historyAt, type PlayLog } from "../play-log/play-log.js";
 import { DEFAULT_GRID, Grid } from "../reliability/grid.js";
@@ -17,8 +18,10 @@ export interface TrainingSet {
   meanWeight: number;
 }
 
+export const TRAINING_SET = defineTask(import.meta, trainingSet);
+
 /** The grid is built on the same plays that it then weighs, and on no others. */
-export function trainingSet({ log, weighting }: { log: PlayLog; weighting: Weighting }): TrainingSet {
+function trainingSet({ log, weighting }: { log: PlayLog; weighting: Weighting }): TrainingSet {
   const { firstHistory, trackOf } = log;
   const grid = new Grid(DEFAULT_GRID);
   for (let history = 0; history < trackOf.length; history++) grid.add(historyAt(log, history));

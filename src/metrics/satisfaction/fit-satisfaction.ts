@@ -13,7 +13,7 @@ import { groupOfColumns, weekFeatures } from "./features.js";
 import { findSurvey } from "./find-survey.js";
 import { SATISFACTION_MODELS, type SatisfactionModel } from "./satisfaction-model.js";
 import { FEWEST_USERS } from "./split-users.js";
-import { train, type Examples } from "./train.js";
+import { TRAIN_SATISFACTION, type Examples } from "./train.js";
 
 const FEWEST_RESPONSES = 100;
 const STEPS = 4;
@@ -45,7 +45,7 @@ export async function fitSatisfaction(
   onProgress?.(2, STEPS);
   const examples = await examplesOf(byUser, goals, seed);
   onProgress?.(3, STEPS);
-  const trained = await inWorker("metrics/satisfaction/train.js", train, examples);
+  const trained = await inWorker(TRAIN_SATISFACTION, examples);
   onProgress?.(4, STEPS);
   const model = {
     ...trained,

@@ -1,3 +1,4 @@
+import { defineTask } from "../../runtime/task.js";
 import { bestTreeCount, boost } from "../../stats/trees/boost.js";
 import { compile, type Forest, type FeatureRows } from "../../stats/trees/forest.js";
 import { FEATURE_GROUPS } from "./features.js";
@@ -20,8 +21,10 @@ interface Scored {
 const CALIBRATION_BINS = 10;
 const FEWEST_IN_A_BIN = 20;
 
+export const TRAIN_SATISFACTION = defineTask(import.meta, trainSatisfaction);
+
 /** Finds the number of trees by early stopping, grows that many on all but the held-out users, and scores them on those. */
-export function train(examples: Examples): Trained {
+export function trainSatisfaction(examples: Examples): Trained {
   const { users, targets, columns, seed } = examples;
   const parts = splitUsers(users[users.length - 1] + 1, seed);
   const rowsOf = (...wanted: Subset[]): number[] =>

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { inSlices } from "../../runtime/collections/in-slices.js";
 import { offloaded } from "../../runtime/in-worker.js";
 import type { Memory } from "../../runtime/memory.js";
-import { fitMixtures, type Mixtures } from "./fit-mixtures.js";
+import { FIT_MIXTURES, type Mixtures } from "./fit-mixtures.js";
 
 const LISTENERS_A_TASK = 32;
 const MIXTURES_BYTES = 1500;
@@ -26,12 +26,7 @@ export async function mixturesOf(memory: Memory, listeners: Float64Array[]): Pro
 
   for (const some of inSlices([...missing], LISTENERS_A_TASK)) {
     const inputs = some.map(([, features]) => features);
-    const task = offloaded(
-      missing.size > FEW_LISTENERS,
-      "metrics/taste/fit-mixtures.js",
-      fitMixtures,
-      inputs,
-    );
+    const task = offloaded(missing.size > FEW_LISTENERS, FIT_MIXTURES, inputs);
     some.forEach(([key], index) => {
       const kept = task.then((fitted) => {
         memory.set(key, fitted[index], MIXTURES_BYTES);

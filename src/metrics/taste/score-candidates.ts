@@ -1,3 +1,4 @@
+import { defineTask } from "../../runtime/task.js";
 import { mixtureDensity } from "../../stats/clustering/gaussian-mixture.js";
 import { meanRanks } from "../../stats/inference/mean-ranks.js";
 import type { Mixtures } from "./fit-mixtures.js";
@@ -18,14 +19,10 @@ export function scoreCandidates(mixtures: Mixtures, features: number[][]): Float
   return scores;
 }
 
+export const RANK_FOR_EACH = defineTask(import.meta, rankForEach);
+
 /** Each listener's rank of each candidate, listener after listener. Ranks are halves, which 32 bits hold exactly. */
-export function rankForEach({
-  listeners,
-  features,
-}: {
-  listeners: Mixtures[];
-  features: number[][];
-}): Float32Array {
+function rankForEach({ listeners, features }: { listeners: Mixtures[]; features: number[][] }): Float32Array {
   const n = features[0].length;
   const ranks = new Float32Array(listeners.length * n);
   listeners.forEach((mixtures, index) =>
