@@ -12,16 +12,16 @@ import { rewritePage } from "./pages/rewrite-page.js";
 import { BYTES_AN_EVENT, overlayLimit, type Snapshot } from "./snapshot.js";
 import type { Workshop } from "./workshop.js";
 
-/** A small change fills at most this many pages with the timelines that it touches, or as much as an overlay may hold. */
+/** A change is small if the timelines that it touches would fill at most this many pages, or fit in the overlay. */
 const PAGES_IN_A_SMALL_CHANGE = 16;
 
 /** A page that a change makes larger by this share is stored again at once. */
 const GROWTH_WORTH_STORING = 0.05;
 
 /**
- * The snapshot at the reader's version, from another and the slices that differ between the two. A small change
- * becomes a patch, and copies no page. A large one rewrites the pages that it touches. The old ones are kept for the
- * requests under way if the snapshot `isInUse`.
+ * Brings a snapshot to the reader's version, given the changes between the two. A small change becomes a patch, and
+ * copies no page. A large one rewrites the pages that it touches. If the old snapshot `isInUse`, its pages stay in
+ * memory for the requests that are still reading them.
  */
 export async function catchUp(
   workshop: Workshop,
@@ -37,8 +37,9 @@ export async function catchUp(
 }
 
 /**
- * Null if the change is large, or needs over `mostRows` to be read. One long timeline does not make it large. The
- * reader may be older than the snapshot, and then only the rows count, as it has no other quick way.
+ * Catches up with a patch. Returns null if the change is too large for one, or needs more than `mostRows` rows to be
+ * read. The longest timeline is not counted, so that one very active user cannot force pages to be rewritten. A reader
+ * that is older than the snapshot has no other quick way to its version, so for it the timelines may be of any size.
  */
 export async function catchUpOnSmall(
   workshop: Workshop,
@@ -61,8 +62,7 @@ export async function catchUpOnSmall(
   const longest = located.reduce((greatest, { events }) => Math.max(greatest, events), 0);
   if (sumOf(located, "events") - longest > mostEvents) return null;
 
-  for (const { user, slices } of changes)
-    if (slices[0].from === -Infinity) pageOf(snapshot.pages, user).outdate();
+  for (const { user } of changes.filter(replacesAll)) pageOf(snapshot.pages, user).outdate();
   const { patch, difference } = await makePatch(workshop, reader, located);
   return { ...moved, overlay: [...snapshot.overlay, patch], ...totalsAfter(snapshot, [difference]) };
 }
@@ -87,8 +87,7 @@ async function catchUpOnLarge(
     }
     // The overlay is merged too, as it would hide the newer timelines of its users.
     if (own.length === 0 && !snapshot.overlay.some((patch) => patch.touches(page.outline))) return [page];
-    const isErased = own.some(({ slices }) => slices[0].from === -Infinity);
-    if (isErased || rows > GROWTH_WORTH_STORING * page.outline.events) page.storeAfter = 0;
+    if (own.some(replacesAll) || rows > GROWTH_WORTH_STORING * page.outline.events) page.storeAfter = 0;
     const [{ block, version: readAt }] = await loadPages(workshop, reader, [page], snapshot.horizon);
     const { patch, difference } = await makePatch(
       workshop,
@@ -98,12 +97,18 @@ async function catchUpOnLarge(
     differences.push(readAt <= snapshot.horizon ? difference : null);
     const rewritten = await rewritePage(workshop, reader, page, block, [...snapshot.overlay, patch]);
     patch.retire();
-    // Where two copies of the log do not fit, the memo would rather drop the pages that are still to come.
+    // When memory is short, the old page is dropped now. Otherwise the memo would make room by dropping pages that
+    // have yet to be rewritten.
     if (!isInUse || workshop.memory.freeBytes < workshop.memory.bytes / 4) page.empty();
     return rewritten;
   });
   const moved = { ...snapshot, version, horizon: version };
   return { ...moved, pages: pages.flat(), overlay: [], ...totalsAfter(snapshot, differences) };
+}
+
+/** Whether all of a user's events were replaced, as they are by an erasure. */
+function replacesAll({ slices }: UserChanges): boolean {
+  return slices[0].from === -Infinity;
 }
 
 /** If any difference is unknown, the totals must be counted again. */

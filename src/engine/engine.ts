@@ -11,7 +11,7 @@ import { Threads } from "./tasks/threads.js";
 import { keepUp, type Latest } from "./upkeep.js";
 import { defaultTuning, type Tuning, type Workshop } from "./workshop.js";
 
-/** The question that set upkeep off is answered first. */
+/** Upkeep waits this long, so that the question which made it due is answered first. */
 const UPKEEP_DELAY_MS = 100;
 
 const engines = new WeakMap<Store, Engine>();
@@ -71,7 +71,10 @@ export class Engine implements Latest {
     });
   }
 
-  /** Returns whether the work was done. A database that is down, or a store that closes, is no fault here: the requests report it. */
+  /**
+   * Runs work that no request waits for, and returns whether it succeeded. A database that is down or a store that is
+   * closing is not passed to `onFault`, since requests report those themselves.
+   */
   async inBackground(work: () => Promise<unknown>): Promise<boolean> {
     try {
       await work();
@@ -88,13 +91,16 @@ export class Engine implements Latest {
     return this.inTurn(async () => {
       const near = await this.stepTo(reader);
       if (near) return near;
-      // The engine's own reader does the long work, which so goes on if the client hangs up.
+      // The long work runs on a reader of the engine's own, so that it goes on if the client hangs up.
       await this.workshop.store.read((own) => this.reload(own));
       return (await this.stepTo(reader)) ?? this.forOneReader(await openSnapshot(this.workshop, reader));
     });
   }
 
-  /** The reader's snapshot, if it is a small change away from the latest: back, or so little forwards that no client would hang up. */
+  /**
+   * The snapshot at the reader's version, if a patch on the latest one gives it quickly; otherwise null. The reader
+   * may be older than the latest snapshot or newer.
+   */
   private async stepTo(reader: Reader): Promise<Snapshot | null> {
     const { latest, workshop } = this;
     const { version, edition } = await reader.state();

@@ -4,12 +4,15 @@ import { eventsIn } from "./snapshot.js";
 
 const SHORTEST_REST_MS = 2000;
 
-/** It rests this many times as long as it worked, so that it takes little from the writes that it follows. */
+/**
+ * The pause after catching up is this many times the time that it took, so that little processor time is taken from
+ * the writes.
+ */
 const REST_FOR_WORK = 20;
 
 /**
- * Catches up on writes now and then until the store closes, so that a question after a quiet hour finds little to
- * do. A log of a single page has no need of it.
+ * Catches up on writes now and then until the store closes, so that a question after a quiet hour finds little to do.
+ * A log of under one page is skipped, since it is read afresh just as quickly.
  */
 export async function follow(engine: Engine): Promise<void> {
   const { store, tuning } = engine.workshop;

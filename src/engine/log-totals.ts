@@ -3,12 +3,15 @@ import type { Timeline } from "./layout/timeline.js";
 import { TIMELINES } from "./projections.js";
 import { defineReducer } from "./reducer.js";
 
-/** A day's last six hours show whether its log was cut short. */
+/** Activity is noted by quarter of a day, since a quiet last quarter shows that a day's log was cut short. */
 const QUARTER = 6 * HOUR;
 const QUARTERS_A_DAY = DAY / QUARTER;
 const WHOLE_DAY = 0b1111;
 
-/** Sums over users. Nearly every question needs them, so each write's difference is added and they are counted only once. */
+/**
+ * Totals of the whole log. Nearly every question needs them, so they are counted once, and each write then adds its
+ * difference.
+ */
 export interface LogTotals {
   events: number;
   listens: number;
@@ -42,7 +45,10 @@ export const COUNT_TOTALS = defineReducer(import.meta, {
 
 const ALL_TIME = { from: -Infinity, to: Infinity };
 
-/** Counts a user in (1) or out (-1): in all their weeks, or only in those that a span of time touches. */
+/**
+ * Adds a user's timeline to the totals, or with a `sign` of -1 takes it off: all its weeks, or only those that a span
+ * of time touches.
+ */
 export function addTimeline(
   totals: LogTotals,
   timeline: Timeline,
@@ -55,6 +61,7 @@ export function addTimeline(
   let listens = 0;
   for (let place = timeline.placeOf(first), index = first; index < last; place++) {
     totals.userWeeks += sign;
+    // A bit for each of the week's 28 quarter days, set if the user had an event in it.
     let quarters = 0;
     for (const end = timeline.endOfWeek(place); index < end; index++) {
       const kind = timeline.kind(index);

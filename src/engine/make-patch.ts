@@ -17,14 +17,17 @@ import type { Workshop } from "./workshop.js";
 
 /** A user's changes, with what is known of their timeline so far. */
 export interface Located extends UserChanges {
-  /** The block that has it, or would if they had one. Undefined if that is not at hand. */
+  /** The block in which their timeline would be found, if they have one. Undefined if that block is not at hand. */
   block: Block | undefined;
   /** About how many events the new timeline will have, and how many rows must be read for it. */
   events: number;
   rowsToRead: number;
 }
 
-/** As `locate`, with the pages that are in memory, and else the stored ones. Null if that would take over `mostBytes` from those. */
+/**
+ * Finds each changed user's timeline: in memory, or else in the stored pages. Null if over `mostBytes` would have to
+ * be read from those.
+ */
 export async function locateAnywhere(
   reader: Reader,
   snapshot: Snapshot,
@@ -44,7 +47,10 @@ export async function locateAnywhere(
   return locate(snapshot, changes, (page) => (block && stored.pages.has(page) ? block : inMemory(page)));
 }
 
-/** A user whose page `timelinesOf` does not give has to be read whole. */
+/**
+ * Finds each changed user's timeline in the overlay, or else in the block that `timelinesOf` gives for their page.
+ * Without either, all their events must be read again.
+ */
 export function locate(
   { pages, overlay }: Snapshot,
   changes: readonly UserChanges[],

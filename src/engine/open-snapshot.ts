@@ -10,7 +10,10 @@ import { listStoredPages } from "./pages/stored-pages.js";
 import type { Snapshot } from "./snapshot.js";
 import type { Workshop } from "./workshop.js";
 
-/** A snapshot from nothing: the stored pages, brought up to date, and new ones between them. None is loaded without need. */
+/**
+ * The first snapshot of a log. It uses the stored pages, plans new ones for the users between them, and catches up on
+ * the writes since each was stored. Pages are loaded only when they are needed.
+ */
 export async function openSnapshot(workshop: Workshop, reader: Reader): Promise<Snapshot> {
   const { version, edition } = await reader.state();
   const pages: Page[] = [];
@@ -22,12 +25,11 @@ export async function openSnapshot(workshop: Workshop, reader: Reader): Promise<
   for (const { version, ...outline } of await listStoredPages(reader, await oldestKnownVersion(reader))) {
     if (outline.first < next) continue;
     await planGap({ first: next, last: outline.first - 1 });
-    pages.push(
-      Object.assign(new Page(workshop, outline, version), {
-        isStored: true,
-        storeAfter: version / 1000 + MS_BETWEEN_SAVES,
-      }),
-    );
+    const page = new Page(workshop, outline, version);
+    page.isStored = true;
+    // A version is the time of its write, in microseconds.
+    page.storeAfter = version / 1000 + MS_BETWEEN_SAVES;
+    pages.push(page);
     next = outline.last + 1;
   }
   await planGap({ first: next, last: EVERYONE.last });

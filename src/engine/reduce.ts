@@ -15,10 +15,16 @@ import type { Snapshot } from "./snapshot.js";
 import type { FoldTask, PageToFold } from "./tasks/fold.js";
 import type { Workshop } from "./workshop.js";
 
-/** Few users are read on their own if they are under this share of their page's. */
+/**
+ * A page is *sparse* for a question that wants under this share of its users. Those users are then read without
+ * loading the page.
+ */
 const SPARSE_SHARE = 1 / 8;
 
-/** One question's blocks push others out of memory only up to this share of it, or they would push each other out. */
+/**
+ * A question may push other blocks out of memory until its own take this share of it. Beyond that, its later blocks
+ * would push out its earlier ones.
+ */
 const MOST_MEMORY_SHARE = 0.85;
 
 /**
@@ -50,16 +56,17 @@ export async function reduceAndTake<Question, Name extends Form, Partial, Taken>
   const run = (): Promise<Taken[]> =>
     pass.run({ module, name }, questionFor, (partial) => take(partial as Partial));
   if (pass.isWarm) return run();
-  // Passes that must load or project take turns: each then finds the work of the last done, and memory stays bounded.
+  // Passes that must load or project pages run one at a time. That bounds memory, and a later pass can use the pages
+  // that an earlier one loaded.
   const partials = workshop.memory.inTurn("cold pass", run).finally(() => engine.scheduleUpkeep());
   return reader.unlessCancelled(partials);
 }
 
-/** One question's way through the pages of a snapshot. */
+/** One run of a reducer over the pages of a snapshot. */
 class Pass {
-  /** Those that have any of the users. */
+  /** The pages that hold any of the wanted users. */
   private readonly pages: Page[];
-  /** How many more bytes it may keep at the cost of others. */
+  /** How many more bytes of blocks this pass may keep by pushing others out of memory. */
   private room = 0;
 
   constructor(
@@ -113,7 +120,11 @@ class Pass {
     return taken;
   }
 
-  /** A question about some users leaves only their part projected, so it does so for the newest patch alone. */
+  /**
+   * A patch as a task gets it: projected already, or as timelines of which each task projects its own part. A question
+   * about only some users projects only those, so the result cannot be kept. It therefore leaves only the newest patch
+   * to the tasks, and asks for that to be projected whole in the background.
+   */
   private async patchToFold(patch: Patch): Promise<FoldTask["overlay"][number]> {
     const { projection, snapshot, users } = this;
     const isLeftToTasks =
@@ -141,7 +152,7 @@ class Pass {
     return tasks;
   }
 
-  /** The best that there is of each page: its projection, or else timelines to project. */
+  /** For each page, its projection if that is in memory, and otherwise timelines for the task to project. */
   private async prepare(pages: Page[]): Promise<(PageToFold & PageContent)[]> {
     const { workshop, reader, projection, snapshot } = this;
     const isTimelines = projection.form === "timelines";

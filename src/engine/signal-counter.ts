@@ -5,11 +5,12 @@ import { KNOWN_NAMES } from "../store/events/event-name.js";
 import { DOWNSTREAM, LISTENS, LOVE, MEASURES, SIGNALS, SKIPS, WHOLE_LOG } from "../store/events/signals.js";
 import type { Timeline } from "./layout/timeline.js";
 
-// An event's role on a surface is the signal that it gives there, or else one of these.
+// An event's *role* on a surface is the number of the signal that it gives there, or else one of the three below.
 /** On the whole log, a listen that follows any surface gives two signals. */
 const DOWNSTREAM_LISTEN = SIGNALS.length;
 /** It is on the surface, but its name is in no signal. */
 const NO_SIGNAL = SIGNALS.length + 1;
+/** It is neither on the surface nor a signal that follows it. */
 const ELSEWHERE = SIGNALS.length + 2;
 const ROLES = SIGNALS.length + 3;
 
@@ -23,14 +24,14 @@ const OTHER_NAME = KNOWN_NAMES.length;
 
 /** Only on the whole log is an event both on a surface and following one. */
 function roleOf(name: number, isListen: boolean, isOn: boolean, isFollowing: boolean): number {
-  // The known names after a play come in the same order as the signals after a skip.
+  // `KNOWN_NAMES` and `SIGNALS` run in the same order from a skipped play on, so a name's signal is `SKIPS + name`.
   const own = name === OTHER_NAME ? NO_SIGNAL : isListen ? LISTENS : SKIPS + name;
   if (isOn) return own === LISTENS && isFollowing ? DOWNSTREAM_LISTEN : own;
   if (!isFollowing || own === SKIPS || own === NO_SIGNAL) return ELSEWHERE;
   return own === LISTENS ? DOWNSTREAM : own;
 }
 
-/** `roleOf` by its arguments as binary digits. A table takes half the time of its branches. */
+/** The results of `roleOf`, by an index whose bits are its arguments. A lookup takes half the time of calling it. */
 const ROLE_TABLE = Uint8Array.from({ length: 8 * (OTHER_NAME + 1) }, (_, digits) =>
   roleOf(digits >> 3, (digits & 4) > 0, (digits & 2) > 0, (digits & 1) > 0),
 );

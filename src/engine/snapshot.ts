@@ -9,8 +9,9 @@ export interface Snapshot {
   /** See `StoreState`. */
   edition: string;
   /**
-   * The latest version at which a page's events may have been read, since the overlay has everyone who differs.
-   * It is above `version` for a snapshot that was made by going back from a later one.
+   * The newest version of a page that this snapshot may use. Usually it is `version`. A snapshot that was made by
+   * going back from a later one may use that one's pages, since its overlay has every user who differs between the
+   * two.
    */
   horizon: number;
   /** In order. Together they span every key. */
@@ -30,7 +31,7 @@ export function bytesIn(overlay: readonly Patch[]): number {
   return overlay.reduce((sum, { timelines }) => sum + timelines.buffer.byteLength, 0);
 }
 
-/** About what a timeline takes. */
+/** About how much memory an event takes in a timeline. */
 export const BYTES_AN_EVENT = 17;
 
 /** The overlay repeats its users' events, so it may hold only this share of the log, or of the memory. */

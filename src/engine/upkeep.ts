@@ -18,7 +18,10 @@ const MOST_PATCHES = 6;
 export interface Latest {
   readonly latest: Snapshot | undefined;
   snapshotOf: (reader: Reader) => Promise<Snapshot>;
-  /** Changes how it is held, but not what it says. `change` returns null if it no longer applies. */
+  /**
+   * Replaces its pages or overlay with others that hold the same timelines. `change` returns null if it no longer
+   * applies.
+   */
   rearrange: (change: (latest: Snapshot) => Pick<Snapshot, "pages" | "overlay"> | null) => Promise<boolean>;
 }
 
@@ -73,7 +76,10 @@ async function joinPatches(workshop: Workshop, engine: Latest, snapshot: Snapsho
   if (!isAdopted) joined.retire();
 }
 
-/** One page at a time, so that memory never holds two copies of the log. Meanwhile the overlay only repeats the new pages. */
+/**
+ * Merges the overlay into the pages, one page at a time, so that memory never holds two copies of the log. The overlay
+ * is dropped last; until then it repeats what the new pages hold, which does no harm.
+ */
 async function mergeOverlay(workshop: Workshop, engine: Latest, reader: Reader): Promise<void> {
   const snapshot = await engine.snapshotOf(reader);
   const { pages, overlay, version, horizon } = snapshot;
@@ -103,7 +109,10 @@ async function mergeOverlay(workshop: Workshop, engine: Latest, reader: Reader):
   );
 }
 
-/** Stores the pages in memory that are due. A log of a single page is read about as soon from its events. */
+/**
+ * Stores the pages in memory that are due. A log of under one page is not stored, since it is read from its events
+ * just as quickly.
+ */
 async function savePages(workshop: Workshop, { pages, horizon, edition }: Snapshot): Promise<void> {
   if (eventsIn(pages) < workshop.tuning.pageEvents) return;
   for (const page of pages) {

@@ -38,8 +38,8 @@ export interface Workshop {
   threads: Threads;
   tuning: Tuning;
   /**
-   * How often a page has come back at another version than it had. Totals are counted again after that, since on
-   * Citus such a page can show a write early, whose difference would then be missed.
+   * How often a page was reloaded at another version than it had before. The log's totals are then counted again:
+   * Citus has no snapshot across shards, so such a page may already show a write whose difference has yet to be added.
    */
   rereads: number;
 }

@@ -2,7 +2,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 
 const LONGEST_TURN_MS = 3;
 
-/** Long loops resume one a turn, so that the sockets are read between any two, however many there are. */
+/**
+ * Paused loops queue here, and one resumes in each turn of the event loop, so that requests are served between any
+ * two.
+ */
 let lastInLine: Promise<void> = Promise.resolve();
 
 /** A loop that lets the server answer other requests every few milliseconds. */

@@ -30,7 +30,7 @@ export class Memory {
     return this.capacity - this.entries.calculatedSize;
   }
 
-  /** The caller knows what it keeps under its own key. */
+  /** The value under a key, whose type the caller knows from having set it. */
   get(key: string): unknown {
     return this.entries.get(key)?.value;
   }

@@ -1,4 +1,7 @@
-/** Seeded random numbers, from Doty-Humphrey's small fast counting generator (sfc32, in PractRand). */
+/**
+ * Seeded random numbers, from Doty-Humphrey's small fast counting generator (sfc32, in PractRand). A library would
+ * give other numbers for the same seed, and so change the fits, holdouts and A/A splits that users repeat with one.
+ */
 export class Random {
   private readonly state: Int32Array;
 
@@ -49,7 +52,7 @@ export class Random {
     return mean + deviation * Math.sqrt(this.exponential(2)) * Math.cos(2 * Math.PI * this.uniform());
   }
 
-  /** The arrivals of a unit-rate process in `mean` units of time, so its cost grows with the mean. */
+  /** Counts the arrivals of a Poisson process in `mean` units of time, so it takes longer for a larger mean. */
   poisson(mean: number): number {
     let count = 0;
     for (let time = this.exponential(); time < mean; time += this.exponential()) count++;

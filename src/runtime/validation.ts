@@ -5,7 +5,9 @@ import { quote, RepriseError } from "./reprise-error.js";
 export const LONGEST_ID = 800;
 export const LONGEST_LABEL = 200;
 export const LONGEST_TEXT = 10_000;
-/** An earlier time needs no look at the clock, which costs as much as parsing it. */
+/**
+ * A time before the process started is valid without reading the clock, which would cost as much as parsing the time.
+ */
 const LOADED_AT = Date.now();
 
 /** One field at fault, named as the schema spells it. A file's reader names its column instead. */

@@ -1,7 +1,10 @@
 import { EventColumns } from "../../store/events/event-columns.js";
 import type { Splice } from "./splice.js";
 
-/** Tracks are told apart only by their keys' last bits. Taking a few too many does no harm. */
+/**
+ * Touched tracks are marked in a small table, by the last 12 bits of their keys. Other tracks with the same bits are
+ * derived again too, which does no harm.
+ */
 const TRACK_BITS = 2 ** 12 - 1;
 
 /**

@@ -3,7 +3,10 @@ import { WordList } from "../../runtime/collections/word-list.js";
 
 const WORD_BYTES = Int32Array.BYTES_PER_ELEMENT;
 
-/** A block's end has this many bytes for each user and one more. It is a block by itself, which can find the runs. */
+/**
+ * A block ends with its *directory*: this many bytes for each user, and as many once more. The directory can be read
+ * as a `Block` by itself, which tells where each run lies.
+ */
 export const DIRECTORY_BYTES_A_USER = 2 * WORD_BYTES;
 
 /**
@@ -87,7 +90,7 @@ export function newBlock(users: number[], starts: number[]): Block {
   return new Block(buffer);
 }
 
-/** The last writer's words, which the next one uses again unless they are more than this. */
+/** The last writer's buffer, which the next one reuses unless it has grown past `MOST_SPARE_WORDS`. */
 let spare: WordList | undefined;
 const MOST_SPARE_WORDS = 2 ** 21;
 
@@ -102,7 +105,7 @@ export class BlockWriter {
   }
 
   endUser(user: number): void {
-    // V8 copies shared memory a byte at a time, unless both sides start at a multiple of 8.
+    // Runs are padded to a multiple of 8 bytes, since V8 otherwise copies shared memory a byte at a time.
     this.run.extend(this.run.length % 2);
     this.users.push(user);
     this.starts.push(this.run.length);

@@ -5,11 +5,11 @@ import { NO_CONTEXT, NO_TRACK, PLAY } from "../../store/events/event.js";
 
 const FOLLOWING_MS = 28 * DAY;
 
-/** In place of a context's key, for where a track has been listened to. */
+/** Where a track has been listened to is the key of one context, or one of these. */
 const NOWHERE = -1;
 const SEVERAL_PLACES = -2;
 
-/** The end of a track's discoveries. */
+/** A track's discoveries are a linked list, which ends with this. */
 const NONE = -1;
 
 /**
@@ -68,7 +68,10 @@ export class Following {
     this.endsAt[discovery] = at[index] + FOLLOWING_MS;
   }
 
-  /** It also drops the track's discoveries that have run out. */
+  /**
+   * The number of the list of surfaces that an event follows. On the way, it unlinks the track's discoveries that have
+   * run out.
+   */
   private surfacesFollowed({ at, context }: EventColumns, index: number): number {
     const { firstDiscovery, nextDiscovery, endsAt } = this;
     const own = this.trackOf[index];

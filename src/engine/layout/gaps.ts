@@ -1,6 +1,6 @@
 import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 
-/** The finest grid; any other is made by joining its bins. */
+/** Gaps are kept in this many bins for each factor of ten. A question that wants fewer joins neighbouring bins. */
 export const BINS_A_DECADE = 20;
 
 /** In seconds. Bin 0 ends at the first edge, and the bin that starts at the last edge is open. */
@@ -12,7 +12,10 @@ export const GAP_EDGES = Float64Array.from(
 /** The first whole millisecond after each bin. */
 const ENDS = Float64Array.from([...GAP_EDGES, Infinity], (seconds) => Math.ceil(1000 * seconds));
 
-/** A gap's *step* is its number of seconds to this many binary digits. That is finer than a bin, so a step has at most two. */
+/**
+ * A gap's *step* is its number of seconds, rounded down to this many binary digits. Steps are narrower than bins, so
+ * the gaps of one step fall in at most two bins.
+ */
 const STEP_DIGITS = 5;
 
 function stepOf(seconds: number): number {
@@ -20,7 +23,7 @@ function stepOf(seconds: number): number {
   return (dropped << STEP_DIGITS) | (seconds >>> dropped);
 }
 
-/** The first bin of each step, since a search among the edges would be most of the time that histories take to make. */
+/** The lower of each step's bins. Searching the edges instead would take most of the time of making histories. */
 const BIN_OF_STEP = Uint8Array.from({ length: 32 << STEP_DIGITS }, (_, step) => {
   const seconds = (step % 2 ** STEP_DIGITS) * 2 ** (step >> STEP_DIGITS);
   return firstAtLeast(ENDS, 1000 * seconds + 1);

@@ -3,15 +3,19 @@ import type { WordList } from "../../runtime/collections/word-list.js";
 import type { EventColumns } from "../../store/events/event-columns.js";
 import { FLAG, FLAG_BITS, type Timeline } from "./timeline.js";
 
-/** Numbers the kinds of one user's events, and the lists of keys that those have. */
+/**
+ * Numbers the kinds of one user's events. A kind has two lists of keys: its properties, and the surfaces that it
+ * follows. Each list is a chain of *links*, so that lists which begin alike share their links, and a list is known by
+ * the number of its last link.
+ */
 export class Kinds {
-  /** A link is the rest of its list, and a key. */
+  /** A link is a pair: the list before it, and one more key. */
   private readonly links = new PairNumbering();
-  /** A kind is a pair of pairs: a flagged name with a context, and a list of properties with one of surfaces. */
+  /** A kind has four parts, which are numbered as two pairs: its name and flags with its context, and its two lists. */
   private readonly namesInContexts = new PairNumbering();
   private readonly pairsOfLists = new PairNumbering();
   private readonly kinds = new PairNumbering();
-  /** The set of properties of the last new event, by its position in that event's columns, and its list. */
+  /** Neighbouring events usually have the same properties, so the last set and its list are remembered. */
   private lastSet = 0;
   private listOfLastSet = 0;
 

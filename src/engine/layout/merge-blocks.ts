@@ -3,11 +3,11 @@ import { Block, newBlock } from "./block.js";
 import { visitUsers } from "./visit-users.js";
 
 /**
- * One block with the newest run of each user of a range, from blocks of one projection that are oldest first. Empty
- * runs are kept only for a block that will lie over others, where they still have something to hide.
+ * Merges blocks of one projection, given oldest first, into one with the newest run of each user of a range. An empty
+ * run hides a user's older run, so `keepsEmpty` is for a result that will itself lie over other blocks.
  *
- * It is little more than a copy, and is done on the main thread: the C library keeps each thread's freed memory for
- * that thread, so pages that moved from one to another would take their room on each.
+ * It runs on the main thread. It is little more than a copy, and the C library keeps freed memory for the thread that
+ * allocated it, so pages that were merged on each thread in turn would take their room on all of them.
  */
 export function mergeBlocks(
   blocks: SharedArrayBuffer[],
@@ -23,7 +23,8 @@ export function mergeBlocks(
     (user, block, position) => {
       if (!keepsEmpty && block.isEmptyAt(position)) return;
       const [from, to] = [block.starts[position], block.starts[position + 1]];
-      starts.push(starts[users.push(user) - 1] + to - from);
+      starts.push(starts[users.length] + to - from);
+      users.push(user);
       const last = stretches.at(-1);
       if (last?.words === block.words && last.to === from) last.to = to;
       else stretches.push({ words: block.words, from, to });

@@ -38,7 +38,9 @@ export function spliceOf(
   for (const { from, to } of slices) {
     add(false, nextOld, old.indexAt(from));
     nextOld = old.indexAt(to + 1);
-    add(true, nextNew, (nextNew = firstAtLeast(events.at, to + 1, nextNew, events.length)));
+    const endOfNew = firstAtLeast(events.at, to + 1, nextNew, events.length);
+    add(true, nextNew, endOfNew);
+    nextNew = endOfNew;
   }
   add(false, nextOld, old.length);
   return { old: length > events.length ? old : EMPTY, events, pieces, length };

@@ -107,7 +107,9 @@ function writeValues({ old, events, pieces }: Splice, run: WordList): number {
     if (!isNew && !old.hasValues) continue;
     for (let index = from; index < to; index++) {
       const value = isNew ? events.value[index] : old.value(index);
-      if (!Number.isNaN(value)) values[indexes.push(start + index - from) - 1] = value;
+      if (Number.isNaN(value)) continue;
+      indexes.push(start + index - from);
+      values.push(value);
     }
   }
   if (values.length === 0) return 0;

@@ -33,10 +33,12 @@ export const enum FLAG {
 /** The name is above the flags. */
 export const FLAG_BITS = 2;
 
+/** How many kinds fit in half a word. */
 export const KINDS_IN_A_HALF = 2 ** 16;
 
 const NO_MARKS = new Uint8Array();
 
+/** Two views of the same 8 bytes, by which two words become a value. */
 const VALUE = new Float64Array(1);
 const WORDS_OF_VALUE = new Int32Array(VALUE.buffer);
 
@@ -48,7 +50,7 @@ const WORDS_OF_VALUE = new Int32Array(VALUE.buffer);
 export class Timeline extends Cursor {
   length = 0;
   kinds = 0;
-  /** How many weeks have events. They are told by their place, from 0. */
+  /** How many weeks have events. A week's *place* is its position among those, from 0. */
   weeks = 0;
 
   private halves = this.block.halves;

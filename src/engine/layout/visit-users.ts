@@ -11,6 +11,7 @@ export function visitUsers(
   { first, last }: UserRange,
   visit: (user: number, block: Block, position: number) => void,
 ): void {
+  // For each later block, the position of its next user.
   const heads = later.map(({ users }) => firstAtLeast(users, first));
   const userAtHead = (index: number): number =>
     heads[index] < later[index].users.length ? later[index].users[heads[index]] : last + 1;

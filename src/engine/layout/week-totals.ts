@@ -66,7 +66,7 @@ export class WeekTotals extends Cursor {
   /** The place of the first week from `week` on, or `length`. */
   seek(week: number): number {
     if (this.length === 0 || week <= this.week(0)) return 0;
-    // From where it would be if no week were idle, back a step for each that is.
+    // Start where the week would be if none were idle. Each idle week before it moves it back by one place.
     let place = Math.min(week - this.week(0), this.length) | 0;
     while (this.week(place - 1) >= week) place--;
     return place;

@@ -9,7 +9,7 @@ import { readStoredPages, storePage, type PageContent } from "./stored-pages.js"
 /** Under steady writes a page is rewritten far more often than it is worth storing. */
 export const MS_BETWEEN_SAVES = 10 * 60_000;
 
-/** Whether a block of this size should push others out of memory, which it otherwise needs free room in. */
+/** Whether a block may push others out of memory. If not, it is kept only if there is free room. */
 export type IsUrgent = (block: SharedArrayBuffer) => boolean;
 
 /**
@@ -34,7 +34,7 @@ export async function loadPages(
   };
   const load = async (page: Page): Promise<PageContent> => {
     const content = stored.get(page) ?? (await derived(page));
-    // A reader that is older than the page has read it for itself alone.
+    // What an older reader has read lacks writes that the page must have, so it is not kept.
     if (content.version < page.version) return content;
     // This also keeps a page that was put together from several, of different versions, from being stored.
     page.isStored = stored.has(page);
@@ -58,7 +58,10 @@ export async function shelvePage(
     await savePage(workshop, page, content, edition);
 }
 
-/** A store that cannot be written to, or whose disk is full, does without. */
+/**
+ * Writes a page to the table `pages`. A failure is ignored, as on a read-only store or a full disk, since the table is
+ * only a cache.
+ */
 export async function savePage(
   { store, memory }: Workshop,
   page: Page,

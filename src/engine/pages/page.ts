@@ -3,7 +3,10 @@ import type { UserRange } from "../../store/events/read-rows.js";
 import type { Workshop } from "../workshop.js";
 import { Shelf } from "./shelf.js";
 
-/** One past its end is still a small integer, which keeps the loops over users in integers. */
+/**
+ * All users' keys. It stops one short of the largest 32-bit integer, so that `last + 1` is one too, which keeps loops
+ * over users fast.
+ */
 export const EVERYONE: UserRange = { first: 0, last: 2 ** 31 - 2 };
 
 /** A range of users, with how many of them have events, and about how many events. */

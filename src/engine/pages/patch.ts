@@ -8,7 +8,10 @@ import type { Workshop } from "../workshop.js";
 import { EVERYONE } from "./page.js";
 import { Shelf } from "./shelf.js";
 
-/** The new timelines of some users who changed, which lie over the pages. Its projections may be dropped; they are not. */
+/**
+ * The new timelines of some users who changed, which take precedence over their pages. The memo may drop a patch's
+ * projections, but never its timelines.
+ */
 export class Patch extends Shelf {
   readonly timelines: Block;
   readonly events: number;

@@ -11,7 +11,10 @@ interface Shelved {
 
 let shelves = 0;
 
-/** The blocks of some users, one for each projection. They count against the store's memo, which may drop any. */
+/**
+ * Holds the blocks of a page or a patch, one for each projection. They count against the store's memo, which may drop
+ * any of them.
+ */
 export class Shelf {
   private readonly number = ++shelves;
   private readonly shelved = new Map<string, Shelved>();

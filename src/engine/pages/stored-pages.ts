@@ -16,7 +16,10 @@ export interface PageContent {
   version: number;
 }
 
-/** A page with another stamp is passed over. So an upgrade or a restore drops them all. */
+/**
+ * What a stored page must have been written under to be used. An upgrade or a restore changes it, and so drops them
+ * all.
+ */
 export async function stampOf(reader: Reader): Promise<string> {
   return stampOfEdition((await reader.state()).edition);
 }

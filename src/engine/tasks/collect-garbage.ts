@@ -18,7 +18,10 @@ export function collectGarbageNow(): void {
   collect();
 }
 
-/** For the main thread, which should not pause. The array takes no memory, as it is never touched. */
+/**
+ * For the main thread, which should not pause: a large array makes V8 start a collection in the background. The array
+ * takes no real memory, as it is never written to.
+ */
 export function collectGarbageSoon(): ArrayBuffer {
   return new ArrayBuffer(BALLAST_BYTES);
 }

@@ -8,7 +8,7 @@ import { project } from "./project.js";
 export interface PageToFold {
   range: UserRange;
   block: SharedArrayBuffer;
-  /** The block is of timelines, if it has yet to be projected: whole, or only for the users who are wanted. */
+  /** What the task must project first. Unless it is `nothing`, the block holds timelines. */
   toProject: "nothing" | "all" | "wanted";
 }
 

@@ -11,12 +11,15 @@ const GARBAGE = { share: 1 / 8, leastBytes: 48 * 2 ** 20, mostBytes: 128 * 2 ** 
 /** About how long a collection takes. */
 const COLLECTION_MS = 100;
 
-/** What it costs to copy or to count an event, beside deriving it. */
+/** The time that copying or counting an event takes, as a share of the time to derive it. */
 export const COPYING_COST = 0.08;
 
 /** The threads that do the engine's work, so that the main one goes on serving requests. */
 export class Threads {
-  /** Work that can wait does so for this, or it would make garbage faster than it is collected. */
+  /**
+   * Settles when the last garbage collection should be over. Background work waits for it, or it would make garbage
+   * faster than that is collected.
+   */
   collected: Promise<void> = Promise.resolve();
   private pool: Piscina<Job> | undefined;
   private readonly mostGarbage: number;
@@ -62,7 +65,8 @@ export class Threads {
     this.collections++;
     collectGarbageSoon();
     this.collected = sleep(COLLECTION_MS);
-    // A thread collects before its next task, and one that gets none would keep all that it has seen.
+    // A thread collects its garbage before its next task, so each is sent an empty one. An idle thread would otherwise
+    // hold on to every block that it has seen.
     for (let thread = 0; this.pool && thread < this.count; thread++)
       this.run("idle", undefined, Infinity).catch(() => undefined);
   }

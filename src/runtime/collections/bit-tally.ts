@@ -1,4 +1,7 @@
-/** Weighted counts of the set bits at each position of many bit strings, at a step for each byte. */
+/**
+ * For each position of many bit strings, the total weight of the strings that have a 1 there. To be quick, it tallies
+ * whole bytes by their value, and takes the bytes apart into bits only at the end.
+ */
 export class BitTally {
   /** For each byte of a string, the weight given to each of its 256 values. */
   private readonly weights: Float64Array;
@@ -18,7 +21,12 @@ export class BitTally {
     weights[first + 768 + (bits >>> 24)] += weight;
   }
 
-  /** Ends the tally. Half of a byte's values have its top bit set; folded onto the rest, half have the next. */
+  /**
+   * The total at each position. It uses up the tally, so call it once.
+   *
+   * A byte's top bit is set in the upper half of its 256 values, so their weights are summed. The upper half is then
+   * added onto the lower, which leaves a tally of the remaining seven bits, and so on down.
+   */
   totals(): Float64Array {
     const { weights } = this;
     const totals = new Float64Array(8 * Math.ceil(this.bits / 8));

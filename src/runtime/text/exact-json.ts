@@ -1,4 +1,7 @@
-/** A quick check, which most texts fail. 2^53, past which a double skips whole numbers, has 16 digits. */
+/**
+ * Most texts have no long number, which this finds out quickly. 2^53, past which a double skips whole numbers, has 16
+ * digits.
+ */
 const MAY_HAVE_LONG_INTEGER = /(?:^|[:[,])\s*-?\d{16}/;
 /** Matching a whole string at once would overflow the stack on one with millions of escapes. */
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.e+-]*/gi;

@@ -16,10 +16,11 @@ export interface BestMixture {
   bic: number;
 }
 
+/** The tolerances of a rough fit and of a fine one. */
 const ROUGH = 1e-3;
 const FINE = 1e-5;
 
-/** How far a rough fit's BIC may be from where it would end. */
+/** A rough fit is refined if its BIC is within this of the best, since refining can gain about so much. */
 const SLACK = 10;
 
 /**

@@ -5,8 +5,8 @@ const TABLE = Float64Array.from({ length: FARTHEST * STEPS_A_UNIT }, (_, step) =
 );
 
 /**
- * e^-x for x >= 0, to within 3e-9: a table, and the first four terms of Taylor's series between its
- * entries. For inner loops in which `Math.exp` would take half of the time.
+ * e^-x for x >= 0, to within 3e-9: a table, and the first four terms of Taylor's series between its entries. With
+ * `Math.exp` in its place, fitting the taste profiles of an audience takes 1.6 times as long.
  */
 export function decay(x: number): number {
   if (x >= FARTHEST) return 0;

@@ -61,7 +61,8 @@ function emStep(
   );
   const masses = components.map(() => LEAST_MASS);
   const [terms, sums, squares] = [new Float64Array(k), new Float64Array(k), new Float64Array(k)];
-  // Totals are 1 to k. Multiplying them saves a logarithm for each value.
+  // The log likelihood is a sum of the logarithms of each value's `total`, which lies between 1 and k. The totals are
+  // multiplied instead, and a logarithm is taken only when their product nears overflow.
   let [logLikelihood, product] = [0, 1];
   for (let i = 0; i < values.length; i++) {
     const x = values[i];

@@ -1,7 +1,7 @@
 import { Random } from "../../runtime/random.js";
 
 export interface KMeansProblem {
-  /** Point after point, `dimensions` numbers each. */
+  /** The coordinates of all points in one array, `dimensions` numbers for each. */
   points: Float64Array;
   dimensions: number;
   /** How many times each point occurs. */

@@ -10,8 +10,9 @@ export function holm(pValues: number[]): number[] {
     .sort((i, j) => pValues[i] - pValues[j]);
   const adjusted = [...pValues];
   let highest = 0;
-  order.forEach(
-    (i, rank) => (adjusted[i] = highest = Math.min(1, Math.max(highest, (order.length - rank) * pValues[i]))),
-  );
+  order.forEach((i, rank) => {
+    highest = Math.max(highest, (order.length - rank) * pValues[i]);
+    adjusted[i] = Math.min(1, highest);
+  });
   return adjusted;
 }

@@ -1,3 +1,5 @@
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
+
 /**
  * The rank of each value, 1 for the highest. Equal values share the mean of their ranks.
  *
@@ -7,22 +9,12 @@ export function meanRanks(values: Float64Array): Float64Array {
   // A typed array sorts several times faster by itself than its indexes do by a comparison.
   const sorted = values.slice().sort();
   const n = sorted.length;
-  const ranks = new Float64Array(n);
-  for (let i = 0; i < n; i++) {
-    const below = countUpTo(sorted, values[i], false);
-    const tied = below + 1 < n && sorted[below + 1] === values[i];
-    const notAbove = tied ? countUpTo(sorted, values[i], true) : below + 1;
-    ranks[i] = n - (below + notAbove - 1) / 2;
+  // At the first position of each run of equal values, the rank that they share.
+  const rankAt = new Float64Array(n);
+  for (let first = 0, next = 0; first < n; first = next) {
+    do next++;
+    while (sorted[next] === sorted[first]);
+    rankAt[first] = n - (first + next - 1) / 2;
   }
-  return ranks;
-}
-
-function countUpTo(sorted: Float64Array, value: number, inclusive: boolean): number {
-  let low = 0;
-  for (let high = sorted.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value || (inclusive && sorted[middle] === value)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return values.map((value) => rankAt[firstAtLeast(sorted, value)]);
 }

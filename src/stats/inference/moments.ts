@@ -116,7 +116,7 @@ export class Moments {
   }
 }
 
-/** A figure as the API gives it. */
+/** Null in place of NaN or an infinity, as the API gives a figure that the data cannot. */
 export function orNull(figure: number): number | null {
   return Number.isFinite(figure) ? figure : null;
 }

@@ -60,7 +60,10 @@ export function gramOf(vectors: Float64Array, factors: number): Float64Array {
   return gram;
 }
 
-/** Two ways to the same x for a row's entries. Each leaves it in `x`, and returns the row's loss. */
+/**
+ * Solves for one row, whose entries run from `start` up to `end`. Both methods leave the same vector in `x` and return
+ * the row's loss; which is quicker depends on the number of entries.
+ */
 class RowSolver {
   readonly x: Float64Array;
   /** YᵀY + λI, and its Cholesky factor. */
@@ -88,7 +91,7 @@ class RowSolver {
     this.sides = this.u.map((_, index) => new Float64Array(index + 1));
   }
 
-  /** One equation for each factor. */
+  /** For a row with many entries: the normal equations, one for each factor. */
   solveLong(start: number, end: number): number {
     const { x, A, sum } = this;
     const { factors, vectors, alpha } = this.fixed;
@@ -108,8 +111,9 @@ class RowSolver {
   }
 
   /**
-   * One equation for each entry, by Woodbury's identity; most of a catalog has few listeners. With u = L⁻¹y and
-   * D = C - I, it solves (D⁻¹ + UUᵀ) a = D⁻¹c, and then x = L⁻ᵀUᵀa. The loss is Σ c (1 - x·y) = Σ c (a - 1) / d.
+   * For a row with few entries, as most tracks have: one equation for each entry, by Woodbury's identity. With u =
+   * L⁻¹y and D = C - I, it solves (D⁻¹ + UUᵀ) a = D⁻¹c, and then x = L⁻ᵀUᵀa. The loss is Σ c (1 - x·y) = Σ c (a - 1) /
+   * d.
    */
   solveShort(start: number, end: number): number {
     const { x, A, L, u } = this;

@@ -1,8 +1,9 @@
 import { dot } from "./dot.js";
 
 /*
- * Cholesky's A = L Lᵀ, for a positive definite A that is stored by rows. Only lower triangles are read. All is done
- * in place, as ALS solves a system for every user and every track.
+ * Cholesky's A = L Lᵀ, for a positive definite A that is stored by rows. Only lower triangles are read. The
+ * recommender solves a system for every user and every track, so all is done in place: ml-matrix, which allocates,
+ * takes five times as long.
  */
 
 /** Replaces the n by n matrix A with L. */

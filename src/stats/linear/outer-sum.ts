@@ -1,4 +1,7 @@
-/** Adds w y yᵀ to a lower triangle. Four vectors at a time take a quarter of the trips through it. */
+/**
+ * Sums w y yᵀ over vectors y, into the lower triangle of a matrix. Vectors wait until there are four, which are then
+ * added in one pass over the matrix. Call `flush` after the last.
+ */
 export class OuterSum {
   private readonly places = new Int32Array(4);
   private readonly weights = new Float64Array(4);
@@ -10,6 +13,7 @@ export class OuterSum {
     private readonly triangle: Float64Array,
   ) {}
 
+  /** Adds the vector that starts at `vectors[at]`. */
   add(at: number, weight: number): void {
     this.places[this.waiting] = at;
     this.weights[this.waiting++] = weight;

@@ -1,7 +1,9 @@
 import { Matrix } from "ml-matrix";
 
 export interface GroupedRows {
-  /** Row after row, and group after group: the predictors, a constant among them, then the response. */
+  /**
+   * The rows in one array, in order of group. A row is its predictors, a constant among them, and then its response.
+   */
   values: Float64Array;
   columns: number;
   /** The number of rows in each group, none of them 0. */
@@ -9,9 +11,9 @@ export interface GroupedRows {
 }
 
 /**
- * All that a random-intercept regression needs of its rows M. With V = I + θZZ', M'V⁻¹M is the products
- * within groups plus, for each group of m rows, those of its means times m / (1 + mθ). Groups of one
- * size are summed once, so trying a θ costs nothing for each row.
+ * The sums that a random-intercept regression needs of its rows M. With V = I + θZZ', M'V⁻¹M has two parts: the
+ * products of the rows' differences from their group's mean, and the products of each group's means times m / (1 +
+ * mθ), where m is its size. The second part is summed by size in advance, so trying another θ reads no row again.
  */
 export class GroupedSums {
   readonly n: number;

@@ -26,7 +26,7 @@ export type NoFit = "TOO_FEW" | "COLLINEAR" | "EXACT";
 /** The search for ln θ ends here. A maximum at the top means that nothing varies within groups. */
 const LARGEST_LOG_RATIO = 18;
 
-/** A column with less than this share of its squares left by those before it depends on them. */
+/** A column counts as determined by the columns before it if they leave less than this share of its sum of squares. */
 const DEPENDENT = 1e-10;
 
 /**

@@ -5,9 +5,11 @@ const MOST_BINS = 64;
 
 /** Features as small whole numbers. Every column's bins are numbered in one sequence, so one histogram serves all. */
 export interface Binned {
-  /** The table's columns and a spare one, all missing, which pads a pass over several columns. */
+  /**
+   * The number of columns plus one. The extra column is all missing, and fills up a pass over four columns at a time.
+   */
   width: number;
-  /** Row after row. */
+  /** Each row's bin in each column, `width` numbers for each row. */
   bins: Uint16Array;
   /** Each column's first bin, which is for missing values, and at the end the number of bins. */
   starts: number[];

@@ -1,4 +1,4 @@
-/** Rows of features, row after row. NaN is a missing value. */
+/** Training rows. `features` has `columns` numbers for each row, where NaN is a missing value. */
 export interface FeatureRows {
   features: Float64Array;
   columns: number;
@@ -10,7 +10,7 @@ export const DEPTH = 4;
 /** Node i has the children 2i + 1 and 2i + 2. Every tree is full, so a walk needs no test for a leaf. */
 export const BRANCHES = (1 << DEPTH) - 1;
 
-/** Above every value, and below a missing one that goes right. JSON has no infinity. */
+/** A threshold that only a missing value can pass. It stands for infinity, which JSON cannot store. */
 export const ABOVE_ALL = Number.MAX_VALUE;
 
 /** A branch sends a row right if its feature is above the threshold. One that gains nothing sends all rows left. */
@@ -51,7 +51,8 @@ export function compile(forest: Forest, columns: number): (row: ArrayLike<number
 
 export function flatten({ base, trees }: Forest, columns: number): FlatForest {
   const branches = trees.flatMap((tree) => tree.branches);
-  // Trees are walked four abreast, since each step of one walk must wait for the last. Spare ones add 0.
+  // Four trees are walked side by side, so that the processor can overlap their steps. Trees that predict 0 are added
+  // to make a multiple of four.
   const walks = 4 * Math.ceil(trees.length / 4);
   const slots = new Int32Array(walks * BRANCHES);
   const thresholds = new Float64Array(walks * BRANCHES);
@@ -69,7 +70,8 @@ export function predictorOf({
   thresholds,
   leaves,
 }: FlatForest): (row: ArrayLike<number>) => number {
-  // Each feature twice: missing as the lowest value, and as the highest.
+  // Each feature has two slots, in which a missing value is -Infinity and Infinity. A branch reads the slot that sends
+  // missing values its way, and so needs only one comparison.
   const values = new Float64Array(2 * columns);
   return (row) => {
     for (let column = 0; column < columns; column++) {

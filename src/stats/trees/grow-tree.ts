@@ -29,7 +29,7 @@ export function growTree(binned: Binned, residuals: Float64Array, rows: Int32Arr
     const sides = [own.subarray(0, boundary), own.subarray(boundary)];
     const histograms: (Histogram | null)[] = [null, null];
     if (split && 2 * node + 1 < BRANCHES) {
-      // Only the smaller side is counted; the larger is what that leaves of its parent.
+      // Only the smaller side's rows are counted. The larger side's histogram is the parent's minus that one.
       const smaller = Number(sides[1].length < sides[0].length);
       const counted = histogramOf(binned, residuals, sides[smaller], usable);
       for (let at = 0; at < counted.length; at++) histogram[at] -= counted[at];
@@ -41,6 +41,7 @@ export function growTree(binned: Binned, residuals: Float64Array, rows: Int32Arr
   return tree;
 }
 
+/** The leaf's value, which is also taken off its rows' residuals. */
 function settleLeaf(residuals: Float64Array, rows: Int32Array): number {
   let sum = 0;
   for (let i = 0; i < rows.length; i++) sum += residuals[rows[i]];
@@ -49,7 +50,10 @@ function settleLeaf(residuals: Float64Array, rows: Int32Array): number {
   return value;
 }
 
-/** Four columns a pass, written out: a short inner loop over the columns takes three times as long. */
+/**
+ * Sums the residuals by bin. Each pass over the rows takes four columns, written out: an inner loop over the columns
+ * takes three times as long.
+ */
 function histogramOf(
   { bins, width, starts }: Binned,
   residuals: Float64Array,
@@ -141,7 +145,8 @@ function partition(
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
     const bin = bins[row * width + column];
-    // Always swapping costs less than a branch that cannot be predicted.
+    // Every row is swapped to the boundary, which moves on only if the row goes left. That is quicker than an `if`
+    // whose outcome is random.
     rows[i] = rows[boundary];
     rows[boundary] = row;
     boundary += +(bin >= firstLeftBin) & +(bin <= lastLeftBin);

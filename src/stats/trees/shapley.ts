@@ -1,3 +1,5 @@
+import { countBits } from "../../runtime/collections/bit-strings.js";
+
 /**
  * Each player's share of value(everyone) - value(nobody): their mean gain over all orders of joining
  * (Shapley, 1953). A coalition is a bit mask, and `value` is called once for each.
@@ -10,7 +12,7 @@ export function shapley(
   const shares = Array.from({ length: players }, (_, player) =>
     values.reduce((sum, without, coalition) => {
       if (coalition & (1 << player)) return sum;
-      const size = coalition.toString(2).replaceAll("0", "").length;
+      const size = countBits(coalition);
       const weight = (factorial(size) * factorial(players - size - 1)) / factorial(players);
       return sum + weight * (values[coalition | (1 << player)] - without);
     }, 0),
