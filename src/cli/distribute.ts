@@ -3,6 +3,12 @@ import { distribute, type Node } from "../store/db/migrating/distribute.js";
 import { wholeNumber } from "./whole-number.js";
 import { withStore } from "./with-store.js";
 
+interface DistributeOptions {
+  coordinator?: Node;
+  worker?: Node[];
+  shards: number;
+}
+
 function parseNode(text: string): Node {
   const url = URL.parse(`postgresql://${text}`);
   if (url?.host !== text) throw new InvalidArgumentError("Expected HOST or HOST:PORT.");
@@ -28,19 +34,9 @@ export const command = new Command("distribute")
     "after",
     "\nExample:\n  reprise distribute --coordinator db0:5432 --worker db1:5432 --worker db2:5432",
   )
-  .action(
-    async ({
-      coordinator,
-      worker: workers = [],
-      shards,
-    }: {
-      coordinator?: Node;
-      worker?: Node[];
-      shards: number;
-    }) => {
-      const moved = await withStore((store) => distribute(store, { coordinator, workers, shards }));
-      console.log(
-        moved.length > 0 ? `Distributed ${moved.join(", ")}.` : "Every large table is distributed already.",
-      );
-    },
-  );
+  .action(async ({ coordinator, worker: workers = [], shards }: DistributeOptions) => {
+    const moved = await withStore((store) => distribute(store, { coordinator, workers, shards }));
+    console.log(
+      moved.length > 0 ? `Distributed ${moved.join(", ")}.` : "Every large table is distributed already.",
+    );
+  });

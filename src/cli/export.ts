@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Command } from "commander";
 import { exportStore } from "../export/export-store.js";
+import { grouped } from "./describe-counts.js";
 import { withStore } from "./with-store.js";
 
 export const command = new Command("export")
@@ -13,6 +14,5 @@ export const command = new Command("export")
   .action(async (folder: string) => {
     const files = await withStore((store) => exportStore(store, folder));
     if (files.length === 0) console.log("The store is empty.");
-    for (const { name, rows } of files)
-      console.log(`${join(folder, name)}: ${rows.toLocaleString("en-US")} written`);
+    for (const { name, rows } of files) console.log(`${join(folder, name)}: ${grouped(rows)} written`);
   });

@@ -25,6 +25,8 @@ Examples:
   reprise import plays.csv --map played_at=timestamp --timezone Europe/Paris --dry-run
   reprise import log.jsonl --event track_played=play --property platform`;
 
+const KINDS = [...new Set(FORMATS.map(({ name }) => name))];
+
 type NameAndValue = [from: string, to: string];
 
 /** What stands on each side of the last equals sign. */
@@ -45,6 +47,10 @@ function renaming(text: string, earlier: NameAndValue[] = []): NameAndValue[] {
 
 function property(column: string, earlier: string[] = []): string[] {
   return [...earlier, validPropertyName("--property", column)];
+}
+
+function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices);
 }
 
 function timezone(name: string): string {
@@ -106,11 +112,7 @@ export const command = new Command("import")
     renaming,
   )
   .option("--property <column>", "keep a column as a property of each event; may be repeated", property)
-  .addOption(
-    new Option("--kind <kind>", "the kind of file, if its columns suggest another").choices([
-      ...new Set(FORMATS.map(({ name }) => name)),
-    ]),
-  )
+  .addOption(choice("--kind <kind>", "the kind of file, if its columns suggest another", KINDS))
   .option(
     "--user <id>",
     "the user of a file with no user column (default for a log of songs by name: me)",
@@ -119,22 +121,19 @@ export const command = new Command("import")
   .option("--experiment <name>", "the experiment of assignments that name none")
   .option("--timezone <zone>", "the zone of a table's times that have no offset (default: UTC)", timezone)
   .addOption(
-    new Option("--repeated-hour <which>", "which is meant in the hour when the clocks go back").choices(
-      REPEATED_HOURS,
-    ),
+    choice("--repeated-hour <which>", "which is meant in the hour when the clocks go back", REPEATED_HOURS),
   )
-  .addOption(new Option("--date-order <order>", "how to read a date such as 03/04/2026").choices(DATE_ORDERS))
-  .addOption(new Option("--decimal <mark>", "how to read a number such as 1,234").choices(DECIMAL_MARKS))
+  .addOption(choice("--date-order <order>", "how to read a date such as 03/04/2026", DATE_ORDERS))
+  .addOption(choice("--decimal <mark>", "how to read a number such as 1,234", DECIMAL_MARKS))
   .addOption(
-    new Option(
+    choice(
       "--duration-unit <unit>",
       "the unit of how long a track was played (default: milliseconds)",
-    ).choices(DURATION_UNITS),
+      DURATION_UNITS,
+    ),
   )
   .addOption(
-    new Option("--first-row <kind>", "whether a CSV begins with a header, if that is unclear").choices(
-      FIRST_ROWS,
-    ),
+    choice("--first-row <kind>", "whether a CSV begins with a header, if that is unclear", FIRST_ROWS),
   )
   .option("--encoding <name>", "the encoding of text (default: utf-8)", encoding)
   .option("--skip-invalid", "store the valid rows, and write the others to FILE.rejects.jsonl")

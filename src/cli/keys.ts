@@ -3,6 +3,7 @@ import { isoDay } from "../runtime/calendar.js";
 import { printable } from "../runtime/text/printable.js";
 import { ROLES, type Role } from "../store/access/api-key.js";
 import { createApiKey, listApiKeys, needsKey, revokeApiKey } from "../store/access/api-keys.js";
+import { printAligned } from "./align.js";
 import { withStore } from "./with-store.js";
 
 const ROLE_HELP =
@@ -38,18 +39,14 @@ const list = new Command("list")
           ? "There are no keys. This is a copy of a store that had some, so the server answers nobody until you make one."
           : "There are no keys, so the server answers only on this machine.",
       );
-    for (const { id, name, role, attributes, createdAt, revokedAt } of keys) {
-      const state = revokedAt ? `revoked ${isoDay(revokedAt.getTime())}` : "in use";
-      console.log(
-        [
-          String(id).padStart(3),
-          role.padEnd(10),
-          `made ${isoDay(createdAt.getTime())}`,
-          state.padEnd(18),
-          printable(attributes.length > 0 ? `${name} (${attributes.join(", ")})` : name),
-        ].join("  "),
-      );
-    }
+    const rows = keys.map(({ id, name, role, attributes, createdAt, revokedAt }) => [
+      String(id),
+      role,
+      `made ${isoDay(createdAt.getTime())}`,
+      revokedAt ? `revoked ${isoDay(revokedAt.getTime())}` : "in use",
+      printable(attributes.length > 0 ? `${name} (${attributes.join(", ")})` : name),
+    ]);
+    printAligned(rows, [0]);
   });
 
 const revoke = new Command("revoke")

@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { Command, Option } from "commander";
 import type { Execute } from "./query/answer.js";
 import { parseOperation, type OperationOptions } from "./query/operation.js";
-import { FORMATS, output, type OutputOptions } from "./query/output.js";
+import { OUTPUT_FORMATS, output, type OutputOptions } from "./query/output.js";
 import { remoteExecutor } from "./query/remote-executor.js";
 
 const EXAMPLES = `
@@ -24,7 +24,9 @@ export const command = new Command("query")
   ])
   .option("--variables <json>", "the variables, as a JSON object")
   .option("--operation <name>", "which operation to run, if there are several")
-  .addOption(new Option("--format <format>", "how to print the answer").choices(FORMATS).default("json"))
+  .addOption(
+    new Option("--format <format>", "how to print the answer").choices(OUTPUT_FORMATS).default("json"),
+  )
   .option("--all", "follow a list through all its pages; JSON is then one row a line")
   .option("--verbatim", "in CSV, put no apostrophe before text that a spreadsheet would run")
   .option("--url <address>", "ask this server, not the store")

@@ -9,7 +9,7 @@ import { type Exporter, isoTime } from "./exporter.js";
 const SOURCE_NAME = "coalesce(s.kind || ':' || s.fingerprint, 'live')";
 
 /** The track is there even if it is null, so that every file has the columns that mark it as events. */
-function fieldsOf(event: StoredEvent, ids: EventIds): object {
+function exportedFields(event: StoredEvent, ids: EventIds): object {
   const row = eventRow(event, ids);
   const properties = Object.entries(row.properties).sort(([a], [b]) => (a < b ? -1 : 1));
   return {
@@ -29,9 +29,12 @@ function fieldsOf(event: StoredEvent, ids: EventIds): object {
 /** An event as it counts, with its sources. Where those say different things, it has each one's word too, in order. */
 function lineOf(versions: Versions, ids: EventIds, sourceOf: (entry: Entry) => string): object {
   const latest = latestOf(versions);
-  const said = (entry: Entry): object => ({ ...fieldsOf(entry, ids), reprise_sources: sourceOf(entry) });
+  const said = (entry: Entry): object => ({
+    ...exportedFields(entry, ids),
+    reprise_sources: sourceOf(entry),
+  });
   return {
-    ...fieldsOf(latest, ids),
+    ...exportedFields(latest, ids),
     reprise_sources: [...new Set(versions.map(sourceOf))].sort().join(" "),
     reprise_versions: versions.every((entry) => areAlike(entry, latest))
       ? undefined

@@ -1,8 +1,10 @@
-import { CONCERT_EXPORTERS } from "./concert-exporters.js";
 import { EVENT_EXPORTERS } from "./event-exporters.js";
-import { EXPERIMENT_EXPORTERS } from "./experiment-exporters.js";
 import { type Exporter, isoTime } from "./exporter.js";
-import { USER_EXPORTER } from "./user-exporter.js";
+
+/** An export leaves nulls out, so a value that a row clears is written as an empty one, which is read as null. */
+const orEmpty = (json: string): string => `case when ${json} = 'null' then '""' else ${json} end`;
+
+const VISITORS = `concert_visitors join concerts c on c.key = concert_key join users u on u.key = user_key`;
 
 /** Every table of an export. Files are numbered in this order, which is the order in which they are imported. */
 export const EXPORTERS: Exporter[] = [
@@ -16,7 +18,21 @@ export const EXPORTERS: Exporter[] = [
                  ${isoTime("erased_until")} as erased_until, has_returned
           from erasures join erasure_secrets on number = secret_number order by number`,
   },
-  USER_EXPORTER,
+  {
+    // A user with dated rows is exported as those rows, after one for whatever was given without a date.
+    name: "users",
+    sql: `select id as user_id, ${isoTime("since")} as since,
+                 case when fields is null then to_jsonb(age) when since is null then fields -> 'age'
+                      else ${orEmpty("fields -> 'age'")} end as age,
+                 case when fields is null then attributes else (
+                   select jsonb_object_agg(name, ${orEmpty("value")})
+                   from jsonb_each(fields -> 'attributes') as attribute (name, value)
+                 ) end as attributes
+          from users left join (
+            select user_key, nullif(since, '-infinity') as since, fields from user_history
+          ) as history on user_key = key
+          order by key, history.since nulls first`,
+  },
   {
     name: "tracks",
     sql: `select id as track_id, title, artist, album, genre, release_date,
@@ -48,12 +64,52 @@ export const EXPORTERS: Exporter[] = [
     name: "log-end",
     sql: `select ${isoTime("declared_end")} as declared_log_end from store where declared_end is not null`,
   },
-  ...EXPERIMENT_EXPORTERS,
+  {
+    name: "assignments",
+    sql: `select e.id as experiment, u.id as user_id, v.id as variant, ${isoTime("assigned_at")} as assigned_at,
+                 outcomes as attributes
+          from assignments left join (
+            select user_key, experiment_key, jsonb_object_agg(id, value) as outcomes
+            from outcomes join labels on key = outcome_key group by user_key, experiment_key
+          ) as measured using (user_key, experiment_key)
+          join experiments e on e.key = experiment_key join users u on u.key = user_key
+          join labels v on v.key = variant_key`,
+  },
+  {
+    name: "experiments",
+    sql: `select id as experiment_name, definition::text as experiment_definition, version as definition_version,
+                 ${isoTime("defined_at")} as defined_at, to_json(amendments)::text as amendments
+          from experiment_definitions join experiments on key = experiment_key order by id, version`,
+  },
   {
     name: "models",
     sql: `select kind as model_kind, surface, version as model_version, ${isoTime("fitted_at")} as fitted_at,
                  content::text as content
           from models order by kind, surface, version`,
   },
-  ...CONCERT_EXPORTERS,
+  {
+    name: "concerts",
+    sql: `select name as concert, position as running_order, t.id as track_id, nullif(pair, 0) as pair, ${isoTime("created_at")} as created_at,
+                 nullif(lost_visitor, false) as lost_visitor
+          from concerts, unnest(program, pair_numbers) with ordinality as song (track_key, pair, position)
+          join tracks t on t.key = track_key order by name, position`,
+  },
+  {
+    // The rank is text because a null would be left out, and the column is what tells this file from ratings.
+    name: "concert-predictions",
+    sql: `select name as concert, u.id as user_id, t.id as track_id, coalesce(rank::text, '') as predicted_rank, group_label as "group"
+          from ${VISITORS}, unnest(program, ranks) as song (track_key, rank) join tracks t on t.key = track_key`,
+  },
+  {
+    name: "concert-ratings",
+    sql: `select name as concert, u.id as user_id, t.id as track_id,
+                 nullif(liked, 0) as liking, nullif(fitted, 0) as personalization
+          from ${VISITORS}, unnest(program, liking, personalization) as song (track_key, liked, fitted)
+          join tracks t on t.key = track_key where liked > 0 or fitted > 0`,
+  },
+  {
+    name: "concert-choices",
+    sql: `select name as concert, u.id as user_id, pair, choice
+          from ${VISITORS}, unnest(choices) with ordinality as chosen (choice, pair) where choice > 0`,
+  },
 ];

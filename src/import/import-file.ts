@@ -2,12 +2,11 @@ import { RepriseError } from "../runtime/reprise-error.js";
 import { codeOf, explainFailure } from "../store/db/explain-failure.js";
 import type { Store } from "../store/db/store.js";
 import { checkFirstReading } from "./checks/check-first-reading.js";
-import { FileReading, type PassedOver } from "./file-reading.js";
-import { nameOf } from "./open-file.js";
-import type { ImportOptions } from "./options.js";
-import { RejectsFile } from "./rejects-file.js";
+import { nameOf } from "./containers/open-file.js";
+import { type ImportOptions, typedOptions } from "./options.js";
+import { FileReading, type PassedOver } from "./reading/file-reading.js";
+import { RejectsFile } from "./reading/rejects-file.js";
 import { type PartReport, saveParts } from "./save-parts.js";
-import { typedOptions } from "./typed-options.js";
 
 /** About how much of an import's time goes to reading, before saving. */
 const READING_SHARE = 0.3;

@@ -1,7 +1,6 @@
 import type { Store } from "../store/db/store.js";
-import { isDataFile, NOT_DATA } from "./containers/is-data-file.js";
+import { isDataFile, NOT_DATA, listFiles } from "./containers/data-files.js";
 import { type FileContext, type FileReport, importFile } from "./import-file.js";
-import { listFiles } from "./list-files.js";
 import type { ImportOptions } from "./options.js";
 
 /** Runs the import of one file, giving it somewhere to report its progress. */

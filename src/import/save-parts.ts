@@ -3,12 +3,11 @@ import type { Writer } from "../store/db/writer.js";
 import type { OnProgress } from "../store/events/change-entries.js";
 import { type ImportCounts, recordImport } from "../store/events/sources/past-imports.js";
 import { nothingRemoved } from "../store/events/sources/remove-source.js";
-import type { Part } from "./file-reading.js";
-import type { Saved } from "./format.js";
-import { erasures } from "./formats/erasures.js";
-import type { ImportOptions } from "./options.js";
-import { readingNotes } from "./reading-notes.js";
-import { typedOptions } from "./typed-options.js";
+import { erasures } from "./formats/exported/erasures.js";
+import type { EventTally } from "./intake/event-tally.js";
+import type { Saved } from "./intake/intake.js";
+import { type ImportOptions, typedOptions } from "./options.js";
+import type { Part } from "./reading/file-reading.js";
 
 export interface PartReport extends ImportCounts {
   /** How many of a zip's files it sums. */
@@ -104,4 +103,29 @@ export async function saveParts(
     if (error instanceof DryRun) return error.reports;
     throw error;
   }
+}
+
+function eventNotes(tally: EventTally): string[] {
+  const counts = tally.names().map(({ name, rows }) => `${rows.toLocaleString("en-US")} ${name}`);
+  return [
+    ...(counts.length > 0 ? [`events: ${counts.join(", ")}`] : []),
+    ...(tally.propertyNames.size > 0 ? [`properties: ${[...tally.propertyNames].join(", ")}`] : []),
+  ];
+}
+
+function columnNotes({ format, otherColumns }: Part): string[] {
+  if (otherColumns.size === 0) return [];
+  const columns = [...otherColumns].join(", ");
+  if (format.keepsOthers) return [`other columns, kept as: ${columns}`];
+  return [
+    `columns not read: ${columns}${format.takesProperties ? "; to keep one, pass --property COLUMN" : ""}`,
+  ];
+}
+
+/** The lines of a report that say how a file was read. */
+function readingNotes(part: Part, { timezone, remove }: ImportOptions): string[] {
+  if (part.format.isService)
+    return timezone ? ["--timezone does not apply: this service gives its times in UTC"] : [];
+  if (remove) return [];
+  return [...(part.intake.tally ? eventNotes(part.intake.tally) : []), ...columnNotes(part)];
 }

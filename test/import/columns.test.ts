@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { unitInName } from "../../src/import/values/unit-in-name.js";
+import { unitInName } from "../../src/import/values/duration-unit.js";
 import { useImporter } from "./importer.js";
 import { zip } from "./zip.js";
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "@jest/globals";
-import { typedOptions } from "../../src/import/typed-options.js";
+import { typedOptions } from "../../src/import/options.js";
 import { shellWord } from "../../src/runtime/text/shell-word.js";
 import { reprise } from "../support/command.js";
 import { useImporter } from "./importer.js";

@@ -2,12 +2,11 @@ import { createTransport } from "@graphiql/toolkit";
 import { GraphiQL, HISTORY_PLUGIN, QUERY_BUILDER_PLUGIN } from "graphiql";
 import { createElement } from "react";
 import { createRoot } from "react-dom/client";
+import "graphiql/style.css";
 import { keyHeaders } from "../api/key.js";
 import { clearStoredKeys } from "../api/stored-keys.js";
 import { EXAMPLES } from "./examples.js";
 import { keylessCollections, keylessStorage } from "./keyless-storage.js";
-import { refuseRounded } from "./refuse-rounded.js";
-import "graphiql/style.css";
 
 Object.assign(globalThis, {
   MonacoEnvironment: {
@@ -52,3 +51,12 @@ const editor = createElement(GraphiQL, {
 });
 
 createRoot(document.getElementById("graphiql") ?? document.body).render(editor);
+
+/** GraphiQL parses the variables before it sends them, which rounds a 64-bit id into another user's. */
+export function refuseRounded(variables: unknown): void {
+  if (typeof variables === "object" && variables !== null) Object.values(variables).forEach(refuseRounded);
+  if (typeof variables === "number" && Math.abs(variables) > Number.MAX_SAFE_INTEGER)
+    throw new Error(
+      `The variables have a number near ${variables}, which GraphiQL would round. Put its digits in quotes.`,
+    );
+}

@@ -1,3 +1,6 @@
+import type { Address } from "./address.js";
+import { element, type Content } from "./element.js";
+
 /** Shows another address without loading the page again. */
 export function navigate(href: string): void {
   history.pushState(null, "", href);
@@ -15,4 +18,8 @@ export function followAddress(show: () => void): void {
     scrollTo(0, 0);
   });
   show();
+}
+
+export function nextLink(address: Address, after: string | null | undefined | false): Content {
+  return after && element("a", { className: "next", href: address.with({ after }) }, "Next page →");
 }

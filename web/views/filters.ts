@@ -1,6 +1,7 @@
 import type { Input } from "../api/graphql.js";
+import type { Overview } from "../api/overview.js";
 import type { Address } from "../page/address.js";
-import { field, menu } from "../page/controls.js";
+import { field, menu, type Option } from "../page/controls.js";
 import type { Content } from "../page/element.js";
 import type { Visit } from "../page/view.js";
 
@@ -58,4 +59,10 @@ function listOf(value: string | undefined): string[] | undefined {
 
 function unlessEmpty<Filter extends object>(filter: Filter): Filter | undefined {
   return Object.values(filter).some((value) => value !== undefined) ? filter : undefined;
+}
+
+/** None for a log without contexts. A `chosen` of null is the whole log. */
+export function surfaceMenu({ surfaces }: Overview, chosen: string | null): Content {
+  const options = surfaces.map((name): Option => [name, name]);
+  return surfaces.length > 0 && menu("Surface", "surface", [["", "Whole log"], ...options], chosen ?? "");
 }

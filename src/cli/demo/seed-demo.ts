@@ -1,15 +1,43 @@
+import { simulateHabits } from "../../../seeds/habits.js";
 import type { SimulationOptions } from "../../../seeds/simulation.js";
+import { fitForecast } from "../../metrics/forecast/fit-forecast.js";
+import { DEFAULT_EVALUATION, evaluateRecommender } from "../../metrics/recommend/evaluate.js";
+import { DEFAULT_RECOMMENDER, fitRecommender } from "../../metrics/recommend/fit-recommender.js";
 import type { Store } from "../../store/db/store.js";
-import { fitFeedback } from "./fit-feedback.js";
+import { loadSimulation } from "./load-simulation.js";
 import { seedConcert } from "./seed-concert.js";
-import { seedHabits } from "./seed-habits.js";
 import { seedRepeats } from "./seed-repeats.js";
 import { seedWeekly } from "./seed-weekly.js";
+
+/** Smaller than the defaults, so that the demo starts soon. */
+const SMALL = { factors: 12, sweeps: 6 };
+const EVALUATION_PLAYS = 250_000;
+
+/** All of the default demo: a track needs its plays to get a curve of its own. */
+const FORECAST_PLAYS = 1_000_000;
+
+/** Low, because the tracks that are repeated 40 times would otherwise drown out the tastes. */
+const STRENGTH = 1;
+
+async function fitFeedback(store: Store, { seed }: SimulationOptions): Promise<void> {
+  await fitRecommender(store, { ...DEFAULT_RECOMMENDER, ...SMALL, strength: STRENGTH, seed });
+  await Promise.all([
+    fitForecast(store, { mostPlays: FORECAST_PLAYS, seed }),
+    evaluateRecommender(store, {
+      ...DEFAULT_EVALUATION,
+      ...SMALL,
+      strengths: [STRENGTH],
+      regularizations: [DEFAULT_RECOMMENDER.regularization],
+      mostPlays: EVALUATION_PLAYS,
+      seed,
+    }),
+  ]);
+}
 
 /** In order: a step may fit models on what the steps before it stored. */
 const STEPS: ((store: Store, options: SimulationOptions) => Promise<void>)[] = [
   seedRepeats,
-  seedHabits,
+  (store, options) => loadSimulation(store, simulateHabits(options)),
   seedConcert,
   seedWeekly,
   fitFeedback,

@@ -5,6 +5,8 @@ import {
   MOST_CLUSTERS,
   type GoalOptions,
 } from "../../metrics/goals/fit-goals.js";
+import { printAligned } from "../align.js";
+import { grouped } from "../describe-counts.js";
 import { wholeNumber } from "../whole-number.js";
 import { withProgress } from "../with-progress.js";
 import { withStore } from "../with-store.js";
@@ -20,13 +22,10 @@ export const goals = new Command("goals")
     const model = await withStore((store) =>
       withProgress("Fitting goals", (report) => fitGoals(store, options, report)),
     );
-    console.log(
-      `Goal model version ${model.version}, on ${model.userWeeks.toLocaleString("en-US")} user-weeks:`,
-    );
-    for (const { goal, share, profile } of model.clusters) {
+    console.log(`Goal model version ${model.version}, on ${grouped(model.userWeeks)} user-weeks:`);
+    const rows = model.clusters.map(({ goal, share, profile }) => {
       const counts = Object.entries(profile).map(([name, mean]) => `${mean.toFixed(1)} ${name}`);
-      console.log(
-        `  ${(goal ?? "(no goal)").padEnd(15)}${(100 * share).toFixed(0).padStart(3)}%  ${counts.join(", ")}`,
-      );
-    }
+      return [goal ?? "(no goal)", `${(100 * share).toFixed(0)}%`, counts.join(", ")];
+    });
+    printAligned(rows, [1]);
   });

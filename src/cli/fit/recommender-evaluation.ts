@@ -8,10 +8,11 @@ import {
   type Score,
   type Scores,
 } from "../../metrics/recommend/evaluate.js";
+import { printAligned } from "../align.js";
+import { grouped } from "../describe-counts.js";
 import { withProgress } from "../with-progress.js";
 import { withStore } from "../with-store.js";
-import { factorsOption, mostPlaysOption, setting, sweepsOption } from "./feedback-options.js";
-import { seedOption } from "./options.js";
+import { factorsOption, mostPlaysOption, setting, sweepsOption, seedOption } from "./options.js";
 
 const HEADINGS: Record<keyof Scores, string> = {
   recallAt10: "Recall@10",
@@ -47,19 +48,18 @@ export const recommenderEvaluation = new Command("recommender-evaluation")
     );
     const { version, users, testFrom } = evaluation;
     console.log(
-      `Evaluation version ${version}, on ${users.toLocaleString("en-US")} users from ${testFrom.slice(0, 10)}, with 95% intervals:`,
+      `Evaluation version ${version}, on ${grouped(users)} users from ${testFrom.slice(0, 10)}, with 95% intervals:`,
     );
-    console.log([...table(evaluation), "", ...advice(evaluation)].join("\n"));
+    printAligned(scoreRows(evaluation));
+    console.log(["", ...advice(evaluation)].join("\n"));
   });
 
-function table({ popularity, weightings }: WeightingEvaluation): string[] {
+function scoreRows({ popularity, weightings }: WeightingEvaluation): string[][] {
   const measures = Object.keys(HEADINGS) as (keyof Scores)[];
   const rows = [{ weighting: "popularity", scores: popularity }, ...weightings].map(
     ({ weighting, scores }) => [weighting, ...measures.map((measure) => shown(scores[measure]))],
   );
-  return [["", ...Object.values(HEADINGS)], ...rows].map((row) =>
-    `  ${row.map((cell) => cell.padEnd(17)).join("")}`.trimEnd(),
-  );
+  return [["", ...Object.values(HEADINGS)], ...rows];
 }
 
 function advice({ comparison, weightings, factors, sweeps }: WeightingEvaluation): string[] {

@@ -5,10 +5,10 @@ import {
   type RecommenderOptions,
 } from "../../metrics/recommend/fit-recommender.js";
 import { WEIGHTINGS } from "../../metrics/recommend/weighting.js";
+import { grouped } from "../describe-counts.js";
 import { withProgress } from "../with-progress.js";
 import { withStore } from "../with-store.js";
-import { factorsOption, setting, sweepsOption } from "./feedback-options.js";
-import { seedOption } from "./options.js";
+import { factorsOption, setting, sweepsOption, seedOption } from "./options.js";
 
 const { weighting, strength, regularization } = DEFAULT_RECOMMENDER;
 
@@ -32,9 +32,7 @@ export const recommender = new Command("recommender")
     const model = await withStore((store) =>
       withProgress("Fitting the recommender", (report) => fitRecommender(store, options, report)),
     );
-    const [users, tracks, histories] = [model.users, model.tracks, model.histories].map((count) =>
-      count.toLocaleString("en-US"),
-    );
+    const [users, tracks, histories] = [model.users, model.tracks, model.histories].map(grouped);
     console.log(
       `Recommender version ${model.version}, weighted by ${model.weighting}: ${histories} histories of ${users} users and ${tracks} tracks.`,
     );

@@ -1,5 +1,7 @@
 import { Command } from "commander";
 import { fitSatisfaction, type SatisfactionOptions } from "../../metrics/satisfaction/fit-satisfaction.js";
+import { printAligned } from "../align.js";
+import { grouped } from "../describe-counts.js";
 import { withProgress } from "../with-progress.js";
 import { withStore } from "../with-store.js";
 import { seedOption, surfaceOption } from "./options.js";
@@ -18,11 +20,11 @@ export const satisfaction = new Command("satisfaction")
       withProgress("Fitting satisfaction", (report) => fitSatisfaction(store, options, report)),
     );
     console.log(
-      `Satisfaction model version ${version}: ${forest.trees.length} trees on ${responses.toLocaleString("en-US")} responses.`,
+      `Satisfaction model version ${version}: ${forest.trees.length} trees on ${grouped(responses)} responses.`,
     );
     console.log(
       `On held-out users its error is ${holdout.rmse.toPrecision(3)}, and the mean's ${holdout.baselineRmse.toPrecision(3)}.`,
     );
-    for (const { group, gain } of importance)
-      console.log(`  ${group.padEnd(11)}${(100 * gain).toFixed(0).padStart(3)}% of the gain`);
+    const gains = importance.map(({ group, gain }) => [group, `${(100 * gain).toFixed(0)}% of the gain`]);
+    printAligned(gains, [1]);
   });

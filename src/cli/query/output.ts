@@ -2,16 +2,16 @@ import { print } from "graphql";
 import { printable } from "../../runtime/text/printable.js";
 import { csvLines } from "../../table/csv-lines.js";
 import type { Cell, Table } from "../../table/table.js";
-import { alignedLines } from "./aligned-lines.js";
+import { aligner } from "../align.js";
 import { type Execute, requireData } from "./answer.js";
 import { followPages } from "./follow-pages.js";
 import type { ParsedOperation } from "./operation.js";
 import { tabulate } from "./tabulate.js";
 
-export const FORMATS = ["json", "csv", "table"] as const;
+export const OUTPUT_FORMATS = ["json", "csv", "table"] as const;
 
 export interface OutputOptions {
-  format: (typeof FORMATS)[number];
+  format: (typeof OUTPUT_FORMATS)[number];
   all?: boolean;
   verbatim?: boolean;
 }
@@ -39,7 +39,9 @@ export async function* output(
     let lines: ((rows: Cell[][]) => string) | undefined;
     for await (const { data } of pages) {
       const table = tabulate(operation, data);
-      yield lines ? lines(table.rows) : (lines = linesOf(table, options))([table.columns, ...table.rows]);
+      const rows = lines ? table.rows : [table.columns, ...table.rows];
+      lines ??= linesOf(table, options);
+      yield lines(rows);
     }
   }
 }
@@ -48,4 +50,16 @@ function linesOf(first: Table, { format, verbatim }: OutputOptions): (rows: Cell
   if (format === "table") return alignedLines(first);
   const forTerminal = (row: Cell[]): Cell[] => row.map((c) => (typeof c === "string" ? printable(c) : c));
   return (rows) => csvLines(process.stdout.isTTY ? rows.map(forTerminal) : rows, verbatim);
+}
+
+/** Writes a table for reading, page by page. The first page sets the columns' widths. */
+function alignedLines({ columns, rows }: Table): (rows: Cell[][]) => string {
+  const numeric = [...columns.keys()].filter((at) => rows.some((row) => typeof row[at] === "number"));
+  const line = aligner([columns, ...rows.map((row) => row.map(show))], numeric);
+  return (page) => page.map((row) => `${line(row.map(show))}\n`).join("");
+}
+
+function show(cell: Cell): string {
+  if (typeof cell !== "number") return printable(String(cell ?? ""));
+  return String(Math.abs(cell) >= 1000 ? Math.round(cell * 10) / 10 : Number(cell.toPrecision(4)));
 }

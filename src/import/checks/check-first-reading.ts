@@ -2,7 +2,7 @@ import { DAY } from "../../runtime/calendar.js";
 import type { Store } from "../../store/db/store.js";
 import type { FileListing } from "../../store/events/sources/past-imports.js";
 import { lastUntracedImport, readUntracedImport } from "../../store/events/sources/untraced-imports.js";
-import type { EventTally } from "../event-tally.js";
+import type { EventTally } from "../intake/event-tally.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
 

@@ -2,7 +2,7 @@ import { quote } from "../../runtime/reprise-error.js";
 import { shellWord } from "../../runtime/text/shell-word.js";
 import { spellingKey } from "../../runtime/text/spelling-key.js";
 import { eventName } from "../../store/events/event-name.js";
-import type { NameTally } from "../event-tally.js";
+import type { NameTally } from "../intake/event-tally.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
 

@@ -1,5 +1,5 @@
 import { quote } from "../../runtime/reprise-error.js";
-import type { Row } from "../row.js";
+import type { Row } from "../rows/row.js";
 import { RepeatCounter } from "./repeat-counter.js";
 import type { RowCheck } from "./row-check.js";
 

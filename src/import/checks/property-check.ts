@@ -1,9 +1,9 @@
 import { quote } from "../../runtime/reprise-error.js";
 import type { RawTable } from "../containers/table.js";
-import type { Format } from "../format.js";
-import { Layout } from "../layout.js";
+import type { Format } from "../formats/format.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
+import { Layout } from "../rows/layout.js";
 import type { RowCheck } from "./row-check.js";
 
 /** Refuses a table of events that lacks a column which `--property` names. */

@@ -1,15 +1,15 @@
 import { crc32 } from "node:zlib";
 import { quote } from "../../runtime/reprise-error.js";
-import type { Format } from "../format.js";
-import { tracks } from "../formats/tracks.js";
-import { users } from "../formats/users.js";
-import type { Roles } from "../guess/guess-roles.js";
-import { logOptions, surveyOptions } from "../guess/likely-options.js";
-import { LOG_COLUMNS } from "../guess/weigh-evidence.js";
-import { bareName, fieldsOf } from "../layout.js";
+import type { Format } from "../formats/format.js";
+import { tracks } from "../formats/tables/tracks.js";
+import { users } from "../formats/tables/users.js";
 import type { ImportOptions } from "../options.js";
+import type { Roles } from "../recognition/guess-roles.js";
+import { logOptions, surveyOptions } from "../recognition/likely-options.js";
+import { LOG_COLUMNS } from "../recognition/weigh-evidence.js";
 import { Refusal } from "../refusal.js";
-import type { Row } from "../row.js";
+import { bareName, fieldsOf } from "../rows/layout.js";
+import type { Row } from "../rows/row.js";
 import type { RowCheck } from "./row-check.js";
 
 /** Bounds the memory. A log repeats some of its first ids. */

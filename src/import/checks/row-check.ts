@@ -1,4 +1,4 @@
-import type { Row } from "../row.js";
+import type { Row } from "../rows/row.js";
 
 /** Watches one table for a fault that no single row shows. Either method throws `Refusal` if it finds one. */
 export interface RowCheck {

@@ -1,10 +1,9 @@
 import { DAY } from "../../runtime/calendar.js";
-import { InvalidField } from "../../runtime/validation.js";
-import type { Format } from "../format.js";
-import { nameReader } from "../formats/name-reader.js";
-import { fieldsOf } from "../layout.js";
+import type { Format } from "../formats/format.js";
+import { nameReader } from "../formats/tables/event-fields.js";
 import type { ImportOptions } from "../options.js";
-import type { Row } from "../row.js";
+import { fieldsOf } from "../rows/layout.js";
+import { unlessInvalid, type Row } from "../rows/row.js";
 import { isBoolean } from "../values/parse-boolean.js";
 import { unixTime } from "../values/parse-time.js";
 import { RepeatCounter } from "./repeat-counter.js";
@@ -28,8 +27,8 @@ function isMidnight(text: string): boolean {
 
 /** One spelling of a value that has several, as a file that was joined from two exports may mix them. */
 function plainValue(row: Row, field: string, nameOf: (row: Row) => string | null): string {
-  if (field === "event") return readable(() => nameOf(row)) ?? "";
-  if (field === "value") return String(readable(() => row.number(field)));
+  if (field === "event") return unlessInvalid(() => nameOf(row)) ?? "";
+  if (field === "value") return String(unlessInvalid(() => row.number(field)));
   if (field !== "listened" && field !== "ms_played") return row.text(field) ?? "";
   const text = row.value(field) ?? "";
   if (field === "listened") return isBoolean(text) ? String(row.boolean(field)) : text;
@@ -54,9 +53,9 @@ export function sameDayCheck(format: Format, sample: Row[], options: ImportOptio
     see(row) {
       const text = row.text(field);
       if (text === null || (hasOnlyMidnights ? !isMidnight(text) : hasClock(text))) return row;
-      if (row.has("event_id") && readable(() => row.optionalId("event_id")) !== null) return row;
+      if (row.has("event_id") && unlessInvalid(() => row.optionalId("event_id")) !== null) return row;
       const earlier = seen.add(identity.map((name) => plainValue(row, name, nameOf)));
-      const time = earlier === 0 ? null : readable(() => row.time(field));
+      const time = earlier === 0 ? null : unlessInvalid(() => row.time(field));
       if (time === null) return row;
       repeats++;
       return row.with(field, new Date(time + earlier).toISOString());
@@ -66,14 +65,4 @@ export function sameDayCheck(format: Format, sample: Row[], options: ImportOptio
         ? undefined
         : `it has dates with no time of day, so rows that repeat an earlier one (${repeats}) count as further events, 1 ms apart`,
   };
-}
-
-/** Null for an invalid value, which the intake reports. */
-function readable<Value>(read: () => Value): Value | null {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InvalidField) return null;
-    throw error;
-  }
 }

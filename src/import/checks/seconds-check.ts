@@ -1,11 +1,10 @@
 import { quote } from "../../runtime/reprise-error.js";
-import { InvalidField } from "../../runtime/validation.js";
-import type { Format } from "../format.js";
-import { durationField } from "../layout.js";
+import type { Format } from "../formats/format.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
-import { DurationTally } from "../values/duration-tally.js";
-import { unitInName } from "../values/unit-in-name.js";
+import { durationField } from "../rows/layout.js";
+import { unlessInvalid } from "../rows/row.js";
+import { DurationTally, unitInName } from "../values/duration-unit.js";
 import type { RowCheck } from "./row-check.js";
 
 const ADVICE = "--duration-unit seconds";
@@ -20,12 +19,7 @@ export function secondsCheck(format: Format, options: ImportOptions): RowCheck |
     see(row) {
       if (tally.isMilliseconds) return row;
       column ||= row.columnOf(field) ?? "";
-      try {
-        tally.add(row.number(field) ?? 0);
-      } catch (error) {
-        // The intake reports the row.
-        if (!(error instanceof InvalidField)) throw error;
-      }
+      tally.add(unlessInvalid(() => row.number(field)) ?? 0);
       return row;
     },
     end() {

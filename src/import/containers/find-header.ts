@@ -1,6 +1,6 @@
 import { Refusal } from "../refusal.js";
-import { isTime } from "../values/is-time.js";
 import { isNumber } from "../values/parse-number.js";
+import { isTime } from "../values/parse-time.js";
 import { numberedColumn } from "./numbered-columns.js";
 import { type Dialect, isBlank, splitCells } from "./split-cells.js";
 

@@ -1,8 +1,24 @@
+import { parseExactly } from "../../runtime/text/exact-json.js";
 import { LIMITS } from "../limits.js";
 import type { RawRow } from "./table.js";
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The value of a cell that holds JSON, or undefined if its text is not JSON. */
+export function jsonIn(cell: string): unknown {
+  try {
+    return parseExactly(cell);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The items of a cell that holds a list as JSON; none for any other cell. */
+export function itemsOf(cell: string): unknown[] {
+  const list = jsonIn(cell);
+  return Array.isArray(list) ? list : [];
 }
 
 export function cellText(value: unknown): string {

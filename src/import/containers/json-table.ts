@@ -1,6 +1,6 @@
 import { parseExactly } from "../../runtime/text/exact-json.js";
 import { CutCharacter } from "./decode-text.js";
-import { Flattener, isRecord } from "./flattener.js";
+import { jsonIn, Flattener, isRecord } from "./flattener.js";
 import { JsonSplitter, type JsonText } from "./json-splitter.js";
 import { peek } from "./peek.js";
 import type { RawRow, RawTable } from "./table.js";
@@ -9,6 +9,7 @@ import type { RawRow, RawTable } from "./table.js";
 const RECORDS_FOR_COLUMNS = 200;
 /** A position holds a line and, as a whole array may be on one line, the record's number along it. */
 const RECORDS_A_LINE = 2 ** 24;
+const INDENTED_KEY = /^[ \t]+"/m;
 
 /** Nothing but lists, unlike a row that happens to have a list of tracks. */
 function isDocument(record: unknown): boolean {
@@ -85,4 +86,16 @@ export async function jsonTable(
       return before === 0 ? `line ${line}` : `line ${line}, record ${before + 1}`;
     },
   };
+}
+
+function isObject(line: string): boolean {
+  return isRecord(jsonIn(line.replace(/,$/, "")));
+}
+
+/** Whether JSON that begins with `head` has a record on each line. The first line may be the one that is cut off. */
+export function isJsonLines(head: string): boolean {
+  if (INDENTED_KEY.test(head)) return false;
+  const [first, ...next] = head.trim().split(/\s*\n\s*/, 3);
+  if (isObject(first)) return true;
+  return first.startsWith("{") && !first.endsWith("[") && next.length > 0 && next.every(isObject);
 }

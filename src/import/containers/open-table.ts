@@ -1,12 +1,11 @@
 import { Unrelated } from "../refusal.js";
+import { NOT_DATA } from "./data-files.js";
 import { decodeText } from "./decode-text.js";
 import { delimitedTable } from "./delimited-table.js";
 import { findHeader, type HeaderClues } from "./find-header.js";
-import { NOT_DATA } from "./is-data-file.js";
-import { isJsonLines } from "./is-json-lines.js";
-import { jsonTable } from "./json-table.js";
+import { isJsonLines, jsonTable } from "./json-table.js";
+import { type Cleanups, spool } from "./open-file.js";
 import { peek } from "./peek.js";
-import { type Cleanups, spool } from "./source.js";
 import type { RawTable } from "./table.js";
 import type { Member } from "./unpacker.js";
 
@@ -23,8 +22,8 @@ export interface TableContext extends HeaderClues {
 
 /** Reads a file as Parquet, JSON or delimited text, by its content. */
 export async function openTable(member: Member, context: TableContext): Promise<RawTable> {
-  if (member.content === "other") throw new Unrelated(NOT_DATA);
-  if (member.content === "parquet") {
+  if (member.type === "other") throw new Unrelated(NOT_DATA);
+  if (member.type === "parquet") {
     const { parquetTable } = await import("./parquet-table.js");
     const file = member.file ?? (await spool(member.bytes, context.cleanups));
     return parquetTable(file, member.file ? context.onProgress : () => undefined);

@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
 import { LIMITS } from "../limits.js";
 import { Refusal } from "../refusal.js";
-import { fileBytes } from "./source.js";
+import { fileBytes } from "./open-file.js";
 
 export interface ZipMember {
   path: string;

@@ -1,29 +1,22 @@
-import type { Format } from "../format.js";
-import { access } from "./access.js";
-import { appleMusic } from "./apple-music.js";
-import { assignments } from "./assignments.js";
-import { audioFeatures } from "./audio-features.js";
-import { concertChoices, concertRatings } from "./concert-answers.js";
-import { concertPredictions } from "./concert-predictions.js";
-import { concerts } from "./concerts.js";
-import { erasures } from "./erasures.js";
-import { events, tracklessEvents } from "./events.js";
-import { experiments } from "./experiments.js";
-import { lastfm, lastfm1k } from "./lastfm.js";
-import { listenBrainz } from "./listenbrainz.js";
-import { logEnd } from "./log-end.js";
-import { models } from "./models.js";
-import { plays, scrobbleTable } from "./plays.js";
-import { spotifyAccount } from "./spotify-account.js";
-import { spotifyExtended } from "./spotify-extended.js";
-import { spotifyLibrary } from "./spotify-library.js";
-import { OVERLAP_FORMATS } from "./exported-sources.js";
-import { spotifyPlaylists } from "./spotify-playlists.js";
-import { trackAliases } from "./track-aliases.js";
-import { surveys } from "./surveys.js";
-import { tracks } from "./tracks.js";
-import { listedTracks, trackNames } from "./undescribed-tracks.js";
-import { users } from "./users.js";
+import { erasures } from "./exported/erasures.js";
+import { exportedEvents, spotifyAccountPlays, spotifySpans } from "./exported/events.js";
+import { experiments } from "./exported/experiments.js";
+import { models } from "./exported/models.js";
+import { access, logEnd } from "./exported/store-settings.js";
+import { trackAliases, listedTracks, trackNames } from "./exported/tracks.js";
+import type { Format } from "./format.js";
+import { appleMusic } from "./services/apple-music.js";
+import { audioFeatures } from "./services/audio-features.js";
+import { lastfm, lastfm1k, listenBrainz } from "./services/scrobbles.js";
+import { spotifyAccount, spotifyLibrary, spotifyPlaylists } from "./services/spotify-account.js";
+import { spotifyExtended } from "./services/spotify-extended.js";
+import { assignments } from "./tables/assignments.js";
+import { concertChoices, concertRatings, concertPredictions, concerts } from "./tables/concerts.js";
+import { events, tracklessEvents } from "./tables/events.js";
+import { plays, scrobbleTable } from "./tables/plays.js";
+import { surveys } from "./tables/surveys.js";
+import { tracks } from "./tables/tracks.js";
+import { users } from "./tables/users.js";
 
 /** Every kind of file. Of two that fit equally well, the earlier is chosen; a zip's are saved in this order. */
 export const FORMATS: Format[] = [
@@ -47,7 +40,9 @@ export const FORMATS: Format[] = [
   tracklessEvents,
   audioFeatures,
   trackAliases,
-  ...OVERLAP_FORMATS,
+  spotifySpans,
+  exportedEvents,
+  spotifyAccountPlays,
   listedTracks,
   trackNames,
   logEnd,

@@ -1,6 +1,5 @@
 import { InvalidField } from "../../runtime/validation.js";
-import { dayStart } from "./day-start.js";
-import { parseDay } from "./parse-day.js";
+import { dayStart, parseDay } from "./parse-day.js";
 import { AmbiguousField, type Spelling } from "./spelling.js";
 import { zoneInstants } from "./zone-instants.js";
 
@@ -117,4 +116,15 @@ function inZone(field: string, text: string, wall: number, { timezone, repeatedH
     throw new InvalidField(field, text, `a time that the clocks of ${timezone} did not skip`);
   if (!repeatedHour) throw new AmbiguousField(field, text, "--repeated-hour first or --repeated-hour second");
   return instants[repeatedHour === "first" ? 0 : 1];
+}
+
+/** Whether `text` is a time or a date in any spelling that can be read, if need be with an option. */
+export function isTime(text: string): boolean {
+  try {
+    parseTime("time", text.trim(), {});
+    return true;
+  } catch (error) {
+    if (error instanceof InvalidField) return error instanceof AmbiguousField;
+    throw error;
+  }
 }

@@ -4,7 +4,7 @@ import { graphql } from "../../api/graphql.js";
 import { titleOf, TRACK_NAME } from "../../api/track-name.js";
 import type { Address } from "../../page/address.js";
 import { box, element, type Content } from "../../page/element.js";
-import { nextLink } from "../../page/next-link.js";
+import { nextLink } from "../../page/navigation.js";
 import { hiddenNote, notice } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import { trackLink } from "../../page/track-link.js";

@@ -4,7 +4,7 @@ import { TRACK_NAME } from "../../api/track-name.js";
 import type { Address } from "../../page/address.js";
 import { controls, moreControls } from "../../page/controls.js";
 import { dataTable, type Column } from "../../page/data-table.js";
-import { nextLink } from "../../page/next-link.js";
+import { nextLink } from "../../page/navigation.js";
 import { panel } from "../../page/panel.js";
 import { trackLink } from "../../page/track-link.js";
 import type { Report, View, Visit } from "../../page/view.js";

@@ -4,7 +4,7 @@ import { hrefOf } from "../../page/address.js";
 import { controls, field } from "../../page/controls.js";
 import { dataTable, type Column } from "../../page/data-table.js";
 import { element } from "../../page/element.js";
-import { nextLink } from "../../page/next-link.js";
+import { nextLink } from "../../page/navigation.js";
 import { panel } from "../../page/panel.js";
 import type { Report, View, Visit } from "../../page/view.js";
 import { counted, whole } from "../../text/numbers.js";

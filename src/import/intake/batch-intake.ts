@@ -1,0 +1,81 @@
+import type { Writer } from "../../store/db/writer.js";
+import type { Addition } from "../../store/events/add-batch.js";
+import type { ChangeCounts } from "../../store/events/change-counts.js";
+import type { EventBatch } from "../../store/events/event-batch.js";
+import { type SourceFile, stageSource } from "../../store/events/sources/add-source.js";
+import { purgeSource, type Removal, removeSource } from "../../store/events/sources/remove-source.js";
+import type { Intake, Saved } from "./intake.js";
+
+/**
+ * The intake of a file of events, which `add` puts in `batch`. `describe` runs once all rows are added, and `saveMore`
+ * once they are stored.
+ */
+export function batchIntake(
+  batch: EventBatch,
+  add: Intake["add"],
+  describe: () => Omit<SourceFile, "batch"> = () => ({ kind: "exact" }),
+  saveMore?: (writer: Writer, addition: Addition) => Promise<void>,
+): Intake {
+  return {
+    add,
+    ...inTwoSteps(async (writer, onProgress) => {
+      const finish = await stageSource(writer, { ...describe(), batch }, onProgress);
+      return async () => {
+        const addition = await finish();
+        await saveMore?.(writer, addition);
+        return reportAddition(batch, addition);
+      };
+    }),
+    async remove(writer, onProgress, listing, force) {
+      const file = { ...describe(), batch };
+      return reportRemoval(
+        batch,
+        await (force
+          ? purgeSource(writer, file, onProgress)
+          : removeSource(writer, file, listing, onProgress)),
+      );
+    },
+    close: () => batch.close(),
+  };
+}
+
+export function inTwoSteps(stage: NonNullable<Intake["stage"]>): Pick<Intake, "stage" | "save"> {
+  return { stage, save: (writer, onProgress) => stage(writer, onProgress).then((finish) => finish()) };
+}
+
+export function reportAddition({ size }: EventBatch, { outcome, erased }: Addition): Saved {
+  const { changed, setAside } = outcome;
+  return {
+    stored: changed,
+    duplicates: size - erased - changed - setAside.account - setAside.scrobble,
+    erased,
+    leftOut: {
+      "covered by the extended history": setAside.account,
+      "another source has the same play": setAside.scrobble,
+    },
+    note: joinNotes(overlapNotes(outcome)),
+  };
+}
+
+function reportRemoval({ size }: EventBatch, { outcome, untracedStay, isUnknown }: Removal): Saved {
+  const { changed, heldElsewhere } = outcome;
+  const notes = overlapNotes(outcome);
+  if (untracedStay !== undefined) notes.push(`some events stay, as ${untracedStay}`);
+  return {
+    stored: changed,
+    duplicates: size - changed - heldElsewhere,
+    leftOut: { "stays, as another import or a live write holds it": heldElsewhere },
+    note: joinNotes(notes),
+    isUnknown,
+  };
+}
+
+function overlapNotes({ cameBack }: ChangeCounts): string[] {
+  return Object.entries({ "plays from account data": cameBack.account, scrobbles: cameBack.scrobble })
+    .filter(([, count]) => count !== 0)
+    .map(([what, count]) => `${what} that ${count > 0 ? "came back" : "gave way to it"}: ${Math.abs(count)}`);
+}
+
+function joinNotes(notes: string[]): string | undefined {
+  return notes.length > 0 ? notes.join("; ") : undefined;
+}

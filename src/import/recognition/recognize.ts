@@ -1,0 +1,67 @@
+import { peek } from "../containers/peek.js";
+import type { RawTable } from "../containers/table.js";
+import type { Member } from "../containers/unpacker.js";
+import type { Format } from "../formats/format.js";
+import type { ImportOptions } from "../options.js";
+import { Refusal } from "../refusal.js";
+import { rowMaker, type Row } from "../rows/row.js";
+import { detectFormat } from "./detect-format.js";
+import { withFolderColumns } from "./folder-columns.js";
+import { guessRoles, type Roles } from "./guess-roles.js";
+import { logOptions } from "./likely-options.js";
+import { type OpenContext, openWithOptions } from "./open-with-options.js";
+import { sampleColumns } from "./sample-columns.js";
+import { weighEvidence } from "./weigh-evidence.js";
+
+const SAMPLE_ROWS = 200;
+
+export interface Recognized {
+  table: RawTable;
+  format: Format;
+  /** The first rows. They are still in the table's batches. */
+  sample: Row[];
+  /** What its columns would be in a table of another kind. */
+  roles: Roles;
+  warning?: string;
+}
+
+export interface RecognizeContext extends OpenContext {
+  /** The path that the user named: the file, its zip, or a folder above it. */
+  root: string;
+}
+
+/** Tells a file's format from its columns and its first rows. */
+export async function recognize(
+  member: Member,
+  options: ImportOptions,
+  { root, ...context }: RecognizeContext,
+): Promise<Recognized> {
+  const table = withFolderColumns(
+    await openWithOptions(member, options, context),
+    member.name,
+    root,
+    options,
+  );
+  const [head, batches] = await peek(table.batches, SAMPLE_ROWS).catch((error: unknown) => {
+    // A header that fits nothing settles the matter, whatever is wrong with the rows below it.
+    if (table.separator) detectFormat(table.columns, options, () => true);
+    throw error;
+  });
+  const first = head.flat().at(0);
+  if (table.columns.length === 0 && first?.fault) throw new Refusal(first.fault, table.place(first.position));
+  const rows = head
+    .flat()
+    .slice(0, SAMPLE_ROWS)
+    .filter(({ fault }) => !fault);
+  const sampleAs = (format: Format): Row[] => rows.map(rowMaker(member.name, table, format, options));
+  const columns = sampleColumns(table.columns, rows, options);
+  const roles = guessRoles(columns);
+  const format = detectFormat(
+    table.columns,
+    options,
+    (candidate) => candidate.recognizes?.(sampleAs(candidate)) ?? true,
+    logOptions(roles, options),
+  );
+  const warning = options.kind === undefined ? weighEvidence(format, columns, roles, options) : undefined;
+  return { table: { ...table, batches }, format, sample: sampleAs(format), roles, warning };
+}

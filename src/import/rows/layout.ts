@@ -1,0 +1,156 @@
+import { quote } from "../../runtime/reprise-error.js";
+import { shellWord } from "../../runtime/text/shell-word.js";
+import { spellingKey } from "../../runtime/text/spelling-key.js";
+import { validPropertyName } from "../../store/events/valid-event.js";
+import { positionOf } from "../containers/numbered-columns.js";
+import type { ImportOptions } from "../options.js";
+import { Refusal } from "../refusal.js";
+
+/** The column in which a rejects file explains each row. It is ignored, so that the file can be imported. */
+export const REJECTED_COLUMN = "_rejected";
+/** A row number as pandas and R save it. */
+const INDEX_COLUMN = /^(?:|Unnamed: \d+|__index_level_\d+__|\.\.\.\d+)$/;
+const EXACT_ATTRIBUTE = /^attributes\./;
+const PROPERTY_PREFIX = "properties.";
+const DURATION_FIELDS = ["ms_played", "msPlayed", "Play Duration Milliseconds"];
+
+/** What a format says of its fields. A field matches a column whatever its case, spaces, hyphens and underscores. */
+export interface FieldSpec {
+  required: string[];
+  optional?: string[];
+  /** Optional fields that, like required ones, mark a file as meant for this format. */
+  telltale?: string[];
+  /** Other names of fields. */
+  aliases?: Record<string, string[]>;
+  /** Whether columns that are not its fields are read, through `Row.others`. */
+  keepsOthers?: boolean;
+  /** Whether columns such as `properties.platform`, and those that `--property` names, are read through `Row.properties`. */
+  takesProperties?: boolean;
+  /** A service's own layout: its times are UTC, and its unused columns are not worth a mention. */
+  isService?: boolean;
+}
+
+/** In lower case, with only letters and digits: what a column's part is guessed from. */
+export function bareName(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+}
+
+/** A column's name after `--map`; empty for a column that is ignored. */
+export function mappedName(column: string, { map }: ImportOptions): string {
+  const name = column.trim();
+  const mapped = map?.find(([from]) => spellingKey(from) === spellingKey(name) || from === positionOf(name));
+  if (mapped) return mapped[1];
+  return INDEX_COLUMN.test(name) || name === REJECTED_COLUMN ? "" : name;
+}
+
+export function fieldsOf(format: FieldSpec): string[] {
+  return [...format.required, ...(format.telltale ?? []), ...(format.optional ?? [])];
+}
+
+/** The field that says how long a track was played, if the format has one. */
+export function durationField(format: FieldSpec): string | undefined {
+  return fieldsOf(format).find((field) => DURATION_FIELDS.includes(field));
+}
+
+/** The keys under which a field may come, the preferred one first. */
+export function keysOf(format: FieldSpec, field: string): string[] {
+  return [field, ...(format.aliases?.[field] ?? [])].map(spellingKey);
+}
+
+/** "Home Town" and "HOME-TOWN" are both `home_town`; `attributes.Home Town` is spelled as it stands. */
+function otherName(name: string): string {
+  if (EXACT_ATTRIBUTE.test(name)) return name.replace(EXACT_ATTRIBUTE, "");
+  return name
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[\s-]+/g, "_");
+}
+
+/** The `--property` that names a column, if one does. */
+export function askedProperty(column: string, { property }: ImportOptions): string | undefined {
+  return property?.find((asked) => spellingKey(asked) === spellingKey(column));
+}
+
+/**
+ * The property that a column holds, if any. `properties.Plan` is spelled as it stands, as a mutation would send it.
+ * In `PROPERTIES.PLAN` the whole header has lost its case, so that is `plan`.
+ */
+function propertyName(column: string, options: ImportOptions): string | undefined {
+  const name = [column, otherName(column)].find((spelled) => spelled.startsWith(PROPERTY_PREFIX));
+  return name?.slice(PROPERTY_PREFIX.length) ?? askedProperty(column, options);
+}
+
+function fieldAsProperty(column: string): Refusal {
+  const instead = shellWord(`${column}=${PROPERTY_PREFIX}${column}`);
+  return new Refusal(
+    `--property names ${quote(column)}, which is read as a field; to keep it as a property instead, pass --map ${instead}`,
+  );
+}
+
+/** Where a format's fields are among a file's columns. */
+export class Layout {
+  readonly fields = new Map<string, number>();
+  /** The columns that are not fields, by their names in lower case with underscores. */
+  readonly others = new Map<string, number>();
+  readonly otherNames: readonly string[];
+  /** The fields and the others together, so that reading a cell takes one look-up. */
+  readonly positions: ReadonlyMap<string, number>;
+  /** The columns of an event's properties. They are not among the others. */
+  readonly properties: { name: string; at: number }[] = [];
+  /** The keys of the properties' names, and of their columns'. */
+  private readonly propertyKeys = new Set<string>();
+
+  constructor(
+    readonly columns: readonly string[],
+    format: FieldSpec,
+    options: ImportOptions,
+  ) {
+    const names = columns.map((column) => mappedName(column, options));
+    const keys = names.map(spellingKey);
+    for (const field of fieldsOf(format)) {
+      const key = keysOf(format, field).find((candidate) => keys.includes(candidate));
+      if (key === undefined) continue;
+      this.fields.set(field, keys.indexOf(key));
+      this.refuseTwins(field, keys.indexOf(key), keys.lastIndexOf(key));
+    }
+    const used = new Set(this.fields.values());
+    names.forEach((name, at) => {
+      const property = format.takesProperties ? propertyName(name, options) : undefined;
+      if (property !== undefined) {
+        if (used.has(at)) throw fieldAsProperty(columns[at].trim());
+        this.addProperty(validPropertyName("a property's name", property), at);
+        this.propertyKeys.add(keys[at]).add(spellingKey(property));
+      } else if (name !== "" && !used.has(at)) {
+        const other = otherName(name);
+        if (format.keepsOthers) this.refuseTwins(other, this.others.get(other) ?? at, at);
+        this.others.set(other, at);
+      }
+    });
+    this.otherNames = [...this.others.keys()];
+    this.positions = new Map([...this.others, ...this.fields]);
+  }
+
+  /** The column of a field, however that is spelled: `msPlayed` finds `ms_played`. */
+  find(name: string): number | undefined {
+    const field = [...this.fields.keys()].find((candidate) => spellingKey(candidate) === spellingKey(name));
+    const property = this.properties.find((candidate) => PROPERTY_PREFIX + candidate.name === name);
+    return this.fields.get(field ?? name) ?? property?.at ?? this.others.get(name);
+  }
+
+  /** Whether a property goes by this name, or its column does. */
+  hasProperty(name: string): boolean {
+    return this.propertyKeys.has(spellingKey(name));
+  }
+
+  private addProperty(name: string, at: number): void {
+    const twin = this.properties.find((property) => property.name === name);
+    this.refuseTwins(`the property ${name}`, twin?.at ?? at, at);
+    this.properties.push({ name, at });
+  }
+
+  private refuseTwins(field: string, first: number, second: number): void {
+    if (first === second) return;
+    const both = `${quote(this.columns[first])} and ${quote(this.columns[second])}`;
+    throw new Refusal(`the columns ${both} are both ${field}; rename or remove one`);
+  }
+}
