@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { MIGRATIONS } from "../../migrations/index.js";
 import { checkFirstReading } from "../../src/import/checks/check-first-reading.js";
 import { importFile } from "../../src/import/import-file.js";
@@ -15,7 +15,7 @@ import { accountRow, extendedRow } from "./importer.js";
 
 const newFolder = useFolders();
 
-/** A store with the tables of 0.1.0 and the rows that `inserts` gives, which is then upgraded. */
+/** For each test, a store with the tables of 0.1.0 and the rows that `inserts` gives, which is then upgraded. */
 function useUpgradedStore(inserts) {
   let database;
   const upgraded = {
@@ -30,7 +30,7 @@ function useUpgradedStore(inserts) {
     },
     remove: (name, content, options = {}) => upgraded.import(name, content, { ...options, remove: true }),
   };
-  beforeAll(async () => {
+  beforeEach(async () => {
     database = await createDatabase({ bare: true });
     const released = MIGRATIONS.slice(0, 6).map((Migration) => [
       new Migration()["sql"],
@@ -46,7 +46,7 @@ function useUpgradedStore(inserts) {
     await sql(database.url, setUp.join(";"));
     upgraded.store = await openStore({ url: database.url });
   });
-  afterAll(async () => {
+  afterEach(async () => {
     await upgraded.store.close();
     await database.drop();
   });
