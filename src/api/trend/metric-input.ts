@@ -1,17 +1,11 @@
 import { InputType } from "type-graphql";
-import type { MetricName } from "../../metrics/trend/metric.js";
+import { describeMetrics, type MetricName } from "../../metrics/trend/built-in-metrics.js";
+import { METRIC_NAMES } from "../../store/experiments/definition.js";
 import { enumOf, Optional, Required } from "../fields.js";
-import { SIGNAL_DESCRIPTIONS } from "../weeks/types.js";
 
-export const MetricEnum = enumOf<MetricName>("Metric", "What a trend or an experiment measures.", {
-  ...SIGNAL_DESCRIPTIONS,
-  ACTIVE_DAYS: "The days, in UTC, with a listen or a skip.",
-  SKIP_RATE: "All skips over all plays, so a user counts by their plays.",
-  MAX_LOVE: "The love of a week's most loved track.",
-  SUM_LOVE: "A week's total love.",
-  SATISFACTION: "A complete week's predicted satisfaction.",
-  SURVEYED_SATISFACTION: "What users answered about a week.",
-});
+const DESCRIPTIONS = describeMetrics(METRIC_NAMES);
+
+export const MetricEnum = enumOf("Metric", "What a trend or an experiment measures.", DESCRIPTIONS);
 
 @InputType({ description: "One of `metric` and `outcome`." })
 export class MetricInput {

@@ -61,14 +61,16 @@ export class Coverage {
     return Infinity;
   }
 
+  /** How many of the days from `from` to `to`, both included, are covered. */
+  countCovered(from: number, to: number): number {
+    const overlap = ({ first, last }: DaySpan): number => Math.min(last, to) - Math.max(first, from) + 1;
+    return this.spans.reduce((sum, span) => sum + Math.max(0, overlap(span)), 0);
+  }
+
   /** Whether a period that starts at `time` has enough of the log before it to be compared with others. */
   isSettled(time: number): boolean {
     const day = dayOf(time);
-    const covered = this.spans.reduce(
-      (sum, { first, last }) =>
-        sum + Math.max(0, Math.min(last + 1, day) - Math.max(first, day - SETTLING_DAYS)),
-      0,
-    );
+    const covered = this.countCovered(day - SETTLING_DAYS, day - 1);
     return time >= this.settledFrom && covered >= SETTLING_DAYS - MOST_DAYS_MISSING;
   }
 

@@ -1,4 +1,5 @@
-import type { KeySet } from "../../runtime/collections/key-set.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
 import { within } from "../../runtime/reprise-error.js";
 import type { Maybe, UserFilter } from "../../store/catalog/filters.js";
 import type { TimeOf } from "../../store/catalog/users/field-changes.js";
@@ -7,16 +8,15 @@ import type { Reader } from "../../store/db/reader.js";
 import type { Metric } from "../trend/metric.js";
 import { definedSurface, findSurface } from "../weeks/surface.js";
 import { assess, type Assessment } from "./assess.js";
-import { assignmentTimes } from "./assignment-times.js";
 import { designOf, type Design } from "./design.js";
 import type { Observations } from "./estimate.js";
+import { earliest, type Measurement } from "./measurement.js";
 import { primaryOf } from "./objectives.js";
-import { observe, type Measurement } from "./observe.js";
-import { ObservedUsers } from "./observed-users.js";
+import { observe } from "./observe.js";
 import type { Trial } from "./trial.js";
 import type { Enrolment } from "./validity.js";
 
-/** What a question puts in place of the definition. */
+/** What a question may set for itself, overriding the definition. */
 export interface AnalysisOptions {
   surface?: Maybe<string>;
   users?: Maybe<UserFilter>;
@@ -53,7 +53,8 @@ export async function analyse(
   const cap = options.capPercentile ?? definition?.capPercentile ?? null;
   const measurement = {
     surface,
-    cohort: new ObservedUsers(users, enrolment.assignedAt, definition?.endsAt ?? Infinity),
+    observedUsers: { users, assignedAt: enrolment.assignedAt, endsAt: definition?.endsAt ?? Infinity },
+    keys: new KeySet(users),
     cuped: options.cuped,
     capPercentile: cap === null ? null : within("capPercentile", cap, 50, 100),
     experiment: { key, name, definition, timed: trial.timed },
@@ -63,7 +64,8 @@ export async function analyse(
   const named = primaryOf(definition)?.metric;
   const primary =
     named?.wholeLog || named?.kind === "outcome" || surface.name === defined ? named : undefined;
-  // What is wrong with the whole is wrong with any part. Users picked by key say nothing of how they were assigned.
+  // Some of the users fail every check that the whole experiment fails. Users picked by key are no fair sample of
+  // the assignment, so they take all of its checks in place of their own.
   const inherited = wanted
     ? assessWhole(design, trial).validity.filter(({ passed }) => !passed || options.users?.keys)
     : [];
@@ -71,7 +73,7 @@ export async function analyse(
   return { design, measurement, enrolment, describedAt, metrics, observed, ...assessment };
 }
 
-/** The checks of all an experiment's entrants, on no metric. */
+/** The checks of validity over all of an experiment's entrants, with no metric measured. */
 export function assessWhole(design: Design, trial: Trial): Assessment {
   return assess(design, enrol(trial, null), [], []);
 }
@@ -88,5 +90,18 @@ function enrol({ entrants, variants }: Trial, wanted: KeySet | null): Enrolment 
     variantOf: variantOf.filter(keep),
     assignedAt: assignedAt.filter(keep),
     inSeveral: inSeveral.filter((user) => wanted.has(user)).length,
+  };
+}
+
+/**
+ * When each user was assigned. What a user became later may be an effect of their variant, so one who has no time of
+ * their own gets the experiment's first. If no assignment has a time, everyone gets the beginning of time.
+ */
+function assignmentTimes({ users, assignedAt }: Trial["entrants"]): TimeOf {
+  const first = earliest(assignedAt);
+  const fallback = first === Infinity ? -Infinity : first;
+  return (user) => {
+    const position = firstAtLeast(users, user);
+    return users[position] === user && !Number.isNaN(assignedAt[position]) ? assignedAt[position] : fallback;
   };
 }

@@ -4,41 +4,41 @@ import { reactions, TIMELINES, type ProjectionOf } from "../../engine/projection
 import { defineReducer } from "../../engine/reducer.js";
 import { SignalCounter } from "../../engine/signal-counter.js";
 import { LISTENS, SIGNALS, SKIPS } from "../../store/events/signals.js";
-import { measureEach, narrowObserved, type ObservedPart } from "./observed-part.js";
+import { DAYS_PLAYED } from "../trend/built-in-metrics.js";
+import { measureEach, narrowObserved, type ObservedUsers } from "./observed-users.js";
 
-/** A span of time after each user's assignment, in milliseconds. It stops at the cohort's end. */
+/** A span of time after each user's assignment, in milliseconds. It stops at the experiment's end. */
 export interface Window {
   from: number;
   to: number;
 }
 
-/** In place of a signal, for the number of days that have a play. */
-export const DAYS_PLAYED = -1;
-
-export interface WindowQuestion {
+interface WindowQuestion {
   surface: number;
-  cohort: ObservedPart;
+  observedUsers: ObservedUsers;
   windows: Window[];
   /** Signals, or `DAYS_PLAYED`. */
   counts: number[];
 }
 
-/** A column for each count in the first window, then for each in the next. They are exact to the millisecond. */
+/**
+ * Counts events exactly to the millisecond. Its result has a column for each count of each window, window by window.
+ */
 export const COUNT_IN_WINDOWS = defineReducer(import.meta, {
   name: "count in windows",
   reads: (): ProjectionOf<"timelines"> => TIMELINES,
   narrow: narrowObserved<WindowQuestion>,
   begin(question) {
-    const { surface, cohort, windows, counts } = question;
+    const { surface, observedUsers, windows, counts } = question;
     const counter = new SignalCounter(surface);
     const columns = columnsFor(question);
-    return measureEach<"timelines">(cohort, columns, new Timeline(), (position, timeline) => {
-      const assignedAt = cohort.assignedAt[position];
+    return measureEach<"timelines">(observedUsers, columns, new Timeline(), (position, timeline) => {
+      const assignedAt = observedUsers.assignedAt[position];
       if (timeline.length === 0 || Number.isNaN(assignedAt)) return;
       counter.open(timeline);
       for (let window = 0, column = 0; window < windows.length; window++) {
         const from = timeline.indexAt(assignedAt + windows[window].from);
-        const to = timeline.indexAt(Math.min(assignedAt + windows[window].to, cohort.endsAt));
+        const to = timeline.indexAt(Math.min(assignedAt + windows[window].to, observedUsers.endsAt));
         const signals = counter.count(from, to);
         for (const count of counts)
           columns[column++][position] = count === DAYS_PLAYED ? counter.daysPlayed(from, to) : signals[count];
@@ -47,19 +47,20 @@ export const COUNT_IN_WINDOWS = defineReducer(import.meta, {
   },
 });
 
-/** The same, several times as fast, for counts that `isReaction`. */
+/** Gives the same result several times as fast, but only where `isReaction` holds for every count. */
 export const COUNT_REACTIONS = defineReducer(import.meta, {
   name: "count reactions",
   reads: ({ surface }: WindowQuestion) => reactions(surface),
   narrow: narrowObserved,
   begin(question) {
-    const { cohort, windows, counts } = question;
+    const { observedUsers, windows, counts } = question;
+    const { assignedAt, endsAt } = observedUsers;
     const columns = columnsFor(question);
     const placeOfSignal = SIGNALS.map((_, signal) => counts.indexOf(signal));
-    return measureEach<"reactions">(cohort, columns, new Reactions(), (position, own) => {
+    return measureEach<"reactions">(observedUsers, columns, new Reactions(), (position, own) => {
       for (let window = 0; window < windows.length; window++) {
-        const from = cohort.assignedAt[position] + windows[window].from;
-        const to = Math.min(cohort.assignedAt[position] + windows[window].to, cohort.endsAt);
+        const from = assignedAt[position] + windows[window].from;
+        const to = Math.min(assignedAt[position] + windows[window].to, endsAt);
         for (let index = 0; index < own.length && own.time(index) < to; index++) {
           const place = placeOfSignal[own.signal(index)];
           if (place >= 0 && own.time(index) >= from) columns[window * counts.length + place][position]++;
@@ -73,6 +74,6 @@ export function isReaction(count: number): boolean {
   return ![DAYS_PLAYED, LISTENS, SKIPS].includes(count);
 }
 
-function columnsFor({ cohort, windows, counts }: WindowQuestion): Float64Array[] {
-  return windows.flatMap(() => counts.map(() => new Float64Array(cohort.users.length)));
+function columnsFor({ observedUsers, windows, counts }: WindowQuestion): Float64Array[] {
+  return windows.flatMap(() => counts.map(() => new Float64Array(observedUsers.users.length)));
 }

@@ -2,6 +2,7 @@ import { badInput, within } from "../../runtime/reprise-error.js";
 import { LONGEST_LABEL, validId, validText } from "../../runtime/validation.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Definition } from "../../store/experiments/definition.js";
+import { BUILT_IN_METRICS } from "../trend/built-in-metrics.js";
 import type { MetricInput } from "../trend/metric.js";
 import { MOST_VARIANTS } from "./design.js";
 import { guardrailsOf, MOST_METRICS, primaryOf, type Direction } from "./objectives.js";
@@ -65,8 +66,9 @@ export function applyInput(earlier: Definition | null, input: ExperimentInput): 
 }
 
 function withDirection<Input extends ObjectiveInput>(objective: Input): Input & { better: Direction } {
-  const isSkips = objective.metric.metric === "SKIPS" || objective.metric.metric === "SKIP_RATE";
-  return { ...objective, better: objective.better ?? (isSkips ? "LOWER" : "HIGHER") };
+  const { metric } = objective.metric;
+  const usual = metric && BUILT_IN_METRICS[metric].lowerIsBetter ? "LOWER" : "HIGHER";
+  return { ...objective, better: objective.better ?? usual };
 }
 
 function parseWeights(weights: NonNullable<ExperimentInput["weights"]>): Definition["weights"] {

@@ -2,9 +2,9 @@ import { cuped } from "../../stats/inference/cuped.js";
 import { Moments, type Estimate } from "../../stats/inference/moments.js";
 
 /**
- * A metric's value `y` for each user of a cohort, NaN for those left out. `x` is the same count before
- * assignment for CUPED, or the denominator of a ratio. `cap` is what higher values were lowered to, and
- * `missing` says what the store still lacks to measure it.
+ * A metric's value `y` for each observed user, by position, with NaN for those left out. `x` is the same count before
+ * assignment for CUPED, or the denominator of a ratio. `cap` is what higher values were lowered to, and `missing`
+ * says what the store still lacks to measure the metric.
  */
 export type Observations = { y: Float64Array; cap?: number; missing?: string } & (
   { kind: "mean" } | { kind: "cuped" | "ratio"; x: Float64Array }

@@ -4,12 +4,11 @@ import { defineReducer } from "../../engine/reducer.js";
 import { weekOf } from "../../runtime/calendar.js";
 import { WeekSet } from "../coverage/week-set.js";
 import { needsDetail, weeklyValue, type WeeklyRule } from "../trend/weekly-value.js";
-import type { SurfaceQuestion } from "../weeks/surface-question.js";
-import { WeeklyRecord } from "../weeks/weekly-record.js";
-import { measureEach, narrowObserved, type ObservedPart } from "./observed-part.js";
+import { WeeklyRecord, type SurfaceQuestion } from "../weeks/weekly-record.js";
+import { measureEach, narrowObserved, type ObservedUsers } from "./observed-users.js";
 
-export interface WeeksQuestion extends SurfaceQuestion {
-  cohort: ObservedPart;
+interface MeanQuestion extends SurfaceQuestion {
+  observedUsers: ObservedUsers;
   rules: WeeklyRule[];
   nth: number | null;
 }
@@ -21,24 +20,26 @@ export interface WeeksQuestion extends SurfaceQuestion {
  */
 export const MEAN_OF_WEEKS = defineReducer(import.meta, {
   name: "mean of weeks",
-  reads: ({ surface, rules }: WeeksQuestion) => weekTotals(surface, rules.some(needsDetail)),
+  reads: ({ surface, rules }: MeanQuestion) => weekTotals(surface, rules.some(needsDetail)),
   narrow: narrowObserved,
-  begin({ cohort, rules, nth, complete: completeWeeks }) {
+  begin({ observedUsers, rules, nth, complete: completeWeeks }) {
     const complete = new WeekSet(completeWeeks);
     const record = new WeeklyRecord(complete);
     const values = rules.map((rule) => weeklyValue(rule, complete));
-    const means = rules.map(() => new Float64Array(cohort.users.length).fill(NaN));
-    const lastWeek = Math.min(complete.last, weekOf(cohort.endsAt) - 1) | 0;
-    return measureEach<"weeks">(cohort, means, new WeekTotals(), (position, totals) => {
-      const assignedAt = cohort.assignedAt[position];
+    const means = rules.map(() => new Float64Array(observedUsers.users.length).fill(NaN));
+    // `| 0` keeps week numbers small integers, which are faster to loop over than floats.
+    const lastWeek = Math.min(complete.last, weekOf(observedUsers.endsAt) - 1) | 0;
+    return measureEach<"weeks">(observedUsers, means, new WeekTotals(), (position, totals) => {
+      const assignedAt = observedUsers.assignedAt[position];
       if (Number.isNaN(assignedAt)) return;
       const baselineWeek = weekOf(assignedAt) | 0;
       const first = (weekOf(assignedAt - 1) | 0) + (nth ?? 1);
       const last = nth === null ? lastWeek : Math.min(first, lastWeek);
       if (complete.count(first, last) === 0) return;
       record.totals = totals;
+      const user = observedUsers.users[position];
       for (let rule = 0; rule < values.length; rule++)
-        means[rule][position] = values[rule](cohort.users[position], record, first, last, baselineWeek);
+        means[rule][position] = values[rule](user, record, first, last, baselineWeek);
     });
   },
 });

@@ -1,66 +1,70 @@
-import { quote, RepriseError, type ErrorCode } from "../../runtime/reprise-error.js";
+import { badInput, quote, RepriseError, type ErrorCode } from "../../runtime/reprise-error.js";
 import { UNKNOWN } from "../../store/catalog/keys.js";
 import { requireSurfaceName } from "../../store/catalog/known-names.js";
 import type { Reader } from "../../store/db/reader.js";
-import { pinnedVersion } from "../../store/experiments/definition.js";
+import { listOf } from "../../store/experiments/find-experiment.js";
+import { listOutcomes } from "../../store/experiments/outcomes.js";
 import { findSurvey } from "../satisfaction/find-survey.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
+import { BUILT_IN_METRICS } from "../trend/built-in-metrics.js";
 import type { Metric } from "../trend/metric.js";
-import { definedSurface, type Surface } from "../weeks/surface.js";
-import { requireOutcome } from "./observe-outcome.js";
-import type { Measurement } from "./observe.js";
+import type { Surface } from "../weeks/surface.js";
+import { modelVersionFor, surfaceFor, type Measurement } from "./measurement.js";
 
 /** The errors that mean that something is not in the store, and not that the store failed. */
 const NOT_THERE: ErrorCode[] = ["BAD_USER_INPUT", "MODEL_NOT_FITTED"];
 
+/** The message of such an error, if there was one. */
+type Refusal = string | undefined;
+
 /** Why a metric cannot be measured, if it cannot: it lacks times of assignment, an outcome, a model or a question. */
-export function obstacleTo(
-  reader: Reader,
-  measurement: Measurement,
-  metric: Metric,
-): Promise<RepriseError | null> {
+export function obstacleTo(reader: Reader, measurement: Measurement, metric: Metric): Promise<Refusal> {
   return refusalOf(requireMetric(reader, measurement, metric));
 }
 
-/** For metrics that a question names itself, an obstacle is an error. */
-export async function requireMetrics(
-  reader: Reader,
-  measurement: Measurement,
-  metrics: Metric[],
-): Promise<void> {
-  for (const metric of metrics) await requireMetric(reader, measurement, metric);
-}
-
 /** A defined surface may be yet to come, or misspelt. Either way its zeros say nothing about the variants. */
-export async function whySurfaceIsEmpty(reader: Reader, { name, key }: Surface): Promise<string | undefined> {
+export async function whySurfaceIsEmpty(reader: Reader, { name, key }: Surface): Promise<Refusal> {
   if (name === null || key !== UNKNOWN) return undefined;
-  return (await refusalOf(requireSurfaceName(reader, "the defined surface", name)))?.message;
+  return refusalOf(requireSurfaceName(reader, "the defined surface", name));
 }
 
-async function requireMetric(reader: Reader, measurement: Measurement, metric: Metric): Promise<void> {
+/** Throws the obstacle to a metric, if it has one. That is right for a metric that the question names itself. */
+export async function requireMetric(reader: Reader, measurement: Measurement, metric: Metric): Promise<void> {
   const { experiment } = measurement;
   if (metric.kind === "outcome") {
-    await requireOutcome(reader, measurement, metric.outcome);
+    await requireOutcome(reader, measurement, metric.name);
     return;
   }
   if (experiment && !experiment.timed) {
     const message = `The assignments of ${quote(experiment.name)} have no assigned_at, so only its outcomes can be read.`;
     throw new RepriseError("BAD_USER_INPUT", message);
   }
-  const surface = metric.wholeLog ? await definedSurface(reader, null) : measurement.surface;
-  if (metric.kind === "SURVEYED_SATISFACTION") await findSurvey(reader, surface, metric.question);
-  if (metric.kind === "SATISFACTION") {
-    const version = experiment?.definition && pinnedVersion(experiment.definition, surface.name);
-    await SATISFACTION_MODELS.require(reader, surface.name, version);
-  }
+  const surface = await surfaceFor(reader, measurement, metric.wholeLog);
+  const { weekly } = BUILT_IN_METRICS[metric.builtIn];
+  if (weekly === "survey") await findSurvey(reader, surface, metric.question);
+  if (weekly === "model")
+    await SATISFACTION_MODELS.require(reader, surface.name, modelVersionFor(measurement, surface.name));
 }
 
-async function refusalOf(check: Promise<void>): Promise<RepriseError | null> {
+/** The keys under which an outcome is stored. */
+export async function requireOutcome(
+  reader: Reader,
+  { experiment }: Measurement,
+  name: string,
+): Promise<{ experiment: number; outcome: number }> {
+  const outcomes = experiment ? await listOutcomes(reader, experiment.key) : [];
+  const outcome = outcomes.find((known) => known.name === name);
+  if (experiment && outcome) return { experiment: experiment.key, outcome: outcome.key };
+  const known = listOf(outcomes.map((known) => known.name));
+  throw badInput("outcome", name, `an outcome of the experiment's assignments (${known})`);
+}
+
+async function refusalOf(check: Promise<void>): Promise<Refusal> {
   try {
     await check;
-    return null;
+    return undefined;
   } catch (error) {
-    if (error instanceof RepriseError && NOT_THERE.includes(error.code)) return error;
+    if (error instanceof RepriseError && NOT_THERE.includes(error.code)) return error.message;
     throw error;
   }
 }

@@ -9,7 +9,7 @@ import { basisOf, type Basis } from "./basis.js";
 import type { Decision } from "./decision/decide.js";
 import { readDecision } from "./decision/read-decision.js";
 import { DEFAULT_METRICS, MOST_METRICS, parseMetrics, withObjectives } from "./objectives.js";
-import { requireMetrics } from "./obstacles.js";
+import { requireMetric } from "./obstacles.js";
 import { resultsOf, type Results } from "./results.js";
 import type { Trial } from "./trial.js";
 
@@ -28,7 +28,8 @@ export async function readout(
 ): Promise<Readout> {
   const metrics = options.metrics ? parseMetrics(options.metrics) : await defaultMetrics(reader, trial);
   const analysis = await analyse(reader, trial, metrics, options);
-  if (options.metrics) await requireMetrics(reader, analysis.measurement, metrics);
+  if (options.metrics)
+    for (const metric of metrics) await requireMetric(reader, analysis.measurement, metric);
   return {
     ...resultsOf(analysis.design, analysis),
     analysis,

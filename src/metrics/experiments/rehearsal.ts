@@ -1,5 +1,6 @@
 import { reduce } from "../../engine/reduce.js";
 import { startOfWeek } from "../../runtime/calendar.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
 import { RepriseError, within } from "../../runtime/reprise-error.js";
 import { selectUsers, type Maybe, type UserFilter } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
@@ -8,8 +9,7 @@ import { AUDIENCE_BEFORE } from "../weeks/audience.js";
 import { findSurface } from "../weeks/surface.js";
 import type { Observations } from "./estimate.js";
 import { observe } from "./observe.js";
-import { ObservedUsers } from "./observed-users.js";
-import { requireMetrics } from "./obstacles.js";
+import { requireMetric } from "./obstacles.js";
 import { MOST_WEEKS } from "./segments.js";
 
 export interface RehearsalOptions {
@@ -30,10 +30,8 @@ export async function rehearse(
   metrics: Metric[],
 ): Promise<{ users: Int32Array; observed: Observations[] }> {
   const weeks = within("weeks", options.weeks, 1, MOST_WEEKS);
-  const capPercentile =
-    typeof options.capPercentile === "number"
-      ? within("capPercentile", options.capPercentile, 50, 100)
-      : null;
+  const { cuped, capPercentile = null } = options;
+  if (capPercentile !== null) within("capPercentile", capPercentile, 50, 100);
   const surface = await findSurface(reader, options.surface);
   const { complete } = surface;
   let first = complete.last - weeks + 1;
@@ -43,26 +41,16 @@ export async function rehearse(
     throw new RepriseError("NOT_ENOUGH_DATA", message);
   }
   const selected = await selectUsers(reader, options.users);
-  const found = (
-    await reduce(reader, AUDIENCE_BEFORE, { surface: surface.key, week: first }, selected)
-  ).flat();
-  if (found.length < 2) {
+  const audience = await reduce(reader, AUDIENCE_BEFORE, { surface: surface.key, week: first }, selected);
+  const users = new Int32Array(audience.flat());
+  if (users.length < 2) {
     const message = `weeks is ${weeks}, and under two users were active in the 28 days before the log's last ${weeks} complete ones. Ask for fewer weeks or more users.`;
     throw new RepriseError("NOT_ENOUGH_DATA", message);
   }
-  const users = new Int32Array(found);
-  const cohort = new ObservedUsers(
-    users,
-    new Float64Array(users.length).fill(startOfWeek(first)),
-    startOfWeek(first + weeks),
-  );
-  const measurement = {
-    surface,
-    cohort,
-    cuped: options.cuped,
-    capPercentile,
-    experiment: null,
-  };
-  await requireMetrics(reader, measurement, metrics);
+  const assignedAt = new Float64Array(users.length).fill(startOfWeek(first));
+  const observedUsers = { users, assignedAt, endsAt: startOfWeek(first + weeks) };
+  const keys = new KeySet(users);
+  const measurement = { surface, observedUsers, keys, cuped, capPercentile, experiment: null };
+  for (const metric of metrics) await requireMetric(reader, measurement, metric);
   return { users, observed: await observe(reader, measurement, metrics) };
 }

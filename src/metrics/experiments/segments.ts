@@ -12,8 +12,9 @@ import type { Analysis } from "./analysis.js";
 import type { Assessment } from "./assess.js";
 import { EARLIER_GOAL } from "./earlier-goal.js";
 import { compareVariants, contrastsOf, giveVerdicts } from "./judge.js";
+import { earliest } from "./measurement.js";
 import { observe } from "./observe.js";
-import { joinColumns } from "./observed-part.js";
+import { joinColumns } from "./observed-users.js";
 import { resultsOf, type Results } from "./results.js";
 import { checkValidity, isValid, withInherited } from "./validity.js";
 
@@ -26,7 +27,7 @@ export interface Breakdown {
   field: BreakdownField;
   name?: Maybe<string>;
   ageBounds: number[];
-  /** Only these users are in a segment, which then says nothing of how users were assigned. */
+  /** Limits the segments to these users. They are no fair sample, so each segment takes the checks of the whole. */
   keys?: KeySet;
 }
 
@@ -34,12 +35,12 @@ export interface Segment extends Results {
   label: string;
 }
 
-interface Part extends Assessment {
+interface AssessedSegment extends Assessment {
   label: string;
 }
 
 /** The labels of the segments, and each user's position in them or -1. */
-interface Division {
+interface Segmentation {
   labels: string[];
   segmentOf: Int32Array;
 }
@@ -47,18 +48,19 @@ interface Division {
 /** The effect in each week since assignment that anyone has finished. Outcomes have no weeks, and are left out. */
 export async function effectByWeek(reader: Reader, analysis: Analysis): Promise<Segment[]> {
   const { design, measurement, enrolment, validity } = analysis;
-  const { firstAssignedAt, endsAt } = measurement.cohort;
+  const { assignedAt, endsAt } = measurement.observedUsers;
+  const firstAssignedAt = earliest(assignedAt);
   const metrics = analysis.metrics.filter(({ kind }) => kind !== "outcome");
   if (metrics.length === 0) return [];
   const coverage = await readCoverage(reader);
   const isOver = (time: number): boolean => time <= endsAt && coverage.reaches(time);
-  const parts: Part[] = [];
+  const segments: AssessedSegment[] = [];
   for (let nth = 1; nth <= MOST_WEEKS && isOver(firstAssignedAt + nth * WEEK); nth++) {
     const observed = await observe(reader, measurement, metrics, nth);
     const judged = compareVariants(design, enrolment.variantOf, metrics, observed);
-    parts.push({ label: `week ${nth}`, judged, validity });
+    segments.push({ label: `week ${nth}`, judged, validity });
   }
-  return judgeTogether(analysis, parts);
+  return judgeTogether(analysis, segments);
 }
 
 /** The effect within each segment of users, which are fixed by what was true before assignment. */
@@ -67,34 +69,33 @@ export async function breakDown(reader: Reader, analysis: Analysis, by: Breakdow
   const { labels, segmentOf } = await divide(reader, analysis, by);
   const present = [...new Set(segmentOf)].filter((segment) => segment >= 0);
   if (present.length > MOST_SEGMENTS) {
-    throw new RepriseError(
-      "LIMIT_EXCEEDED",
-      `by gives ${present.length} segments; the limit is ${MOST_SEGMENTS}.`,
-    );
+    const message = `by gives ${present.length} segments; the limit is ${MOST_SEGMENTS}.`;
+    throw new RepriseError("LIMIT_EXCEEDED", message);
   }
   present.sort((a, b) => (by.field === "USER_ATTRIBUTE" ? compareText(labels[a], labels[b]) : a - b));
-  const parts = present.map((segment): Part => {
+  const segments = present.map((segment): AssessedSegment => {
     const variantOf = enrolment.variantOf.map((variant, user) =>
       segmentOf[user] === segment ? variant : -1,
     );
     const judged = compareVariants(design, variantOf, metrics, observed);
     const own = checkValidity(design, { ...enrolment, variantOf }, judged);
-    // What is wrong with the whole is wrong with a segment. Users in several variants belong to no segment.
+    // A segment fails every check that the whole fails. Users in several variants are in no segment, so that check
+    // is always the whole's.
     const inherited = analysis.validity.filter(
       ({ passed, kind }) => !passed || kind === "SEVERAL_VARIANTS" || by.keys,
     );
     return { label: labels[segment], judged, validity: withInherited(own, inherited) };
   });
-  return judgeTogether(analysis, parts);
+  return judgeTogether(analysis, segments);
 }
 
-/** Corrects for every comparison in every part. */
-function judgeTogether({ design }: Analysis, parts: Part[]): Segment[] {
-  giveVerdicts(design, contrastsOf(...parts.map(({ judged }) => judged)), false);
-  return parts.map((part) => {
-    if (!isValid(part.validity))
-      for (const contrast of contrastsOf(part.judged)) contrast.verdict = "INVALID";
-    return { label: part.label, ...resultsOf(design, part) };
+/** Gives the verdicts, correcting for all the comparisons of all the segments together. */
+function judgeTogether({ design }: Analysis, segments: AssessedSegment[]): Segment[] {
+  giveVerdicts(design, contrastsOf(...segments.map(({ judged }) => judged)), false);
+  return segments.map((segment) => {
+    if (!isValid(segment.validity))
+      for (const contrast of contrastsOf(segment.judged)) contrast.verdict = "INVALID";
+    return { label: segment.label, ...resultsOf(design, segment) };
   });
 }
 
@@ -102,10 +103,10 @@ async function divide(
   reader: Reader,
   analysis: Analysis,
   { field, name, ageBounds, keys }: Breakdown,
-): Promise<Division> {
-  const byPartition = (partition: Partition): Division => ({
+): Promise<Segmentation> {
+  const byPartition = (partition: Partition): Segmentation => ({
     labels: partition.groups.map(({ label }) => label),
-    segmentOf: analysis.measurement.cohort.users.keys.map((user) =>
+    segmentOf: analysis.measurement.observedUsers.users.map((user) =>
       keys && !keys.has(user) ? -1 : partition.groupOf(user),
     ),
   });
@@ -117,12 +118,12 @@ async function divide(
 
 async function byEarlierGoal(
   reader: Reader,
-  { measurement: { surface, cohort } }: Analysis,
-): Promise<Division> {
+  { measurement: { surface, observedUsers, keys } }: Analysis,
+): Promise<Segmentation> {
   const model = await GOAL_MODELS.require(reader, surface.name);
   const labels = [...model.clusters.map(({ goal, index }) => goal ?? `cluster ${index}`), "no earlier week"];
   const { centres, means, factors } = model;
-  const question = { surface: surface.key, cohort: cohort.part, model: { centres, means, factors } };
-  const [clusters] = joinColumns(await reduce(reader, EARLIER_GOAL, question, cohort.users), 1, cohort.size);
+  const question = { surface: surface.key, observedUsers, model: { centres, means, factors } };
+  const [clusters] = joinColumns(await reduce(reader, EARLIER_GOAL, question, keys), 1, keys.size);
   return { labels, segmentOf: new Int32Array(clusters) };
 }

@@ -1,9 +1,7 @@
 import { badInput, RepriseError } from "../../runtime/reprise-error.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import { SIGNALS, type Signal } from "../../store/events/signals.js";
-import type { METRIC_NAMES } from "../../store/experiments/definition.js";
-
-export type MetricName = (typeof METRIC_NAMES)[number];
+import type { MetricName } from "./built-in-metrics.js";
 
 export interface MetricInput {
   metric?: Maybe<MetricName>;
@@ -13,51 +11,38 @@ export interface MetricInput {
   question?: Maybe<string>;
 }
 
-type Measure = { name: string } & (
-  | { kind: "count"; signal: number }
-  | { kind: "normalized"; signal: number }
-  | { kind: "ACTIVE_DAYS" }
-  | { kind: "SKIP_RATE" }
-  | { kind: "MAX_LOVE" | "SUM_LOVE" | "SATISFACTION" }
-  | { kind: "SURVEYED_SATISFACTION"; question: string | null }
-  | { kind: "outcome"; outcome: string }
+/** A built-in metric as a question asks for it. `kind` is its name, or for a signal "count" or "normalized". */
+export type LogMetric = { name: string; wholeLog: boolean; question: string | null } & (
+  | { kind: "normalized"; builtIn: Signal }
+  | { kind: "count" | Exclude<MetricName, Signal>; builtIn: MetricName }
 );
 
-/** A metric that can be computed. `name` tells it from every other. With `wholeLog` it ignores a question's surface. */
-export type Metric = Measure & { wholeLog: boolean };
+/**
+ * A metric of the log, or an outcome that came with an experiment's assignments. No two have the same `name`. With
+ * `wholeLog`, a metric ignores the question's surface.
+ */
+export type Metric = LogMetric | { kind: "outcome"; name: string; wholeLog: false };
 
 /** `where` names the argument in errors. */
 export function parseMetric(input: MetricInput, where: string): Metric {
-  const measure = parseMeasure(input, where);
-  if (!input.wholeLog) return { ...measure, wholeLog: false };
-  if (measure.kind === "outcome")
-    throw badInput(`${where}.wholeLog`, true, "false for an outcome, which is not in the log");
-  return { ...measure, name: `${measure.name} (whole log)`, wholeLog: true };
-}
-
-function parseMeasure({ metric, normalized, outcome, question }: MetricInput, where: string): Measure {
-  if (Boolean(metric) === (typeof outcome === "string")) {
+  const { metric, normalized, outcome, question = null, wholeLog = false } = input;
+  if (Boolean(metric) === (typeof outcome === "string"))
     throw new RepriseError("BAD_USER_INPUT", `${where} must have one of metric and outcome`);
-  }
   if (normalized && !isSignal(metric)) {
-    throw badInput(
-      `${where}.normalized`,
-      true,
-      `false for ${metric ?? "an outcome"}: only signals have baselines`,
-    );
+    const expected = `false for ${metric ?? "an outcome"}: only signals have baselines`;
+    throw badInput(`${where}.normalized`, true, expected);
   }
-  if (typeof question === "string" && metric !== "SURVEYED_SATISFACTION") {
+  if (question !== null && metric !== "SURVEYED_SATISFACTION")
     throw badInput(`${where}.question`, question, "none, unless the metric is SURVEYED_SATISFACTION");
+  if (!metric) {
+    if (wholeLog) throw badInput(`${where}.wholeLog`, true, "false for an outcome, which is not in the log");
+    return { kind: "outcome", name: outcome ?? "", wholeLog };
   }
-  if (!metric) return { name: outcome ?? "", kind: "outcome", outcome: outcome ?? "" };
-  if (isSignal(metric)) {
-    const signal = SIGNALS.indexOf(metric);
-    return normalized
-      ? { name: `${metric} (normalized)`, kind: "normalized", signal }
-      : { name: metric, kind: "count", signal };
-  }
-  if (metric !== "SURVEYED_SATISFACTION") return { name: metric, kind: metric };
-  return { name: question ? `${metric} (${question})` : metric, kind: metric, question: question ?? null };
+  const notes = [normalized && "normalized", question, wholeLog && "whole log"];
+  const name = metric + notes.map((note) => (note ? ` (${note})` : "")).join("");
+  if (normalized && isSignal(metric))
+    return { kind: "normalized", builtIn: metric, name, wholeLog, question };
+  return { kind: isSignal(metric) ? "count" : metric, builtIn: metric, name, wholeLog, question };
 }
 
 function isSignal(metric: Maybe<MetricName>): metric is Signal {

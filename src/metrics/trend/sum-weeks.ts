@@ -2,35 +2,28 @@ import type { WeekTotals } from "../../engine/layout/week-totals.js";
 import { weekTotals } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
 import { Moments, type MomentSums } from "../../stats/inference/moments.js";
-import { LISTENS, SKIPS } from "../../store/events/signals.js";
 import { WeekSet } from "../coverage/week-set.js";
 import { AUDIENCE_WEEKS } from "../weeks/audience.js";
 import { Roll, type Attendance, type WeekTurnout } from "../weeks/roll.js";
-import type { SurfaceQuestion } from "../weeks/surface-question.js";
-import { WeeklyRecord, type WeekSpan } from "../weeks/weekly-record.js";
-import {
-  figureOf,
-  needsDetail,
-  weeklyValue,
-  type Figure,
-  type WeeklyRule,
-  type WeeklyValue,
-} from "./weekly-value.js";
+import { WeeklyRecord, type SurfaceQuestion, type WeekSpan } from "../weeks/weekly-record.js";
+import { BUILT_IN_METRICS, type WeekFigure } from "./built-in-metrics.js";
+import { figureOf, needsDetail, weeklyValue, type WeeklyRule, type WeeklyValue } from "./weekly-value.js";
 
-export interface TrendSums extends SurfaceQuestion, WeekSpan {
-  rule: WeeklyRule | { kind: "SKIP_RATE" };
+interface TrendSums extends SurfaceQuestion, WeekSpan, Attendance {
+  rule: WeeklyRule;
 }
 
 /** For each week of a trend: the moments of its audience's values, and how many of the audience have a signal in it. */
 export const SUM_WEEKS = defineReducer(import.meta, {
   name: "sum weeks",
-  reads: ({ surface, rule }: TrendSums & Attendance) => weekTotals(surface, needsDetail(rule)),
+  reads: ({ surface, rule }: TrendSums) => weekTotals(surface, needsDetail(rule)),
   begin: (question) => new WeekSums(question),
 });
 
-const skipsOf: Figure = (totals, place) => totals.total(place, SKIPS);
-const playsOf: Figure = (totals, place) => totals.total(place, SKIPS) + totals.total(place, LISTENS);
-
+/**
+ * A metric that is a figure of a week's totals takes a fast path: only active weeks are visited, and the zeros of the
+ * idle members are added at the end, by their number. Any other metric is worked out for each member in each week.
+ */
 class WeekSums {
   private readonly first: number;
   private readonly last: number;
@@ -38,14 +31,13 @@ class WeekSums {
   private readonly record: WeeklyRecord;
   private readonly moments: Moments[];
   private readonly active: Int32Array;
-  /** A metric is either a figure of each active week, perhaps per another, and 0 when idle; or has a value of its own. */
-  private readonly figure: Figure | undefined;
-  private readonly per: Figure | undefined;
+  private readonly figure: WeekFigure | undefined;
+  private readonly per: WeekFigure | undefined;
   private readonly ownValue: WeeklyValue | undefined;
-  /** For a figure: by how many each week's audience is larger than the last one's. */
+  /** How much each week's audience is larger than the one before. The running sum is the audience's size. */
   private readonly growth: Int32Array;
 
-  constructor(question: TrendSums & Attendance) {
+  constructor(question: TrendSums) {
     const { first, last, rule, complete } = question;
     const weeks = Array.from({ length: last - first + 1 }, (_, position) => first + position);
     [this.first, this.last] = [first, last];
@@ -54,8 +46,9 @@ class WeekSums {
     this.moments = weeks.map(() => new Moments());
     this.active = new Int32Array(weeks.length);
     this.growth = new Int32Array(weeks.length + 1);
-    if (rule.kind === "SKIP_RATE") [this.figure, this.per] = [skipsOf, playsOf];
-    else if (!(this.figure = figureOf(rule))) this.ownValue = weeklyValue(rule, new WeekSet(weeks));
+    this.figure = figureOf(rule);
+    this.per = BUILT_IN_METRICS[rule.metric.builtIn].per?.weekly;
+    if (!this.figure) this.ownValue = weeklyValue(rule, new WeekSet(weeks));
   }
 
   add(user: number, totals: WeekTotals): void {

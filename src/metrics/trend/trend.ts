@@ -5,10 +5,11 @@ import type { Maybe } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { reduceSeries } from "../weeks/reduce-series.js";
-import { findSurface, surfaceQuestion, type Surface } from "../weeks/surface.js";
+import { findSurface, surfaceQuestion } from "../weeks/surface.js";
 import { describeWeek, seriesWeeks, type SeriesQuestion, type SeriesWeek } from "../weeks/week-range.js";
-import { parseMetric, type Metric, type MetricInput } from "./metric.js";
-import { SUM_WEEKS, type TrendSums } from "./sum-weeks.js";
+import { BUILT_IN_METRICS } from "./built-in-metrics.js";
+import { parseMetric, type MetricInput } from "./metric.js";
+import { SUM_WEEKS } from "./sum-weeks.js";
 import { weeklyRule } from "./weekly-rule.js";
 
 export interface TrendQuestion extends SeriesQuestion {
@@ -24,8 +25,9 @@ export interface TrendPoint extends SeriesWeek {
 }
 
 /**
- * A metric's mean over each week's audience: those who used the surface in that week or the 28 days before. Its idle
- * members count, or driving users away would raise the mean. Those long gone do not, or a steady service would sink.
+ * A metric's mean over each week's audience: those who used the surface in that week or the 28 days before. Idle
+ * members count, because otherwise driving users away would raise the mean. Users who left long ago do not, because
+ * they would make a steady service seem to sink.
  */
 export async function trend(reader: Reader, question: TrendQuestion): Promise<TrendPoint[]> {
   const metric = parseMetric(question.metric, "metric");
@@ -33,7 +35,11 @@ export async function trend(reader: Reader, question: TrendQuestion): Promise<Tr
   const coverage = await readCoverage(reader);
   const asked = await findSurface(reader, question.surface);
   const surface = metric.wholeLog ? await findSurface(reader, null) : asked;
-  const rule = await ruleOf(reader, surface, metric);
+  if (metric.kind === "outcome") {
+    const expected = "none: an outcome belongs to an experiment and has no weeks";
+    throw badInput("metric.outcome", metric.name, expected);
+  }
+  const rule = await weeklyRule(reader, surface, metric);
   if (weeks.length === 0) return [];
 
   const sums = { ...surfaceQuestion(surface), rule, first: weeks[0], last: weeks[weeks.length - 1] };
@@ -41,7 +47,7 @@ export async function trend(reader: Reader, question: TrendQuestion): Promise<Tr
   return weeks.map((week, position) => {
     const moments = new Moments();
     for (const partial of partials) moments.merge(partial.moments[position]);
-    const estimate = metric.kind === "SKIP_RATE" ? moments.ratio() : moments.mean();
+    const estimate = BUILT_IN_METRICS[metric.builtIn].per ? moments.ratio() : moments.mean();
     return {
       ...describeWeek(coverage, week),
       users: estimate.n,
@@ -49,15 +55,4 @@ export async function trend(reader: Reader, question: TrendQuestion): Promise<Tr
       ...summarise(estimate),
     };
   });
-}
-
-async function ruleOf(reader: Reader, surface: Surface, metric: Metric): Promise<TrendSums["rule"]> {
-  if (metric.kind === "outcome") {
-    throw badInput(
-      "metric.outcome",
-      metric.outcome,
-      "none: an outcome belongs to an experiment and has no weeks",
-    );
-  }
-  return metric.kind === "SKIP_RATE" ? { kind: metric.kind } : weeklyRule(reader, surface, metric);
 }

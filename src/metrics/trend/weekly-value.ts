@@ -1,26 +1,26 @@
-import type { WeekTotals } from "../../engine/layout/week-totals.js";
 import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
-import { LOVE } from "../../store/events/signals.js";
+import { SIGNALS } from "../../store/events/signals.js";
 import type { WeekSet } from "../coverage/week-set.js";
 import { Predictor, type PredictorParts } from "../satisfaction/predictor.js";
 import type { WeeklyRecord } from "../weeks/weekly-record.js";
+import { BUILT_IN_METRICS, type WeekFigure } from "./built-in-metrics.js";
+import type { LogMetric } from "./metric.js";
 
-/** How a user's weeks give a value. It is plain data, for a reducer. */
-export type WeeklyRule =
-  | { kind: "total"; measure: number }
-  | { kind: "normalized"; signal: number }
-  | { kind: "MAX_LOVE" | "ACTIVE_DAYS" }
-  | { kind: "SATISFACTION"; predictor: PredictorParts }
-  | { kind: "SURVEYED_SATISFACTION"; scores: ScoreColumns };
+/** A metric with whatever it needs from the store. It is plain data, so a reducer can be sent it. */
+export interface WeeklyRule {
+  metric: LogMetric;
+  predictor?: PredictorParts;
+  scores?: ScoreColumns;
+}
 
-/** Survey responses by user and then week. The columns run in step. */
+/** Survey responses, sorted by user and then by week. One index is one response. */
 export interface ScoreColumns {
   users: Int32Array;
   weeks: Int32Array;
   scores: Float64Array;
 }
 
-/** A user's mean of a metric over the weeks `first..last`, against the baseline as of `baselineWeek`. NaN for no value. */
+/** A user's mean over the weeks `first..last`, or NaN if they have none. Baselines are those of `baselineWeek`. */
 export type WeeklyValue = (
   user: number,
   record: WeeklyRecord,
@@ -29,31 +29,29 @@ export type WeeklyValue = (
   baselineWeek: number,
 ) => number;
 
-export function needsDetail({ kind }: { kind: string }): boolean {
-  return kind === "MAX_LOVE" || kind === "ACTIVE_DAYS" || kind === "SATISFACTION";
+export function needsDetail({ metric }: WeeklyRule): boolean {
+  return BUILT_IN_METRICS[metric.builtIn].detailed ?? false;
 }
 
-/** For a rule that only reads one figure of each week, which is 0 in an idle one: how to read it. */
-export function figureOf(rule: WeeklyRule): Figure | undefined {
-  if (rule.kind === "total") return (totals, place) => totals.total(place, rule.measure);
-  if (rule.kind === "MAX_LOVE") return (totals, place) => totals.highest(place, LOVE);
-  if (rule.kind === "ACTIVE_DAYS") return (totals, place) => totals.daysPlayed(place);
-  return undefined;
+/** How to read the metric from a week's totals, unless its value takes more than those. */
+export function figureOf({ metric }: WeeklyRule): WeekFigure | undefined {
+  const { weekly } = BUILT_IN_METRICS[metric.builtIn];
+  return typeof weekly === "function" && metric.kind !== "normalized" ? weekly : undefined;
 }
 
 /** Only the `counted` weeks enter a mean, and of those only the complete ones have a zScore or a prediction. */
 export function weeklyValue(rule: WeeklyRule, counted: WeekSet): WeeklyValue {
-  if (rule.kind === "normalized") {
-    const { signal } = rule;
+  const { metric, scores } = rule;
+  if (metric.kind === "normalized") {
+    const signal = SIGNALS.indexOf(metric.builtIn);
     return (_, record, first, last, baselineWeek) =>
       record.zScore(first, signal, record.baseline(baselineWeek, signal), last);
   }
-  if (rule.kind === "SATISFACTION") {
+  if (rule.predictor) {
     const predictor = new Predictor(rule.predictor);
     return meanOf(counted, (_, record, week, baselineWeek) => predictor.predict(record, week, baselineWeek));
   }
-  if (rule.kind === "SURVEYED_SATISFACTION")
-    return meanOf(counted, (user, _, week) => scoreOf(rule.scores, user, week));
+  if (scores) return meanOf(counted, (user, _, week) => scoreOf(scores, user, week));
   const figure = figureOf(rule);
   return meanOf(counted, (_, { totals }, week) => {
     const place = totals.find(week);
@@ -61,15 +59,12 @@ export function weeklyValue(rule: WeeklyRule, counted: WeekSet): WeeklyValue {
   });
 }
 
-/** A figure of the week at a place. */
-export type Figure = (totals: WeekTotals, place: number) => number;
-
 function scoreOf({ users, weeks, scores }: ScoreColumns, user: number, week: number): number {
   const at = firstAtLeast(weeks, week, firstAtLeast(users, user), firstAtLeast(users, user + 1));
   return at < users.length && users[at] === user && weeks[at] === week ? scores[at] : NaN;
 }
 
-/** Over the counted weeks that have a value. */
+/** Averages over the counted weeks whose value is not NaN. */
 function meanOf(
   counted: WeekSet,
   valueOf: (user: number, record: WeeklyRecord, week: number, baselineWeek: number) => number,

@@ -6,7 +6,7 @@ import type { Reader } from "../../store/db/reader.js";
 import { WHOLE_LOG } from "../../store/events/signals.js";
 import { readCoverage } from "../coverage/coverage.js";
 import type { WeekSet } from "../coverage/week-set.js";
-import type { SurfaceQuestion } from "./surface-question.js";
+import type { SurfaceQuestion } from "./weekly-record.js";
 
 /** A surface, or the whole log, as one reader sees it. */
 export interface Surface {

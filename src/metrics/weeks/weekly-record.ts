@@ -7,6 +7,12 @@ export interface WeekSpan {
   last: number;
 }
 
+/** A surface as a reducer takes it: its key, and the complete weeks in ascending order. */
+export interface SurfaceQuestion {
+  surface: number;
+  complete: number[];
+}
+
 export interface Baseline {
   mean: number;
   standardDeviation: number;
