@@ -2,10 +2,13 @@ import pg from "pg";
 import type { DataSourceOptions } from "typeorm";
 import { MIGRATIONS } from "./migrations/index.js";
 import { ApiKey } from "./src/store/access/api-key.js";
-import { Track } from "./src/store/catalog/track.js";
+import { Alias, Track } from "./src/store/catalog/track.js";
 import { User } from "./src/store/catalog/user.js";
+import { StoredConcert } from "./src/store/concerts/concert.js";
 import { schemaName } from "./src/store/db/schema.js";
-import { Experiment } from "./src/store/experiments/experiment.js";
+import { Experiment, StoredDefinition } from "./src/store/experiments/experiment.js";
+import { Label } from "./src/store/experiments/label.js";
+import { Model } from "./src/store/models/model.js";
 
 /** Counts and versions stay far below 2^53, and a date is a day in no time zone. */
 const types = new pg.TypeOverrides();
@@ -18,7 +21,7 @@ export function ormconfig(driverOptions: pg.PoolConfig): DataSourceOptions {
     type: "postgres",
     schema: schemaName(),
     applicationName: "reprise",
-    entities: [User, Track, Experiment, ApiKey],
+    entities: [User, Track, Alias, Experiment, StoredDefinition, Label, StoredConcert, Model, ApiKey],
     migrations: MIGRATIONS,
     // The default logger prints a failed migration among a command's output; this one only if DEBUG asks.
     logger: "debug",

@@ -1,4 +1,4 @@
-import { Column, Entity, PrimaryColumn } from "typeorm";
+import { Column, Entity, JoinColumn, ManyToOne, PrimaryColumn } from "typeorm";
 
 @Entity("tracks")
 export class Track {
@@ -37,4 +37,22 @@ export class Track {
 
   @Column("jsonb")
   attributes!: Record<string, string>;
+
+  /** Whether a table of tracks or of features, or a concert, gave the track. Erasure never removes one that did. */
+  @Column("boolean", { select: false })
+  described?: boolean;
+}
+
+/** A Spotify URI of a track. A track has several if it was released again, and a URI has several if it was renamed. */
+@Entity("track_aliases")
+export class Alias {
+  @PrimaryColumn("text")
+  alias!: string;
+
+  @PrimaryColumn("integer", { name: "track_key" })
+  trackKey!: number;
+
+  @ManyToOne(() => Track)
+  @JoinColumn({ name: "track_key" })
+  track?: Track;
 }

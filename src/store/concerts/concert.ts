@@ -1,3 +1,4 @@
+import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
 import { quote, RepriseError } from "../../runtime/reprise-error.js";
 import { LONGEST_LABEL, validId } from "../../runtime/validation.js";
 import type { Transaction } from "../db/transaction.js";
@@ -5,21 +6,38 @@ import type { Transaction } from "../db/transaction.js";
 export const MOST_SONGS = 100;
 export const MOST_VISITORS = 20_000;
 
+@Entity("concerts")
+export class StoredConcert {
+  @PrimaryGeneratedColumn()
+  key!: number;
+
+  @Column("text")
+  name!: string;
+
+  @Column("timestamptz", { name: "created_at" })
+  createdAt!: Date;
+
+  @Column("integer", { name: "program", array: true })
+  trackKeys!: number[];
+
+  /** For each song, the number of its pair from 1, or 0. */
+  @Column("smallint", { name: "pair_numbers", array: true })
+  pairNumbers!: number[];
+
+  /** Whether a visitor has been erased. The tallies before and after would then give away that visitor's answers. */
+  @Column("boolean", { name: "lost_visitor" })
+  lostVisitor!: boolean;
+}
+
 /** What is fixed when a concert is created. */
-export interface ConcertPlan {
-  name: string;
-  createdAt: Date;
+export interface ConcertPlan extends Pick<StoredConcert, "name" | "createdAt" | "pairNumbers"> {
   /** Track ids, in playing order. */
   program: string[];
-  /** For each song, the number of its pair from 1, or 0. */
-  pairNumbers: number[];
 }
 
-export interface Concert extends ConcertPlan {
-  key: number;
-}
+export type Concert = ConcertPlan & Pick<StoredConcert, "key">;
 
-/** A name as it is stored. People type it again in each file, so all runs of white space are alike. */
+/** A name as it is stored. People type it again in each file, so each run of white space becomes one space. */
 export function concertName(field: string, text: string | null): string {
   return validId(field, text, LONGEST_LABEL).replace(/\s+/g, " ");
 }
@@ -32,7 +50,7 @@ export function pairsOf({ pairNumbers }: ConcertPlan): [first: number, second: n
   ]);
 }
 
-/** The concerts that meet a condition, by name. The condition is SQL, and never comes from a client. */
+/** The concerts that meet a condition, in order of name. The condition is SQL, and never comes from a client. */
 export function readConcerts(
   transaction: Transaction,
   condition: string,

@@ -9,15 +9,11 @@ import { UNANSWERED, type Prediction, type Visitor } from "./visitors.js";
 export async function insertConcert(writer: Writer, plan: ConcertPlan): Promise<Concert | null> {
   checkPlan(plan);
   await writer.holdOffErasure();
+  const trackKeys = await createKeys(writer, "tracks", plan.program);
   const inserted = await writer.rows<{ key: number }>(
     `insert into concerts (name, created_at, program, pair_numbers) values ($1, $2, $3, $4)
      on conflict (name) do nothing returning key`,
-    [
-      plan.name,
-      plan.createdAt.toISOString(),
-      await createKeys(writer, "tracks", plan.program),
-      plan.pairNumbers,
-    ],
+    [plan.name, plan.createdAt.toISOString(), trackKeys, plan.pairNumbers],
   );
   if (inserted.length === 0) return null;
   await markDescribed(writer, plan.program);

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { quote, RepriseError } from "../../runtime/reprise-error.js";
 import type { WriteReport } from "../db/write-report.js";
 import type { Writer } from "../db/writer.js";
-import { requireConcert } from "./concert.js";
+import { requireConcert, StoredConcert } from "./concert.js";
 import { insertConcert } from "./insert-concert.js";
 
 export interface ProgramRow {
@@ -32,7 +32,7 @@ export async function restoreProgram(writer: Writer, name: string, rows: Program
   const createdAt = new Date(songs[0].createdAt ?? Date.now());
   const isNew = await insertConcert(writer, { name, createdAt, ...given });
   if (songs[0].lostVisitor)
-    await writer.run("update concerts set lost_visitor = true where name = $1", [name]);
+    await writer.entities((manager) => manager.update(StoredConcert, { name }, { lostVisitor: true }));
   if (isNew) return { stored: songs.length, duplicates: rows.length - songs.length };
 
   const { program, pairNumbers } = await requireConcert(writer, name);

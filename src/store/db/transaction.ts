@@ -51,14 +51,20 @@ export class Transaction {
     return (await this.rows<Row>(sql, parameters))[0];
   }
 
+  /** The values of a query that selects one column. */
+  async column<Value>(text: string, values: unknown[] = []): Promise<Value[]> {
+    const { rows } = await this.enqueue(({ client }) => client.query({ text, values, rowMode: "array" }));
+    return rows.map(([value]) => value as Value);
+  }
+
   /** Returns the number of rows affected. */
   async run(sql: string, parameters: unknown[] = []): Promise<number> {
     return (await this.enqueue(({ client }) => client.query(sql, parameters))).rowCount ?? 0;
   }
 
-  /** A lookup through TypeORM. */
-  entities<Result>(lookUp: (manager: EntityManager) => Promise<Result>): Promise<Result> {
-    return this.enqueue(({ runner }) => lookUp(runner.manager));
+  /** Runs lookups or single statements through TypeORM. Never call its `save` or `remove`, which would commit. */
+  entities<Result>(work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
+    return this.enqueue(({ runner }) => work(runner.manager));
   }
 
   /** Adds rows, given in COPY's binary format, to a table. */

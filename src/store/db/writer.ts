@@ -90,7 +90,8 @@ export class Writer extends Transaction {
     return code === DEADLOCK || (code === NOT_UNIQUE && CONTESTED_KEYS.test((error as Error).message));
   }
 
-  protected async lock(key: number, mode: "shared" | "alone"): Promise<void> {
+  /** Takes one of `LOCKS` until this write ends. */
+  async lock(key: number, mode: "shared" | "alone"): Promise<void> {
     const sql = `select pg_advisory_xact_lock${mode === "shared" ? "_shared" : ""}(${key}, 0)`;
     if (this.heldLocks.has(sql)) return;
     this.heldLocks.add(sql);

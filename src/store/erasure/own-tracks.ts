@@ -1,3 +1,5 @@
+import { Any } from "typeorm";
+import { Alias, Track } from "../catalog/track.js";
 import type { Writer } from "../db/writer.js";
 import type { Entry } from "../events/event.js";
 import { forgetKeysInEvents } from "../events/loose-keys.js";
@@ -26,7 +28,7 @@ export async function deleteUnnamedTracks(writer: Writer, tracks: readonly numbe
   );
   for (const { key } of listed) unnamed.delete(key);
   await forgetKeysInEvents(writer, "track_key", unnamed);
-  await writer.run("delete from track_aliases where track_key = any($1)", [[...unnamed]]);
-  await writer.run("delete from tracks where key = any($1)", [[...unnamed]]);
+  await writer.entities((manager) => manager.delete(Alias, { trackKey: Any([...unnamed]) }));
+  await writer.entities((manager) => manager.delete(Track, { key: Any([...unnamed]) }));
   writer.changes.catalog ||= unnamed.size > 0;
 }

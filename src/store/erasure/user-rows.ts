@@ -1,5 +1,6 @@
 import { startOfWeek, WEEK } from "../../runtime/calendar.js";
 import { describeByDatedRows } from "../catalog/users/save-users.js";
+import { User } from "../catalog/user.js";
 import { noteLostVisitor } from "../concerts/lost-visitor.js";
 import { userTables } from "../db/migrating/user-tables.js";
 import type { Writer } from "../db/writer.js";
@@ -50,7 +51,7 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
   if (stays) {
     await relistLesserUsers(writer, [user]);
     await describeByDatedRows(writer, user);
-  } else await writer.run("delete from users where key = $1", [user]);
+  } else await writer.entities((manager) => manager.delete(User, { key: user }));
 
   await forgetTraces(writer, user);
   writer.changes.noteEvents(user, -Infinity, Infinity, 0);

@@ -1,39 +1,23 @@
 import { createKeys } from "../catalog/keys.js";
 import type { Writer } from "../db/writer.js";
-import type { DefinitionPart } from "./compare-definitions.js";
-import type { Definition } from "./definition.js";
+import { StoredDefinition } from "./experiment.js";
 
-/** One of an experiment's definitions. Its number is its position in the history, from 1. */
-export interface DefinitionVersion {
-  definition: Definition;
-  /** Milliseconds since 1970. Null where it is not known. */
-  definedAt: number | null;
-  /** The parts that it changed after data had come. */
-  amendments: DefinitionPart[];
-}
+/** A definition with its time and amendments, as an export holds it too. */
+export type DefinitionVersion = Pick<StoredDefinition, "definition" | "definedAt" | "amendments">;
 
 /** A history that no other write can change until this one ends. */
-export interface LockedHistory {
+interface LockedHistory {
   experiment: number;
   /** Oldest first. */
   versions: DefinitionVersion[];
 }
 
-/** SQL for the versions of the experiment whose key is the SQL `key`, as one JSON array, oldest first. */
-export function historySql(key: string): string {
-  return `select coalesce(jsonb_agg(jsonb_build_object(
-            'definition', definition, 'definedAt', extract(epoch from defined_at) * 1000, 'amendments', amendments
-          ) order by version), '[]')
-          from experiment_definitions where experiment_key = ${key}`;
-}
-
-/** Creates the experiment if need be. */
+/** Locks and reads an experiment's history. It creates the experiment if there is none of this name. */
 export async function lockHistory(writer: Writer, name: string): Promise<LockedHistory> {
   const [experiment] = await createKeys(writer, "experiments", [name]);
   await writer.run("select from experiments where key = $1 for update", [experiment]);
-  const { versions } = await writer.row<Pick<LockedHistory, "versions">>(
-    `select (${historySql("$1")}) as versions`,
-    [experiment],
+  const versions = await writer.entities((manager) =>
+    manager.find(StoredDefinition, { where: { experimentKey: experiment }, order: { version: "ASC" } }),
   );
   return { experiment, versions };
 }
@@ -44,17 +28,7 @@ export async function appendVersion(
   { experiment, versions }: LockedHistory,
   version: DefinitionVersion,
 ): Promise<void> {
-  const { definition, definedAt, amendments } = version;
   versions.push(version);
-  await writer.run(
-    `insert into experiment_definitions (experiment_key, version, definition, defined_at, amendments)
-     values ($1, $2, $3, $4, $5)`,
-    [
-      experiment,
-      versions.length,
-      JSON.stringify(definition),
-      definedAt === null ? null : new Date(definedAt).toISOString(),
-      amendments,
-    ],
-  );
+  const row = { ...version, experimentKey: experiment, version: versions.length };
+  await writer.entities((manager) => manager.insert(StoredDefinition, row));
 }

@@ -1,5 +1,6 @@
 import type { Reader } from "../db/reader.js";
 import type { Experiment } from "./experiment.js";
+import { findLabels } from "./label.js";
 import { readUserRows, type UserColumns } from "./user-rows.js";
 
 /** The users who entered an experiment, in order of key. The first three lists run in step. */
@@ -57,16 +58,13 @@ async function entrantsOf(
     else if (first >= 0) firstRows.push(first);
   }
 
-  const named = await reader.rows<{ key: number; id: string }>(
-    "select key, id from labels where key = any($1) order by id",
-    [[...seen]],
-  );
+  const named = await findLabels(reader, [...seen]);
   const positions = new Map(named.map(({ key }, position) => [key, position]));
   return {
     users: new Int32Array(firstRows.map((row) => users[row])),
     variantOf: new Int32Array(firstRows.map((row) => positions.get(labels[row]) ?? 0)),
     assignedAt: new Float64Array(firstRows.map((row) => times[row])),
-    variants: named.map(({ id }) => id),
+    variants: named.map(({ name }) => name),
     inSeveral,
   };
 }

@@ -4,15 +4,20 @@ import { Experiment } from "./experiment.js";
 
 const NAMES_QUOTED = 20;
 
-export function listExperiments(reader: Reader): Promise<Experiment[]> {
-  return reader.entities((manager) => manager.find(Experiment, { order: { name: "ASC" } }));
+/** In order of name, each with its history. */
+export function listExperiments(reader: Reader, where: { name?: string } = {}): Promise<Experiment[]> {
+  const order = { name: "ASC", history: { version: "ASC" } } as const;
+  return reader.entities((manager) =>
+    manager.find(Experiment, { where, relations: { history: true }, order }),
+  );
 }
 
-export function findExperiment(reader: Reader, name: string): Promise<Experiment | null> {
-  return reader.entities((manager) => manager.findOneBy(Experiment, { name }));
+/** TypeORM's `findOne` would take two statements, because of the relation. */
+export async function findExperiment(reader: Reader, name: string): Promise<Experiment | null> {
+  return (await listExperiments(reader, { name })).at(0) ?? null;
 }
 
-/** `argument` names the input that gave the name, in the error for an unknown one. */
+/** Refuses an unknown name. The error calls the input that gave it `argument`. */
 export async function requireExperiment(
   reader: Reader,
   argument: string,

@@ -1,13 +1,9 @@
 import type { Reader } from "../db/reader.js";
+import { findLabels, type Label } from "./label.js";
 import { readUserRows } from "./user-rows.js";
 
-export interface Outcome {
-  key: number;
-  name: string;
-}
-
 /** The outcomes that any user has in the experiment, by name. */
-export async function listOutcomes(reader: Reader, experiment: number): Promise<Outcome[]> {
+export async function listOutcomes(reader: Reader, experiment: number): Promise<Label[]> {
   const keys: number[] = [];
   // Stepping through the index costs a lookup an outcome, however many users there are.
   for (;;) {
@@ -15,8 +11,7 @@ export async function listOutcomes(reader: Reader, experiment: number): Promise<
       "select min(outcome_key) as next from outcomes where experiment_key = $1 and outcome_key > $2",
       [experiment, keys.at(-1) ?? 0],
     );
-    if (next === null)
-      return reader.rows("select key, id as name from labels where key = any($1) order by id", [keys]);
+    if (next === null) return findLabels(reader, keys);
     keys.push(next);
   }
 }

@@ -5,6 +5,7 @@ import { LOCKS } from "../db/locks.js";
 import type { Reader } from "../db/reader.js";
 import type { Writer } from "../db/writer.js";
 import { FeatureMismatch, type FeatureNaming, type Named } from "./model-features.js";
+import { Model } from "./model.js";
 
 /** A fitted model. It never changes, and its content is JSON that identifies no user. */
 export type Fitted<Content> = Content & { version: number; fittedAt: Date };
@@ -20,18 +21,12 @@ export class ModelKind<Content extends object> {
 
   /** Stores the next version. */
   async save(writer: Writer, surface: Maybe<string>, content: Content): Promise<Fitted<Content>> {
-    await writer.run("select pg_advisory_xact_lock($1, 0)", [LOCKS.models]);
-    const saved = await writer.row<{ version: number; fittedAt: Date }>(
-      `insert into models (kind, surface, version, fitted_at, content)
-       select $1, $2, coalesce(max(version), 0) + 1, $3, $4 from models where kind = $1 and surface = $2
-       returning version, fitted_at as "fittedAt"`,
-      [
-        this.name,
-        surface ?? "",
-        new Date().toISOString(),
-        JSON.stringify(this.features?.name(content) ?? content),
-      ],
-    );
+    await writer.lock(LOCKS.models, "alone");
+    const series = { kind: this.name, surface: surface ?? "" };
+    const newest = await writer.entities((manager) => manager.maximum(Model, "version", series));
+    const saved = { version: (newest ?? 0) + 1, fittedAt: new Date() };
+    const row = { ...series, ...saved, content: this.features?.name(content) ?? content };
+    await writer.entities((manager) => manager.insert(Model, row));
     return { ...content, ...saved };
   }
 
@@ -41,21 +36,23 @@ export class ModelKind<Content extends object> {
     surface: Maybe<string>,
     version?: Maybe<number>,
   ): Promise<Fitted<Content> | null> {
-    const heads = await reader.rows<{ version: number; fittedAt: Date }>(
-      `select version, fitted_at as "fittedAt" from models
-       where kind = $1 and surface = $2 and version = coalesce($3, version) order by version desc limit 1`,
-      [this.name, surface ?? "", version],
+    const where = {
+      kind: this.name,
+      surface: surface ?? "",
+      ...(typeof version === "number" && { version }),
+    };
+    const head = await reader.entities((manager) =>
+      manager.findOne(Model, { where, order: { version: "DESC" } }),
     );
-    if (heads.length === 0) return null;
-    const [head] = heads;
-    const identity = [this.name, surface ?? "", head.version];
+    if (!head) return null;
+    const identity = [head.kind, head.surface, head.version];
     const load = async (): Promise<{ model: Fitted<Content>; bytes: number }> => {
       const { json } = await reader.row<{ json: string }>(
         "select content::text as json from models where kind = $1 and surface = $2 and version = $3",
         identity,
       );
       const content = this.align(JSON.parse(json) as Named<Content>, surface, head.version);
-      return { model: { ...content, ...head }, bytes: json.length };
+      return { model: { ...content, version: head.version, fittedAt: head.fittedAt }, bytes: json.length };
     };
     const kept = await reader.memory.remember(
       JSON.stringify(identity),

@@ -17,7 +17,7 @@ export async function restoreModels(
   writer: Writer,
   models: SavedModel[],
 ): Promise<WriteReport & { leftOut: Record<string, number> }> {
-  await writer.run("select pg_advisory_xact_lock($1, 0)", [LOCKS.models]);
+  await writer.lock(LOCKS.models, "alone");
   let stored = 0;
   let same = 0;
   for (const { kind, surface, version, fittedAt, content } of models) {

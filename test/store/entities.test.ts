@@ -1,0 +1,39 @@
+import { expect, test } from "@jest/globals";
+import { ormconfig } from "../../ormconfig.js";
+import { addAliases } from "../../src/store/catalog/track-aliases.js";
+import { Alias } from "../../src/store/catalog/track.js";
+import { useService } from "../support/service.js";
+
+const service = useService();
+
+const ENTITIES = ormconfig({}).entities.map((entity) => [entity.name, entity]);
+
+test.each(ENTITIES)("%s has the names, types and nullability of its table's columns", (_, entity) =>
+  service.store.read(async (reader) => {
+    const { dataSource } = await reader.entities(async (manager) => manager);
+    const { tableName, columns } = dataSource.getMetadata(entity);
+    const declared = columns
+      .filter((column) => !column.isVirtualProperty)
+      .map((column) => ({
+        name: column.databaseName,
+        type: dataSource.driver.normalizeType(column) + (column.isArray ? "[]" : ""),
+        nullable: column.isNullable,
+      }))
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
+    const migrated = await reader.rows(
+      `select attname as name, format_type(atttypid, atttypmod) as type, not attnotnull as nullable
+       from pg_attribute where attrelid = $1::regclass and attnum > 0 and not attisdropped order by attname`,
+      [tableName],
+    );
+    expect(declared).toEqual(migrated);
+  }),
+);
+
+test("an alias leads to its track", async () => {
+  await service.addTracks([{ id: "song", title: "Song" }]);
+  await service.store.write((writer) => addAliases(writer, [{ trackId: "song", alias: "spotify:track:1" }]));
+  const aliases = await service.store.read((reader) =>
+    reader.entities((manager) => manager.find(Alias, { relations: { track: true } })),
+  );
+  expect(aliases).toMatchObject([{ alias: "spotify:track:1", track: { id: "song", title: "Song" } }]);
+});
