@@ -1,6 +1,8 @@
 import { ArgsType, Int, ObjectType, type ClassType } from "type-graphql";
 import { LARGEST_PAGE, type PageRequest } from "../metrics/catalog/paging.js";
-import { Optional, Required } from "./fields.js";
+import { SCAN, pageSize } from "./costs.js";
+import { Optional, Required, type OnDemand } from "./fields.js";
+import { type Access, AggregateType, Policy } from "./policy.js";
 import { SafeInt } from "./scalars.js";
 
 @ArgsType()
@@ -15,7 +17,7 @@ export class PageArgs implements PageRequest {
   after?: string | null;
 }
 
-@ObjectType({ description: "Where a page ends." })
+@AggregateType("Where a page ends.")
 class PageInfo {
   @Required(() => Boolean, "Whether more follow.")
   hasNextPage!: boolean;
@@ -24,18 +26,22 @@ class PageInfo {
   endCursor!: string | null;
 }
 
-/** The type of a page of `node`s, called `<name>Connection`. */
-export function connectionType(name: string, node: () => ClassType): ClassType {
+/** The type of a page of `node`s, called `UserConnection` for `User`. */
+export function connectionType<Node extends object>(node: ClassType<Node>, access: Access): ClassType {
+  const { name } = node;
   @ObjectType(`${name}Connection`, { description: `A page of a list of \`${name}\`.` })
-  class Connection {
-    @Required(() => [node()], "The rows of this page.")
-    nodes!: unknown[];
+  class NodeConnection {
+    @Policy({ access, rows: pageSize })
+    @Required(() => [node], "The rows of this page.")
+    nodes!: Node[];
 
+    @Policy({ access })
     @Required(() => PageInfo, "How to go on.")
     pageInfo!: PageInfo;
 
+    @Policy({ access, cost: { each: SCAN / 3 } })
     @Required(() => SafeInt, "The number of rows on all pages.")
-    totalCount!: unknown;
+    totalCount!: OnDemand<number>;
   }
-  return Connection;
+  return NodeConnection;
 }

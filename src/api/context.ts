@@ -2,12 +2,17 @@ import type { PublicView } from "../privacy/rule.js";
 import { cancelled } from "../runtime/reprise-error.js";
 import type { Reader, ReadOptions } from "../store/db/reader.js";
 import type { Store } from "../store/db/store.js";
-import { createLoaders, type Loaders } from "./loaders.js";
+
+/** One consistent reading of the store, with the loaders that have been made for it, by their makers. */
+interface Snapshot {
+  reader: Reader;
+  loaders: Map<unknown, unknown>;
+}
 
 /** What the resolvers of one request share: a snapshot of the store, and loaders that read from it. */
 export class Context {
   /** Apollo hands resolvers a shallow copy of the context, so what changes is kept one level down. */
-  private readonly state: { view?: { reader: Reader; loaders: Loaders }; ended?: true; mutated?: true } = {};
+  private readonly state: { snapshot?: Snapshot; ended?: true; mutated?: true } = {};
 
   constructor(
     private readonly store: Store,
@@ -22,8 +27,11 @@ export class Context {
     return this.open().reader;
   }
 
-  get loaders(): Loaders {
-    return this.open().loaders;
+  /** What `make` returns, made at its first use. A mutation starts a new snapshot, and so new loaders. */
+  loader<Loader>(make: (reader: Reader) => Loader): Loader {
+    const { reader, loaders } = this.open();
+    if (!loaders.has(make)) loaders.set(make, make(reader));
+    return loaders.get(make) as Loader;
   }
 
   get publicView(): PublicView | null {
@@ -32,7 +40,7 @@ export class Context {
 
   /** Whether the answer so far depends on the time of day. */
   get usedClock(): boolean {
-    return this.state.view?.reader.usedClock ?? false;
+    return this.state.snapshot?.reader.usedClock ?? false;
   }
 
   /** Runs a mutation's work while holding no connection. What is read afterwards sees what it committed. */
@@ -49,22 +57,22 @@ export class Context {
   }
 
   private async release(): Promise<void> {
-    const { view } = this.state;
-    this.state.view = undefined;
-    await view?.reader.close();
+    const { snapshot } = this.state;
+    this.state.snapshot = undefined;
+    await snapshot?.reader.close();
   }
 
-  private open(): { reader: Reader; loaders: Loaders } {
+  private open(): Snapshot {
     if (this.state.ended) throw cancelled();
-    if (!this.state.view) {
+    if (!this.state.snapshot) {
       const reader = this.store.reader({
         ...this.options,
         replicaFrom: this.state.mutated ? undefined : this.options.replicaFrom,
-        // A public key's blocks are of users who agree now. What each of them was before would tell them apart.
+        // Users share a block by their present attributes, so their past ones could tell them apart.
         latestAttributesOnly: this.publicAttributes !== null,
       });
-      this.state.view = { reader, loaders: createLoaders(reader) };
+      this.state.snapshot = { reader, loaders: new Map() };
     }
-    return this.state.view;
+    return this.state.snapshot;
   }
 }

@@ -2,6 +2,9 @@ import "reflect-metadata";
 import { Extensions, Field, registerEnumType } from "type-graphql";
 import { FEWEST_USERS } from "../privacy/rule.js";
 
+/** A property that is worked out only if its field is asked for. */
+export type OnDemand<Value> = () => Value | Promise<Value>;
+
 type TypeThunk = NonNullable<Parameters<typeof Field>[0]>;
 
 /** A field or argument that is never null. The description is not optional: for most users the schema is the manual. */

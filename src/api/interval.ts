@@ -1,7 +1,8 @@
-import { Float, ObjectType } from "type-graphql";
+import { Float } from "type-graphql";
 import { Required } from "./fields.js";
+import { AggregateType } from "./policy.js";
 
-@ObjectType({ description: "A 95% interval." })
+@AggregateType("A 95% interval.")
 export class Interval {
   @Required(() => Float, "Its lower end.")
   lower!: number;

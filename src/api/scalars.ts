@@ -17,6 +17,8 @@ export const DateTime = described(
 
 export const SafeInt = described(GraphQLSafeInt, "SafeInt", "A count that may pass 2^31.");
 
+export type JsonValue = string | number | boolean | null | JsonValue[] | { [name: string]: JsonValue };
+
 export const Json = new GraphQLScalarType({
   ...described(GraphQLJSON, "JSON", "Any JSON value.").toConfig(),
   // A long whole number in a query's text keeps its digits, as one in its variables does.

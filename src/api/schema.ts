@@ -7,38 +7,69 @@ import {
   type GraphQLSchema,
 } from "graphql";
 import { buildSchemaSync } from "type-graphql";
+import { CATALOG } from "./catalog/resolvers.js";
 import { cleanArguments } from "./clean-arguments.js";
+import { CONCERTS } from "./concerts/resolvers.js";
 import type { Context } from "./context.js";
-import { PUBLIC_FIELDS, type PublicCall } from "./public-fields.js";
-import { RESOLVERS } from "./resolvers.js";
+import { EXPERIMENTS } from "./experiments/resolvers.js";
+import { EXPOSURE } from "./exposure/resolvers.js";
+import { FORECAST } from "./forecast/resolvers.js";
+import { GOALS } from "./goals/resolvers.js";
+import { INGEST } from "./ingest/resolvers.js";
+import { policyOf, type PublicCall } from "./policy.js";
+import { RECOMMEND } from "./recommend/resolvers.js";
+import { RELIABILITY } from "./reliability/resolvers.js";
+import { SATISFACTION } from "./satisfaction/resolvers.js";
+import { TASTE } from "./taste/resolvers.js";
+import { TREND } from "./trend/resolvers.js";
+import { WEEKS } from "./weeks/resolvers.js";
 
+type Field = GraphQLField<unknown, Context>;
 type Resolver = GraphQLFieldResolver<unknown, Context, Record<string, unknown>>;
 
 export function createSchema(): GraphQLSchema {
-  const schema = buildSchemaSync({ resolvers: RESOLVERS, validate: false });
-  for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
-    if (type.name.startsWith("__")) continue;
-    for (const field of Object.values(type.getFields())) field.resolve = resolverOf(type.name, field);
-  }
+  const schema = buildSchemaSync({
+    resolvers: [
+      ...CATALOG,
+      ...CONCERTS,
+      ...EXPERIMENTS,
+      ...EXPOSURE,
+      ...FORECAST,
+      ...GOALS,
+      ...INGEST,
+      ...RECOMMEND,
+      ...RELIABILITY,
+      ...SATISFACTION,
+      ...TASTE,
+      ...TREND,
+      ...WEEKS,
+    ],
+    validate: false,
+  });
+  for (const { type, field } of fieldsOf(schema)) field.resolve = resolverOf(type, field);
   return schema;
 }
 
-function resolverOf(type: string, field: GraphQLField<unknown, unknown>): Resolver | undefined {
-  // graphql-js reads a property, or calls a function, far sooner than type-graphql's wrapper does.
-  if (field.extensions.plain) return undefined;
+/** The fields of every object type but those of introspection, each with its type's name. */
+export function fieldsOf(schema: GraphQLSchema): { type: string; field: Field }[] {
+  return Object.values(schema.getTypeMap())
+    .filter(isObjectType)
+    .filter(({ name }) => !name.startsWith("__"))
+    .flatMap((type) => Object.values(type.getFields()).map((field) => ({ type: type.name, field })));
+}
+
+function resolverOf(type: string, field: Field): Resolver | undefined {
   if (field.extensions.hidden) return (source) => (source as { hidden?: boolean }).hidden ?? false;
-  const resolve: Resolver = field.resolve ?? defaultFieldResolver;
-  const resolvePublicly = PUBLIC_FIELDS[`${type}.${field.name}`];
-  if (field.args.length === 0 && !resolvePublicly) return resolve;
+  // graphql-js's default resolver reads a property, or calls it, much faster than type-graphql's wrapper does.
+  const own = field.extensions.plain ? undefined : field.resolve;
+  const { publicly } = policyOf(type, field);
+  if (field.args.length === 0 && !publicly) return own;
+  const resolve: Resolver = own ?? defaultFieldResolver;
   return (source, args, context, info) => {
     cleanArguments(args);
-    const view = resolvePublicly && context.publicView;
+    const view = publicly && context.publicView;
     if (!view) return resolve(source, args, context, info);
     const answer = (): Promise<unknown> => Promise.resolve(resolve(source, args, context, info));
-    return resolvePublicly({ view, loaders: context.loaders, source, args, answer } as PublicCall<
-      never,
-      never,
-      never
-    >);
+    return publicly({ view, context, source, args, answer } as PublicCall<never, never, never>);
   };
 }

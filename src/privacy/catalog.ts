@@ -3,15 +3,16 @@ import { namesInUse } from "../metrics/catalog/usage.js";
 import { DAY, dayOf } from "../runtime/calendar.js";
 import { KeySet } from "../runtime/collections/key-set.js";
 import { Conditions, keysWhere, type Maybe, type TrackFilter } from "../store/catalog/filters.js";
+import type { Track } from "../store/catalog/track.js";
 import type { Reader } from "../store/db/reader.js";
 import { publicAttributes } from "./asked-traits.js";
 import { FEWEST_USERS, requireCohort, type PublicView } from "./rule.js";
 import { publicSurfaces } from "./surfaces.js";
 import { readPlayers } from "./track-crowds.js";
 
-export async function publicOverview(
-  view: PublicView,
+export async function screenOverview(
   all: Overview,
+  view: PublicView,
 ): Promise<Overview & { fewestUsers: number }> {
   const users = await all.users();
   requireCohort(users);
@@ -37,13 +38,19 @@ export async function publicOverview(
   };
 }
 
+/** A track that a public key may not know of looks like one that does not exist. */
+export async function screenTrack(track: Track | null, { reader }: PublicView): Promise<Track | null> {
+  const known = await publicTracks(reader);
+  return track && known.has(track.key) ? track : null;
+}
+
 /** A filter on the catalog, narrowed to the tracks that a public key may know of. */
 export async function publicTrackFilter(reader: Reader, filter: Maybe<TrackFilter>): Promise<TrackFilter> {
   return { ...filter, keys: await publicTracks(reader) };
 }
 
 /** The tracks that enough users have played, and those of a catalog, whose names nobody's listening brought. */
-export async function publicTracks(reader: Reader): Promise<KeySet> {
+async function publicTracks(reader: Reader): Promise<KeySet> {
   const load = async (): Promise<KeySet> => {
     const players = await readPlayers(reader);
     // A store of version 0.1.0 does not say which tracks came from a service's export, but their ids do.

@@ -30,11 +30,10 @@ export function screenGoals(model: GoalModel): Screened<GoalModel> {
   return model.users.some(isTooFew) ? { ...model, hidden: true } : model;
 }
 
-export function screenClusters<Cluster extends { index: number }>(
-  clusters: Cluster[],
-  model: GoalModel,
+export function screenClusters<Cluster extends { index: number; model: GoalModel }>(
+  all: Cluster[],
 ): Cluster[] {
-  return clusters.filter(({ index }) => !isTooFew(model.users[index]));
+  return all.filter(({ index, model }) => !isTooFew(model.users[index]));
 }
 
 /** The parts of one survey. Other answers give its whole, so the smallest of the others is hidden with too few. */

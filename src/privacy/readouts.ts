@@ -1,10 +1,10 @@
 import { assessWhole } from "../metrics/experiments/analysis.js";
 import type { Decision } from "../metrics/experiments/decision/decide.js";
 import { readDecision } from "../metrics/experiments/decision/read-decision.js";
+import type { Described } from "../metrics/experiments/describe.js";
 import { readout, type Readout } from "../metrics/experiments/readout.js";
 import { resultsOf, type MetricResult, type Results } from "../metrics/experiments/results.js";
 import { breakDown, effectByWeek, type Breakdown, type Segment } from "../metrics/experiments/segments.js";
-import type { Trial } from "../metrics/experiments/trial.js";
 import type { Metric } from "../metrics/trend/metric.js";
 import { traitOfExperiment, traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
 import { screenDecision } from "./decisions.js";
@@ -12,7 +12,7 @@ import { forbidden, hiddenAnswer, isTooFew, requireCohort, type PublicView, type
 import { isPublicContext, requirePublicSurface } from "./surfaces.js";
 import { readUserBlocks } from "./user-blocks.js";
 
-export interface PublicReadout extends Readout {
+interface PublicReadout extends Readout {
   /** Whether some of the entrants are left out because their variant is hidden. */
   hidden: boolean;
   isFiltered: boolean;
@@ -24,10 +24,11 @@ const UNIVERSAL: Metric["kind"][] = ["count", "ACTIVE_DAYS", "SKIP_RATE"];
 /** Over the entrants whose variant the key may see. Its split, its checks and its decision are those of all. */
 export async function publicReadout(
   view: PublicView,
-  trial: Trial,
+  experiment: Described,
   options: Parameters<typeof readout>[2],
 ): Promise<PublicReadout> {
   const { reader } = view;
+  const trial = await experiment.trial();
   const { name, definition } = trial.experiment;
   // Two caps differ by the values of the few users between them.
   if (typeof options.capPercentile === "number") throw forbidden("choose a cap");
@@ -68,7 +69,7 @@ export async function publicWeeks({ reader }: PublicView, whole: PublicReadout):
 export async function publicBreakdown(
   view: PublicView,
   whole: PublicReadout,
-  by: Breakdown,
+  { by }: { by: Breakdown },
 ): Promise<Segment[]> {
   const keys = (await readUserBlocks(view.reader)).usersShowing(await traitsOfGrouping(view, by));
   const segments = await breakDown(view.reader, whole.analysis, { ...by, keys });

@@ -10,7 +10,7 @@ import type { Context } from "../api/context.js";
 import { createSchema } from "../api/schema.js";
 import { exactVariables } from "./exact-variables.js";
 import { formatError } from "./format-error.js";
-import { meteredSchema } from "./limits/metered-schema.js";
+import { meteredSchema } from "./limits/meter.js";
 
 /** A started Apollo server that behaves the same whatever NODE_ENV is, and calls no other host. */
 export async function createApollo<Own extends Context>(

@@ -1,8 +1,7 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { getNamedType, isObjectType } from "graphql";
-import { PUBLIC_FIELDS } from "../../src/api/public-fields.js";
-import { createSchema } from "../../src/api/schema.js";
-import { permissionFor } from "../../src/server/access/rules.js";
+import { policyOf } from "../../src/api/policy.js";
+import { createSchema, fieldsOf } from "../../src/api/schema.js";
 import { saveAssignments } from "../../src/store/experiments/save-assignments.js";
 import { CREATE, fillHall, RATE } from "../concerts/hall.js";
 import { reprise } from "../support/command.js";
@@ -11,21 +10,21 @@ import { DAY, history, MONDAY, play, WEEK } from "../support/rows.js";
 import { useService } from "../support/service.js";
 
 test("every question that a public key may ask has a public answer, or tells of no user", () => {
-  const fields = Object.values(createSchema().getTypeMap())
-    .filter(isObjectType)
-    .flatMap((type) =>
-      Object.values(type.getFields()).map((field) => ({ type, field, name: `${type.name}.${field.name}` })),
-    );
+  const fields = fieldsOf(createSchema()).map(({ type, field }) => ({
+    field,
+    name: `${type}.${field.name}`,
+    ...policyOf(type, field),
+  }));
   const questions = fields.filter(
-    ({ type, field }) =>
-      permissionFor(type.name, field.name) === "aggregates" &&
+    ({ access, field }) =>
+      access === "aggregates" &&
       !field.extensions.plain &&
       (field.args.length > 0 || isObjectType(getNamedType(field.type))),
   );
   expect(
     questions
+      .filter(({ publicly }) => !publicly)
       .map(({ name }) => name)
-      .filter((name) => !PUBLIC_FIELDS[name])
       .sort(),
   ).toEqual([
     "Concert.pairs",
@@ -38,7 +37,7 @@ test("every question that a public key may ask has a public answer, or tells of 
     "Track.audioFeatures",
   ]);
   expect(
-    Object.keys(PUBLIC_FIELDS).filter((name) => !questions.some((field) => field.name === name)),
+    fields.filter((field) => field.publicly && !questions.includes(field)).map(({ name }) => name),
   ).toEqual([]);
 });
 

@@ -9,10 +9,14 @@ import {
   isObjectType,
   isRequiredArgument,
   isRequiredInputField,
+  parse,
 } from "graphql";
-import { createSchema } from "../../src/api/schema.js";
-import { PERMISSION_OF, permissionFor } from "../../src/server/access/rules.js";
-import { WEIGHTS } from "../../src/server/limits/weights.js";
+import { buildSchemaSync, FieldResolver, ObjectType, Query, Resolver } from "type-graphql";
+import { Required } from "../../src/api/fields.js";
+import { AggregateType, Policy, policyOf } from "../../src/api/policy.js";
+import { createSchema, fieldsOf } from "../../src/api/schema.js";
+import { checkAccess } from "../../src/server/access/check-access.js";
+import { selectionsOf } from "../../src/server/selections.js";
 import { startServer } from "../../src/server/start-server.js";
 import { ROLES } from "../../src/store/access/api-key.js";
 import { createApiKey } from "../../src/store/access/api-keys.js";
@@ -24,20 +28,54 @@ import { history, MONDAY } from "../support/rows.js";
 import { useService } from "../support/service.js";
 
 const schema = createSchema();
-const types = Object.values(schema.getTypeMap());
-const fields = types
-  .filter(isObjectType)
-  .flatMap((type) =>
-    Object.values(type.getFields()).map((field) => ({ type, field, name: `${type.name}.${field.name}` })),
-  );
+const fields = fieldsOf(schema).map(({ type, field }) => ({
+  type,
+  field,
+  name: `${type}.${field.name}`,
+  access: policyOf(type, field).access,
+}));
 
-test("every field of the schema has a rule, and every rule and weight is about a field", () => {
-  expect(
-    fields.filter(({ type, field }) => !permissionFor(type.name, field.name)).map(({ name }) => name),
-  ).toEqual([]);
-  const names = new Set(fields.flatMap(({ type, field, name }) => [name, type.name, field.name]));
-  expect([...PERMISSION_OF.keys(), ...Object.keys(WEIGHTS)].filter((name) => !names.has(name))).toEqual([]);
-  expect(["Query", "Mutation"].filter((root) => PERMISSION_OF.has(root))).toEqual([]);
+test("every field of the schema says who may use it", () => {
+  expect(fields.filter(({ access }) => !access).map(({ name }) => name)).toEqual([]);
+});
+
+describe("a field with no policy", () => {
+  @AggregateType("Open to a public key.")
+  class Open {
+    @Required(() => String, "A property.") own;
+  }
+
+  @ObjectType()
+  class Unmarked {
+    @Required(() => String, "A property.") own;
+  }
+
+  @Resolver(() => Open)
+  class Forgetful {
+    @Policy({ access: "anyone" }) @Query(() => Open) open() {}
+    @Policy({ access: "anyone" }) @Query(() => Unmarked) unmarked() {}
+    @Query(() => String) question() {}
+    @FieldResolver(() => String) added() {}
+  }
+
+  const forgetful = buildSchemaSync({ resolvers: [Forgetful] });
+  const check = (role, query) => {
+    const document = parse(query);
+    checkAccess(role, selectionsOf(forgetful, document, document.definitions[0]));
+  };
+
+  test.each([
+    ["Query.question", "{ question }"],
+    ["Open.added", "{ open { added } }"],
+    ["Unmarked.own", "{ unmarked { own } }"],
+  ])("is refused to every role: %s", (name, query) => {
+    for (const role of ROLES) expect(() => check(role, query)).toThrow(`${role} may not use ${name}.`);
+  });
+
+  test("has its type's access if it is a property of that type's class", () => {
+    expect(() => check("aggregates", "{ open { own } }")).not.toThrow();
+    expect(() => check("ingest", "{ open { own } }")).toThrow("ingest may not use Open.own.");
+  });
 });
 
 test("an aggregates key has no way to pass a user filter inside another input, where it would go unchecked", () => {
@@ -46,7 +84,7 @@ test("an aggregates key has no way to pass a user filter inside another input, w
     Object.values(type.getFields())
       .map((field) => getNamedType(field.type))
       .some((inner) => inner.name === "UserFilter" || holdsFilter(inner));
-  const open = fields.filter(({ type, field }) => permissionFor(type.name, field.name) === "aggregates");
+  const open = fields.filter(({ access }) => access === "aggregates");
   expect(
     open
       .filter(({ field }) => field.args.some((arg) => holdsFilter(getNamedType(arg.type))))
@@ -181,12 +219,8 @@ describe("with keys", () => {
     ["admin", [...queries, ...mutations]],
   ])("the role %s gets exactly its operations", async (role, expected) => {
     const allowed = [];
-    for (const { type, field } of fields.filter(({ type }) => ["Query", "Mutation"].includes(type.name))) {
-      const error = await service.error(
-        `${type.name.toLowerCase()} { ${call(field)} }`,
-        {},
-        bearer(keys[role]),
-      );
+    for (const { type, field } of fields.filter(({ type }) => ["Query", "Mutation"].includes(type))) {
+      const error = await service.error(`${type.toLowerCase()} { ${call(field)} }`, {}, bearer(keys[role]));
       expect(["INTERNAL_SERVER_ERROR", "GRAPHQL_VALIDATION_FAILED", "GRAPHQL_PARSE_FAILED"]).not.toContain(
         error?.code,
       );

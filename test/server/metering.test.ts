@@ -1,8 +1,10 @@
 import { afterEach, beforeAll, describe, expect, jest, test } from "@jest/globals";
-import { getNullableType, isListType, isObjectType } from "graphql";
-import { createSchema } from "../../src/api/schema.js";
-import { LIST_LENGTHS } from "../../src/server/limits/list-lengths.js";
+import { getNullableType, isListType, parse } from "graphql";
+import { policyOf } from "../../src/api/policy.js";
+import { createSchema, fieldsOf } from "../../src/api/schema.js";
 import { Meter } from "../../src/server/limits/meter.js";
+import { pricesOf, totalOf } from "../../src/server/limits/prices.js";
+import { selectionsOf } from "../../src/server/selections.js";
 import { playsOn, trialsOf } from "../experiments/trials.js";
 import { range } from "../support/range.js";
 import { history, MONDAY, play } from "../support/rows.js";
@@ -19,15 +21,27 @@ const refusedIn = (field) => ({
 
 afterEach(() => jest.restoreAllMocks());
 
+const schema = createSchema();
+
 test("every list in the schema has a stated length, and nothing else has", () => {
-  const lists = Object.values(createSchema().getTypeMap())
-    .filter(isObjectType)
-    .flatMap((type) =>
-      Object.values(type.getFields())
-        .filter((field) => isListType(getNullableType(field.type)))
-        .map((field) => `${type.name}.${field.name}`),
-    );
-  expect(Object.keys(LIST_LENGTHS).sort()).toEqual(lists.sort());
+  const wrong = fieldsOf(schema).filter(
+    ({ type, field }) =>
+      isListType(getNullableType(field.type)) !== (policyOf(type, field).rows !== undefined),
+  );
+  expect(wrong.map(({ type, field }) => `${type}.${field.name}`)).toEqual([]);
+});
+
+// By hand: 1,000 for a field at the top, 1 for each value, and 15,000 for the scan, as docs/limits.md says.
+// A list of names also takes a statement of 1,000, and is assumed to have 8 rows.
+test.each([
+  ["simulated", 1002],
+  ["firstEventAt", 16_002],
+  ["lastEventAt", 16_002],
+  ["surfaces", 17_010],
+  ["eventNames", 17_010],
+])("the overview is charged a scan only for a field that makes one: %s costs %d", (field, cost) => {
+  const document = parse(`{ overview { ${field} } }`);
+  expect(totalOf(pricesOf(selectionsOf(schema, document, document.definitions[0])))).toBe(cost);
 });
 
 describe("an experiment that has run for a year", () => {

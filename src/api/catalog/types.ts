@@ -1,10 +1,12 @@
-import { Float, ID, Int, ObjectType } from "type-graphql";
+import { Float, ID, Int } from "type-graphql";
 import { MOST_VALUES_LISTED } from "../../metrics/catalog/properties.js";
 import { connectionType } from "../connection.js";
-import { Optional, Required } from "../fields.js";
+import { SCAN, STATEMENT } from "../costs.js";
+import { Optional, Required, type OnDemand } from "../fields.js";
+import { AggregateType, IndividualType, Policy } from "../policy.js";
 import { DateTime, Day, Json, SafeInt } from "../scalars.js";
 
-@ObjectType({ description: "A model that has been fitted." })
+@AggregateType("A model that has been fitted.")
 class StoredModel {
   @Required(() => String, "As `reprise fit` names it, such as `goals`.")
   kind!: string;
@@ -16,7 +18,7 @@ class StoredModel {
   version!: number;
 }
 
-@ObjectType({ description: "An unbroken run of days." })
+@AggregateType("An unbroken run of days.")
 class DaySpan {
   @Required(() => Day, "Its first day.")
   from!: string;
@@ -28,11 +30,12 @@ class DaySpan {
   days!: number;
 }
 
-@ObjectType({ description: "A property that events have been given, such as a platform." })
+@AggregateType("A property that events have been given, such as a platform.")
 class EventProperty {
   @Required(() => String, "Its name.")
   name!: string;
 
+  @Policy({ rows: 20 })
   @Required(() => [String], `Its first ${MOST_VALUES_LISTED} values, in code point order.`)
   values!: string[];
 
@@ -40,40 +43,45 @@ class EventProperty {
   hasMoreValues!: boolean;
 }
 
-@ObjectType({ description: "What the store holds." })
+@AggregateType("What the store holds.")
 export class Overview {
+  @Policy({ cost: { each: SCAN / 3 } })
   @Required(() => SafeInt, "Users, with or without events.")
-  users!: number;
+  users!: OnDemand<number>;
 
+  @Policy({ cost: { each: SCAN / 3 } })
   @Required(() => SafeInt, "Tracks, with or without events.")
-  tracks!: number;
+  tracks!: OnDemand<number>;
 
   @Required(() => SafeInt, "Events of every name.")
-  events!: number;
+  events!: OnDemand<number>;
 
   @Required(() => SafeInt, "Plays of 30 seconds or more, or flagged as listened.")
-  listens!: number;
+  listens!: OnDemand<number>;
 
   @Required(() => SafeInt, "All other plays.")
-  skips!: number;
+  skips!: OnDemand<number>;
 
+  @Policy({ cost: { once: SCAN } })
   @Optional(() => DateTime, "When the first event began. Null in an empty log.")
-  firstEventAt!: Date | null;
+  firstEventAt!: OnDemand<Date | null>;
 
+  @Policy({ cost: { once: SCAN } })
   @Optional(() => DateTime, "When the last event began. Null in an empty log.")
-  lastEventAt!: Date | null;
+  lastEventAt!: OnDemand<Date | null>;
 
+  @Policy({ rows: 4, cost: { once: STATEMENT } })
   @Required(
     () => [DaySpan],
     "The days that the log speaks for, oldest first. A gap, a stray clock's days and a day that is cut short are not among them.",
   )
-  coveredDays!: DaySpan[];
+  coveredDays!: OnDemand<DaySpan[]>;
 
   @Optional(
     () => DateTime,
     "Up to when figures count as known: `declaredEnd`, else the end of the last covered day, and never after now. Null if there is neither.",
   )
-  logEnd!: Date | null;
+  logEnd!: OnDemand<Date | null>;
 
   @Optional(() => DateTime, "The end that a pipeline declared. Null where it is inferred.")
   declaredEnd!: Date | null;
@@ -82,22 +90,27 @@ export class Overview {
     () => Day,
     "The day after the first 28 covered ones, in which audiences are still filling. Null until there are 28.",
   )
-  settledFrom!: string | null;
+  settledFrom!: OnDemand<string | null>;
 
+  @Policy({ rows: 8, cost: { each: STATEMENT, once: SCAN } })
   @Required(() => [String], "The contexts that events have, such as `discover_weekly`, in code point order.")
-  surfaces!: string[];
+  surfaces!: OnDemand<string[]>;
 
+  @Policy({ rows: 8, cost: { each: STATEMENT, once: SCAN } })
   @Required(() => [String], "The names that events have, such as `play` or `purchase`, in code point order.")
-  eventNames!: string[];
+  eventNames!: OnDemand<string[]>;
 
+  @Policy({ rows: 4, cost: { each: STATEMENT } })
   @Required(() => [EventProperty], "By name, in code point order. Empty for an `aggregates` key.")
-  eventProperties!: EventProperty[];
+  eventProperties!: OnDemand<EventProperty[]>;
 
+  @Policy({ rows: 8, cost: { each: STATEMENT } })
   @Required(() => [String], "The names of the attributes that users have, in code point order.")
-  userAttributes!: string[];
+  userAttributes!: OnDemand<string[]>;
 
+  @Policy({ rows: 8, cost: { each: STATEMENT } })
   @Required(() => [StoredModel], "By kind, then surface. Asking for any other model is an error.")
-  models!: StoredModel[];
+  models!: OnDemand<StoredModel[]>;
 
   @Optional(
     () => Int,
@@ -109,7 +122,7 @@ export class Overview {
   simulated!: boolean;
 }
 
-@ObjectType({ description: "A listener." })
+@IndividualType("A listener.")
 export class User {
   @Required(() => ID, "The id that was imported.")
   id!: string;
@@ -121,9 +134,7 @@ export class User {
   attributes!: Record<string, string>;
 }
 
-@ObjectType({
-  description: "A recording. In services' exports, all releases of an artist's title are one track.",
-})
+@AggregateType("A recording. In services' exports, all releases of an artist's title are one track.")
 export class Track {
   @Required(() => ID, "The id that was imported; `Artist - Title` for a service's export.")
   id!: string;
@@ -147,7 +158,7 @@ export class Track {
   attributes!: Record<string, string>;
 }
 
-@ObjectType({ description: "How a track sounds, on four scales from 0 to 1." })
+@AggregateType("How a track sounds, on four scales from 0 to 1.")
 export class AudioFeatures {
   @Required(() => Float, "1 is wholly acoustic.")
   acousticness!: number;
@@ -162,7 +173,7 @@ export class AudioFeatures {
   valence!: number;
 }
 
-@ObjectType({ description: "An artist that tracks name." })
+@AggregateType("An artist that tracks name.")
 export class Artist {
   @Required(() => String, "As `TrackFilter.artists` takes it.")
   name!: string;
@@ -171,7 +182,7 @@ export class Artist {
   trackCount!: number;
 }
 
-@ObjectType({ description: "The tracks that share an album title and an artist." })
+@AggregateType("The tracks that share an album title and an artist.")
 export class Album {
   @Required(() => String, "As `TrackFilter.albums` takes it.")
   title!: string;
@@ -186,7 +197,7 @@ export class Album {
   releaseDate!: string | null;
 }
 
-export const UserConnection = connectionType("User", () => User);
-export const TrackConnection = connectionType("Track", () => Track);
-export const ArtistConnection = connectionType("Artist", () => Artist);
-export const AlbumConnection = connectionType("Album", () => Album);
+export const UserConnection = connectionType(User, "individuals");
+export const TrackConnection = connectionType(Track, "aggregates");
+export const ArtistConnection = connectionType(Artist, "aggregates");
+export const AlbumConnection = connectionType(Album, "aggregates");

@@ -1,13 +1,17 @@
-import { Args, ArgsType, Ctx, FieldResolver, ID, Int, ObjectType, Resolver, Root } from "type-graphql";
+import { Args, ArgsType, Ctx, FieldResolver, ID, Int, Resolver, Root } from "type-graphql";
+import { attributeHistories } from "../../metrics/catalog/attribute-histories.js";
 import { LARGEST_PAGE } from "../../metrics/catalog/paging.js";
-import type { PlaysQuestion } from "../../metrics/catalog/plays.js";
+import { type PlaysQuestion, playsOfUsers } from "../../metrics/catalog/plays.js";
 import type { User as StoredUser } from "../../store/catalog/user.js";
 import type { Context } from "../context.js";
+import { STATEMENT, boundedCount } from "../costs.js";
 import { Optional, Required } from "../fields.js";
+import { batched, batchedBy } from "../loaders.js";
+import { IndividualType, Policy } from "../policy.js";
 import { DateTime, Json } from "../scalars.js";
 import { User } from "./types.js";
 
-@ObjectType({ description: "One play of a history." })
+@IndividualType("One play of a history.")
 class Play {
   @Required(() => Int, "Its number in the history, from 1.")
   exposure!: number;
@@ -28,7 +32,7 @@ class Play {
   cursor!: () => string;
 }
 
-@ObjectType({ description: "A stretch of time in which a user's age and attributes stayed the same." })
+@IndividualType("A stretch of time in which a user's age and attributes stayed the same.")
 class AttributePeriod {
   @Optional(() => DateTime, "When it began. Null for the first, which has no beginning.")
   since!: Date | null;
@@ -61,15 +65,24 @@ class PlaysArgs implements PlaysQuestion {
   after?: string | null;
 }
 
+const loadAttributeHistory = batched(attributeHistories);
+const loadPlays = batchedBy(playsOfUsers);
+
 @Resolver(() => User)
 export class UserResolver {
+  @Policy({ access: "individuals", rows: 2, cost: { each: 20, once: STATEMENT } })
   @FieldResolver(() => [AttributePeriod], {
     description: "The user's age and attributes over time, oldest first. One period if they never changed.",
   })
-  attributeHistory(@Root() user: StoredUser, @Ctx() { loaders }: Context): Promise<AttributePeriod[]> {
-    return loaders.attributeHistory(user);
+  attributeHistory(@Root() user: StoredUser, @Ctx() context: Context): Promise<AttributePeriod[]> {
+    return loadAttributeHistory(context, user);
   }
 
+  @Policy({
+    access: "individuals",
+    rows: ({ first }) => boundedCount(first, 100),
+    cost: { each: 300, once: STATEMENT },
+  })
   @FieldResolver(() => [Play], {
     description:
       "The user's history with a track, as stored and oldest first: any curve can be checked against it.",
@@ -77,8 +90,8 @@ export class UserResolver {
   plays(
     @Root() user: StoredUser,
     @Args(() => PlaysArgs) { track, first, after }: PlaysArgs,
-    @Ctx() { loaders }: Context,
+    @Ctx() context: Context,
   ): Promise<Play[]> {
-    return loaders.plays(user.key, { track, first, after });
+    return loadPlays(context, user.key, { track, first, after });
   }
 }

@@ -5,8 +5,10 @@ import { CHOICES, choiceAnswer, ratingAnswer, type VisitorAnswer } from "../../s
 import { deleteConcert } from "../../store/concerts/delete-concert.js";
 import { recordAnswers } from "../../store/concerts/record-answers.js";
 import type { Context } from "../context.js";
+import { FIT } from "../costs.js";
 import { WriteReport } from "../ingest/types.js";
 import { LARGEST_BATCH, validBatch } from "../ingest/valid-batch.js";
+import { Policy } from "../policy.js";
 import { Concert } from "./concert-types.js";
 import { ChoiceInput, ConcertInput, RatingInput } from "./inputs.js";
 
@@ -15,6 +17,7 @@ const ConcertArg = Arg("concert", () => String, { description: "The concert's na
 
 @Resolver()
 export class ConcertMutations {
+  @Policy({ access: "admin", cost: { each: FIT } })
   @Mutation(() => Concert, {
     description:
       "Stores a concert, and freezes each visitor's group and predicted ranks: later listening does not change them.",
@@ -27,6 +30,7 @@ export class ConcertMutations {
     return context.mutate((store) => createConcert(store, input));
   }
 
+  @Policy({ access: "ingest" })
   @Mutation(() => WriteReport, {
     description: "Stores ratings of songs. A visitor's second answer replaces their first.",
   })
@@ -38,6 +42,7 @@ export class ConcertMutations {
     return record(context, concert, "ratings", validBatch("ratings", ratings, ratingAnswer));
   }
 
+  @Policy({ access: "ingest" })
   @Mutation(() => WriteReport, {
     description: "Stores choices within pairs. A visitor's second answer replaces their first.",
   })
@@ -52,6 +57,7 @@ export class ConcertMutations {
     return record(context, concert, "choices", answers);
   }
 
+  @Policy({ access: "admin" })
   @Mutation(() => Boolean, {
     description: "Removes a concert with its predictions and answers. Returns whether it existed.",
   })

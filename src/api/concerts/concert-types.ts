@@ -1,13 +1,13 @@
-import { Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import { Track } from "../catalog/types.js";
 import { connectionType } from "../connection.js";
-import { enumOf, Hidden, Optional, Required } from "../fields.js";
+import { SCAN, USUAL } from "../costs.js";
+import { enumOf, Hidden, Optional, Required, type OnDemand } from "../fields.js";
+import { AggregateType, IndividualType, Policy } from "../policy.js";
 import { DateTime } from "../scalars.js";
 import { ChoiceEnum } from "./inputs.js";
 
-@ObjectType({
-  description: "A stored concert: its programme, its visitors' frozen predictions and their answers.",
-})
+@AggregateType("A stored concert: its programme, its visitors' frozen predictions and their answers.")
 export class Concert {
   @Required(() => String, "As it was created.")
   name!: string;
@@ -16,9 +16,9 @@ export class Concert {
   createdAt!: Date;
 }
 
-export const ConcertConnection = connectionType("Concert", () => Concert);
+export const ConcertConnection = connectionType(Concert, "aggregates");
 
-@ObjectType({ description: "Two songs of a concert between which its visitors choose." })
+@AggregateType("Two songs of a concert between which its visitors choose.")
 export class ConcertPair {
   @Required(() => Int, "From 1, as `ChoiceInput.pair` takes it.")
   number!: number;
@@ -30,11 +30,12 @@ export class ConcertPair {
   second!: Track;
 }
 
-@ObjectType({ description: "The answers to one question." })
+@AggregateType("The answers to one question.")
 class AnswerTally {
   @Required(() => Int, "How many visitors have answered.")
   responses!: number;
 
+  @Policy({ rows: 5 })
   @Required(
     () => [Int],
     "How many gave each point of the scale, from 1: five for a rating, four for a choice.",
@@ -48,11 +49,12 @@ class AnswerTally {
 const IF_HIDDEN = "Null if it is hidden.";
 const UNPREDICTED = "Null if none has a taste profile.";
 
-@ObjectType({ description: "The ratings of one song." })
+@AggregateType("The ratings of one song.")
 class SongTally {
   @Required(() => Track, "The song.")
   track!: Track;
 
+  @Policy({ access: "individuals" })
   @Optional(() => Float, `The mean of the visitors' frozen ranks; 1 is best. ${UNPREDICTED}`)
   predictedRank!: number | null;
 
@@ -63,14 +65,16 @@ class SongTally {
   personalization!: AnswerTally | null;
 }
 
-@ObjectType({ description: "The choices between the songs of one pair." })
+@AggregateType("The choices between the songs of one pair.")
 class PairTally {
   @Required(() => ConcertPair, "The pair.")
   pair!: ConcertPair;
 
+  @Policy({ access: "individuals" })
   @Optional(() => Int, `The visitors who were predicted to prefer the first song. ${UNPREDICTED}`)
   predictedFirst!: number | null;
 
+  @Policy({ access: "individuals" })
   @Optional(() => Int, `The visitors who were predicted to prefer the second song. ${UNPREDICTED}`)
   predictedSecond!: number | null;
 
@@ -78,14 +82,16 @@ class PairTally {
   choices!: AnswerTally | null;
 }
 
-@ObjectType({ description: "The answers so far, of visitors with or without a taste profile." })
+@AggregateType("The answers so far, of visitors with or without a taste profile.")
 export class ConcertTally {
   @Optional(() => Int, "The visitors who have answered anything. Null if it is hidden.")
   respondents!: number | null;
 
+  @Policy({ rows: USUAL.songs })
   @Required(() => [SongTally], "In playing order.")
   songs!: SongTally[];
 
+  @Policy({ rows: USUAL.pairs })
   @Required(() => [PairTally], "By number.")
   pairs!: PairTally[];
 
@@ -93,7 +99,7 @@ export class ConcertTally {
   hidden?: boolean;
 }
 
-@ObjectType({ description: "A group of a concert's visitors, as it was stored." })
+@IndividualType("A group of a concert's visitors, as it was stored.")
 export class ConcertGroup {
   @Required(() => String, "Its leading genres, or an attribute's value.")
   label!: string;
@@ -101,8 +107,9 @@ export class ConcertGroup {
   @Required(() => Int, "How many visitors it has.")
   size!: number;
 
+  @Policy({ cost: { each: SCAN / 10 } })
   @Required(() => ConcertTally, "Their answers so far.")
-  tally!: unknown;
+  tally!: OnDemand<ConcertTally>;
 }
 
 const PairSideEnum = enumOf("PairSide", "One song of a pair.", {
@@ -110,7 +117,7 @@ const PairSideEnum = enumOf("PairSide", "One song of a pair.", {
   SECOND: "The one that is played later.",
 });
 
-@ObjectType({ description: "One song, for one visitor." })
+@IndividualType("One song, for one visitor.")
 class VisitorSong {
   @Required(() => Track, "The song.")
   track!: Track;
@@ -128,7 +135,7 @@ class VisitorSong {
   personalization!: number | null;
 }
 
-@ObjectType({ description: "One pair, for one visitor." })
+@IndividualType("One pair, for one visitor.")
 class VisitorPair {
   @Required(() => ConcertPair, "The pair.")
   pair!: ConcertPair;
@@ -144,14 +151,16 @@ class VisitorPair {
   choice!: string | null;
 }
 
-@ObjectType({ description: "One visitor's predictions and answers, as their own app would show them." })
+@IndividualType("One visitor's predictions and answers, as their own app would show them.")
 export class ConcertVisitor {
   @Optional(() => String, "Their group's label. Null if they are in none.")
   group!: string | null;
 
+  @Policy({ rows: USUAL.songs })
   @Required(() => [VisitorSong], "In playing order.")
   songs!: VisitorSong[];
 
+  @Policy({ rows: USUAL.pairs })
   @Required(() => [VisitorPair], "By number.")
   pairs!: VisitorPair[];
 }

@@ -1,8 +1,10 @@
-import { Float, Int, ObjectType } from "type-graphql";
-import { Optional, Required } from "../fields.js";
+import { Float, Int } from "type-graphql";
+import { USUAL } from "../costs.js";
+import { Optional, Required, type OnDemand } from "../fields.js";
 import { Interval } from "../interval.js";
+import { IndividualType, Policy } from "../policy.js";
 
-@ObjectType({ description: "One fixed effect of a regression." })
+@IndividualType("One fixed effect of a regression.")
 class RegressionTerm {
   @Required(
     () => String,
@@ -26,7 +28,7 @@ class RegressionTerm {
   pValue!: number;
 }
 
-@ObjectType({ description: "A regression with a random intercept for each visitor, fitted by REML." })
+@IndividualType("A regression with a random intercept for each visitor, fitted by REML.")
 class RandomInterceptFit {
   @Required(
     () => RegressionTerm,
@@ -34,6 +36,7 @@ class RandomInterceptFit {
   )
   slope!: RegressionTerm;
 
+  @Policy({ rows: 4 })
   @Required(
     () => [RegressionTerm],
     "The intercept, the slope, the attribute's terms, then their interactions.",
@@ -53,7 +56,7 @@ class RandomInterceptFit {
   residualVariance!: number;
 }
 
-@ObjectType({ description: "The answers at one value of the predictor." })
+@IndividualType("The answers at one value of the predictor.")
 class MeanAnswer {
   @Required(() => Float, "A rank, or a difference of ranks.")
   predictor!: number;
@@ -65,7 +68,7 @@ class MeanAnswer {
   mean!: number;
 }
 
-@ObjectType({ description: "How the answers to a question depend on what was predicted." })
+@IndividualType("How the answers to a question depend on what was predicted.")
 class AnswerRegression {
   @Required(
     () => Int,
@@ -82,11 +85,12 @@ class AnswerRegression {
   @Optional(() => String, "Null if there is a fit.")
   noFitReason!: string | null;
 
+  @Policy({ rows: USUAL.songs })
   @Required(() => [MeanAnswer], "The plain means, by rising predictor, whatever the attribute.")
-  means!: unknown;
+  means!: OnDemand<MeanAnswer[]>;
 }
 
-@ObjectType({ description: "A row of a confusion matrix. Much more and a bit more count alike." })
+@IndividualType("A row of a confusion matrix. Much more and a bit more count alike.")
 class ChosenSongs {
   @Required(() => Int, "Choices of the first song.")
   choseFirst!: number;
@@ -95,7 +99,7 @@ class ChosenSongs {
   choseSecond!: number;
 }
 
-@ObjectType({ description: "How often visitors chose the song that was predicted for them." })
+@IndividualType("How often visitors chose the song that was predicted for them.")
 class PairPredictions {
   @Required(() => ChosenSongs, "Where the first song had the better rank.")
   predictedFirst!: ChosenSongs;
@@ -125,27 +129,27 @@ class PairPredictions {
   specificity!: number | null;
 }
 
-@ObjectType({ description: "Whether the frozen ranks predicted the visitors' answers." })
+@IndividualType("Whether the frozen ranks predicted the visitors' answers.")
 export class ConcertEvaluation {
   @Required(() => AnswerRegression, "Liking on `rank`. The slope is below 0 if the predictions worked.")
-  liking!: unknown;
+  liking!: OnDemand<AnswerRegression>;
 
   @Required(
     () => AnswerRegression,
     "Personalization on `rank`. The slope is below 0 if the predictions worked.",
   )
-  personalization!: unknown;
+  personalization!: OnDemand<AnswerRegression>;
 
   @Required(
     () => AnswerRegression,
     "The choice, 1 to 4, on `rankDifference`: the first song's rank less the second's. " +
       "The slope is above 0 if the predictions worked.",
   )
-  choices!: unknown;
+  choices!: OnDemand<AnswerRegression>;
 
   @Optional(
     () => PairPredictions,
     "Null without a choice between songs of unequal rank, or from too few for this key.",
   )
-  pairPredictions!: unknown;
+  pairPredictions!: OnDemand<PairPredictions | null>;
 }

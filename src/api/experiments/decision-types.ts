@@ -1,9 +1,11 @@
-import { Float, ObjectType } from "type-graphql";
+import { Float } from "type-graphql";
 import type { Action } from "../../metrics/experiments/decision/decide-variant.js";
 import type { DeteriorationStatus } from "../../metrics/experiments/decision/deterioration.js";
 import type { GuardrailStatus } from "../../metrics/experiments/decision/guardrails.js";
+import { USUAL } from "../costs.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
+import { AggregateType, Policy } from "../policy.js";
 
 const ActionEnum = enumOf<Action>("DecisionAction", "What to do with a variant.", {
   SHIP: "It wins on the primary metric, every guardrail holds, and nothing deteriorates.",
@@ -19,7 +21,7 @@ const StatusEnum = enumOf<GuardrailStatus>("GuardrailStatus", "Where a guardrail
   UNDECIDED: "Across the margin, or there is none yet, or the experiment is invalid.",
 });
 
-@ObjectType({ description: "One guardrail, for one variant." })
+@AggregateType("One guardrail, for one variant.")
 class GuardrailCheck {
   @Required(() => String, "The metric's name.")
   metric!: string;
@@ -49,10 +51,9 @@ const DeteriorationEnum = enumOf<DeteriorationStatus>(
   },
 );
 
-@ObjectType({
-  description:
-    "Whether a variant drives users away, by one metric of the whole log: with CUPED, uncapped and uncorrected.",
-})
+@AggregateType(
+  "Whether a variant drives users away, by one metric of the whole log: with CUPED, uncapped and uncorrected.",
+)
 class DeteriorationCheck {
   @Required(() => String, "The metric's name.")
   metric!: string;
@@ -73,7 +74,7 @@ class DeteriorationCheck {
   sequentialInterval!: Interval | null;
 }
 
-@ObjectType({ description: "Ship or not, for one variant." })
+@AggregateType("Ship or not, for one variant.")
 class VariantDecision {
   @Required(() => String, "Its name.")
   variant!: string;
@@ -84,9 +85,11 @@ class VariantDecision {
   @Required(() => String, "What was found, and what to do.")
   reason!: string;
 
+  @Policy({ rows: USUAL.guardrails })
   @Required(() => [GuardrailCheck], "In the definition's order.")
   guardrails!: GuardrailCheck[];
 
+  @Policy({ rows: 2 })
   @Required(
     () => [DeteriorationCheck],
     "Listens and active days, but for one that a guardrail names. Empty if the assignments have no times.",
@@ -94,9 +97,7 @@ class VariantDecision {
   deterioration!: DeteriorationCheck[];
 }
 
-@ObjectType({
-  description: "Ship or not. It follows the definition over all users, whatever the readout's arguments.",
-})
+@AggregateType("Ship or not. It follows the definition over all users, whatever the readout's arguments.")
 export class Decision {
   @Required(() => ActionEnum, "What to do.")
   action!: Action;
@@ -113,6 +114,7 @@ export class Decision {
   @Required(() => Boolean, "Whether the definition that it follows was changed after data had come.")
   amended!: boolean;
 
+  @Policy({ rows: USUAL.variants - 1 })
   @Required(() => [VariantDecision], "Each variant but the control, best on the primary metric first.")
   variants!: VariantDecision[];
 

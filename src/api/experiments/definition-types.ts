@@ -1,7 +1,9 @@
 import { Float, Int, ObjectType } from "type-graphql";
 import type { Direction } from "../../metrics/experiments/objectives.js";
-import type { DefinitionPart } from "../../store/experiments/compare-definitions.js";
+import { type DefinitionPart, DEFINITION_PARTS } from "../../store/experiments/compare-definitions.js";
+import { USUAL } from "../costs.js";
 import { enumOf, Optional, Required } from "../fields.js";
+import { AggregateType, Policy } from "../policy.js";
 import { DateTime } from "../scalars.js";
 import { DirectionEnum } from "./inputs.js";
 
@@ -17,7 +19,7 @@ const PartEnum = enumOf<DefinitionPart>("DefinitionPart", "A part of a definitio
   MODEL: "The version of the satisfaction model.",
 });
 
-@ObjectType({ description: "A metric that the decision rests on." })
+@AggregateType("A metric that the decision rests on.")
 class Objective {
   @Required(() => String, "Its name in readouts.")
   metric!: string;
@@ -35,7 +37,7 @@ class Objective {
   relative?: boolean;
 }
 
-@ObjectType({ description: "A variant's planned part of the users." })
+@AggregateType("A variant's planned part of the users.")
 class DefinedWeight {
   @Required(() => String, "The variant's name.")
   variant!: string;
@@ -62,11 +64,12 @@ export abstract class DefinitionTerms {
   @Optional(() => Objective, "Null if none is defined.")
   primary!: Objective | null;
 
+  @Policy({ rows: USUAL.guardrails })
   @Required(() => [Objective], "As defined.")
   guardrails!: Objective[];
 }
 
-@ObjectType({ description: "One of an experiment's definitions, whole." })
+@AggregateType("One of an experiment's definitions, whole.")
 export class ExperimentDefinition extends DefinitionTerms {
   @Required(() => Int, "Its number, from 1.")
   version!: number;
@@ -77,6 +80,7 @@ export class ExperimentDefinition extends DefinitionTerms {
   @Required(() => Boolean, "Whether it has `amendments`. A first definition never does.")
   amended!: boolean;
 
+  @Policy({ rows: DEFINITION_PARTS.length })
   @Required(
     () => [PartEnum],
     "What it changed after data had come: an outcome, or an event of a user since their assignment.",
@@ -86,6 +90,7 @@ export class ExperimentDefinition extends DefinitionTerms {
   @Optional(() => String, "Null if it names no control.")
   control!: string | null;
 
+  @Policy({ rows: USUAL.variants })
   @Optional(() => [DefinedWeight], "Null if an equal split is assumed.")
   weights!: DefinedWeight[] | null;
 

@@ -1,12 +1,14 @@
-import { Args, ArgsType, Ctx, Float, Int, ObjectType, Query, Resolver } from "type-graphql";
+import { Args, ArgsType, Ctx, Float, Int, Query, Resolver } from "type-graphql";
 import { aaCheck, MOST_SPLITS } from "../../metrics/experiments/aa-check.js";
 import { planExperiment } from "../../metrics/experiments/plan.js";
 import { DEFAULT_POWER } from "../../metrics/experiments/power.js";
 import { MOST_WEEKS } from "../../metrics/experiments/segments.js";
 import { UserFilter } from "../catalog/filters.js";
 import type { Context } from "../context.js";
+import { FIT, SCAN, metricCount } from "../costs.js";
 import { Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
+import { IndividualType, Policy } from "../policy.js";
 import { SafeInt } from "../scalars.js";
 import { MetricInput } from "../trend/metric-input.js";
 import { CAP_DESCRIPTION } from "./inputs.js";
@@ -69,7 +71,7 @@ class AaArgs extends RehearsalArgs {
   seed!: number;
 }
 
-@ObjectType({ description: "How large an experiment with an equal split must be." })
+@IndividualType("How large an experiment with an equal split must be.")
 class ExperimentPlan {
   @Required(() => SafeInt, "The users who had used the surface before the weeks measured.")
   usersAvailable!: number;
@@ -90,7 +92,7 @@ class ExperimentPlan {
   fixedHorizonUsersPerVariant!: number | null;
 }
 
-@ObjectType({ description: "How often something happened over random splits." })
+@IndividualType("How often something happened over random splits.")
 class SplitRate {
   @Required(() => Int, "The splits in which it could have.")
   splits!: number;
@@ -102,7 +104,7 @@ class SplitRate {
   interval!: Interval;
 }
 
-@ObjectType({ description: "One metric in an A/A check." })
+@IndividualType("One metric in an A/A check.")
 class AaMetric {
   @Required(() => String, "Its name in readouts.")
   name!: string;
@@ -117,9 +119,7 @@ class AaMetric {
   sequentialFalsePositives!: SplitRate | null;
 }
 
-@ObjectType({
-  description: "Readouts of random splits of the same users, between which there is nothing to find.",
-})
+@IndividualType("Readouts of random splits of the same users, between which there is nothing to find.")
 class AaCheck {
   @Required(() => SafeInt, "The users who were split.")
   users!: number;
@@ -130,12 +130,14 @@ class AaCheck {
   )
   falseVerdicts!: SplitRate | null;
 
+  @Policy({ rows: metricCount })
   @Required(() => [AaMetric], "In the order asked.")
   metrics!: AaMetric[];
 }
 
 @Resolver()
 export class PlanningResolver {
+  @Policy({ access: "individuals", cost: { each: 2 * SCAN } })
   @Query(() => ExperimentPlan, {
     description: "The users needed to find an effect, from this log's own variance.",
   })
@@ -143,6 +145,7 @@ export class PlanningResolver {
     return planExperiment(reader, args);
   }
 
+  @Policy({ access: "individuals", cost: { each: FIT } })
   @Query(() => AaCheck, { description: "Whether readouts keep their error rate on this log." })
   aaCheck(@Args(() => AaArgs) args: AaArgs, @Ctx() { reader }: Context): Promise<AaCheck> {
     return aaCheck(reader, args);

@@ -15,15 +15,19 @@ import { describeExperiment, type Described } from "../../metrics/experiments/de
 import { MOST_METRICS } from "../../metrics/experiments/objectives.js";
 import { readout, type Readout as Result } from "../../metrics/experiments/readout.js";
 import { breakDown, effectByWeek, MOST_WEEKS } from "../../metrics/experiments/segments.js";
+import { publicBreakdown, publicReadout, publicWeeks } from "../../privacy/readouts.js";
 import { findExperiment, listExperiments } from "../../store/experiments/find-experiment.js";
 import { saveAssignments, validAssignment } from "../../store/experiments/save-assignments.js";
 import { UsersArg, type UserFilter } from "../catalog/filters.js";
 import type { Context } from "../context.js";
+import { SCAN, metricCount } from "../costs.js";
 import { Optional, Required } from "../fields.js";
 import { WriteReport } from "../ingest/types.js";
 import { LARGEST_BATCH, validBatch } from "../ingest/valid-batch.js";
+import { Policy, askedOf } from "../policy.js";
 import { MetricInput } from "../trend/metric-input.js";
 import { AssignmentInput, Breakdown, CAP_DESCRIPTION, ExperimentInput } from "./inputs.js";
+import { PlanningResolver } from "./planning.js";
 import { ReadoutPart } from "./result-types.js";
 import { Experiment, Readout } from "./types.js";
 
@@ -50,12 +54,14 @@ class ReadoutArgs {
 }
 
 @Resolver(() => Experiment)
-export class ExperimentResolver {
+class ExperimentResolver {
+  @Policy({ access: "aggregates", rows: 4 })
   @Query(() => [Experiment], { description: "All experiments, by name." })
-  async experiments(@Ctx() { reader }: Context): Promise<Described[]> {
+  async experiments(@Ctx() { reader }: Context): Promise<Experiment[]> {
     return (await listExperiments(reader)).map((experiment) => describeExperiment(reader, experiment));
   }
 
+  @Policy({ access: "aggregates" })
   @Query(() => Experiment, {
     nullable: true,
     description: "One experiment. Null if there is none with this name.",
@@ -63,11 +69,12 @@ export class ExperimentResolver {
   async experiment(
     @Arg("name", () => String, { description: "Its name." }) name: string,
     @Ctx() { reader }: Context,
-  ): Promise<Described | null> {
+  ): Promise<Experiment | null> {
     const experiment = await findExperiment(reader, name);
     return experiment && describeExperiment(reader, experiment);
   }
 
+  @Policy({ access: "admin" })
   @Mutation(() => Experiment, {
     description:
       "Says how an experiment is to be judged. Do it before looking at results: every definition is kept, and a change after data has come is marked as an amendment.",
@@ -75,11 +82,12 @@ export class ExperimentResolver {
   async defineExperiment(
     @Arg("input", () => ExperimentInput, { description: "The definition." }) input: ExperimentInput,
     @Ctx() context: Context,
-  ): Promise<Described> {
+  ): Promise<Experiment> {
     const experiment = await context.mutate((store) => defineExperiment(store, input));
     return describeExperiment(context.reader, experiment);
   }
 
+  @Policy({ access: "ingest" })
   @Mutation(() => WriteReport, {
     description: "Stores assignments, all or none. A repeated one is stored once.",
   })
@@ -94,6 +102,11 @@ export class ExperimentResolver {
     return context.mutate((store) => store.write((writer) => saveAssignments(writer, rows)));
   }
 
+  @Policy({
+    access: "aggregates",
+    cost: { each: (scope) => 2 * SCAN + 1000 * metricCount(scope) },
+    publicly: askedOf(publicReadout),
+  })
   @FieldResolver(() => Readout, {
     description: "Each variant against the control. It is safe to look at every day.",
   })
@@ -102,13 +115,20 @@ export class ExperimentResolver {
     @Args(() => ReadoutArgs) { surface, metrics, cuped, capPercentile }: ReadoutArgs,
     @UsersArg users: UserFilter | null,
     @Ctx() { reader }: Context,
-  ): Promise<Result> {
+  ): Promise<Readout> {
     return readout(reader, await trial(), { surface, metrics, users, cuped, capPercentile });
   }
 }
 
 @Resolver(() => Readout)
-export class ReadoutResolver {
+class ReadoutResolver {
+  // Each week takes a pass, which counts only that week's events.
+  @Policy({
+    access: "aggregates",
+    rows: 6,
+    cost: { eachRow: (2 * SCAN) / 3 },
+    publicly: askedOf(publicWeeks),
+  })
   @FieldResolver(() => [ReadoutPart], {
     description: `Does the effect wear off? Each of the first ${MOST_WEEKS} weeks since a user's assignment, over the users who have finished it on days that the log covers. Outcomes are left out.`,
   })
@@ -116,6 +136,12 @@ export class ReadoutResolver {
     return effectByWeek(reader, analysis);
   }
 
+  @Policy({
+    access: "aggregates",
+    rows: 4,
+    cost: { each: 2 * SCAN, eachRow: (scope) => 200 * metricCount(scope) },
+    publicly: askedOf(publicBreakdown),
+  })
   @FieldResolver(() => [ReadoutPart], { description: "The effect within each segment of users." })
   breakdown(
     @Root() { analysis }: Result,
@@ -125,3 +151,5 @@ export class ReadoutResolver {
     return breakDown(reader, analysis, by);
   }
 }
+
+export const EXPERIMENTS = [ExperimentResolver, ReadoutResolver, PlanningResolver] as const;

@@ -1,8 +1,10 @@
 import { Float, ObjectType } from "type-graphql";
 import type { Verdict } from "../../metrics/experiments/judge.js";
 import type { ValidityKind } from "../../metrics/experiments/validity.js";
+import { USUAL, metricCount } from "../costs.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
+import { AggregateType, Policy } from "../policy.js";
 import { SafeInt } from "../scalars.js";
 
 const VerdictEnum = enumOf<Verdict>("Verdict", "What a comparison shows, after correction.", {
@@ -15,7 +17,7 @@ const VerdictEnum = enumOf<Verdict>("Verdict", "What a comparison shows, after c
 
 const NO_ERROR = "Null if a side has under two users, or all users have the same value.";
 
-@ObjectType({ description: "A variant against the control, on one metric." })
+@AggregateType("A variant against the control, on one metric.")
 class Comparison {
   @Required(() => String, "The variant's name.")
   variant!: string;
@@ -66,7 +68,7 @@ class Comparison {
   verdict!: Verdict;
 }
 
-@ObjectType({ description: "One variant, on one metric." })
+@AggregateType("One variant, on one metric.")
 class VariantSummary {
   @Required(() => String, "Its name.")
   variant!: string;
@@ -81,7 +83,7 @@ class VariantSummary {
   mean!: number | null;
 }
 
-@ObjectType({ description: "An experiment's result on one metric." })
+@AggregateType("An experiment's result on one metric.")
 class MetricResult {
   @Required(() => String, "Such as `SAVES`, `SAVES (normalized)` or an outcome's name.")
   name!: string;
@@ -92,6 +94,7 @@ class MetricResult {
   )
   usersLeftOut!: number | null;
 
+  @Policy({ access: "individuals" })
   @Optional(() => Float, "The value that outliers were lowered to. Null without capping.")
   cap!: number | null;
 
@@ -107,9 +110,11 @@ class MetricResult {
   )
   missing!: string | null;
 
+  @Policy({ rows: USUAL.variants })
   @Required(() => [VariantSummary], "The control first, then by name.")
   variants!: VariantSummary[];
 
+  @Policy({ rows: USUAL.variants - 1 })
   @Required(() => [Comparison], "Each other variant against the control, by name.")
   comparisons!: Comparison[];
 
@@ -117,7 +122,7 @@ class MetricResult {
   hidden?: boolean;
 }
 
-@ObjectType({ description: "A variant's users, beside the plan." })
+@AggregateType("A variant's users, beside the plan.")
 class VariantShare {
   @Required(() => String, "Its name.")
   variant!: string;
@@ -129,7 +134,7 @@ class VariantShare {
   plannedShare!: number;
 }
 
-@ObjectType({ description: "Whether users are split as planned. If not, assignment or logging is broken." })
+@AggregateType("Whether users are split as planned. If not, assignment or logging is broken.")
 class SampleRatioCheck {
   @Optional(() => Float, "Of the chi-squared test. Null with one variant or no users.")
   pValue!: number | null;
@@ -137,6 +142,7 @@ class SampleRatioCheck {
   @Required(() => Boolean, "Whether that is under 0.001.")
   mismatch!: boolean;
 
+  @Policy({ rows: USUAL.variants })
   @Required(() => [VariantShare], "The control first, then by name.")
   variants!: VariantShare[];
 }
@@ -148,7 +154,7 @@ const ValidityKindEnum = enumOf<ValidityKind>("ValidityKind", "What a check of v
     "No variant's mean time of assignment is over an hour from the control's, at p under 0.001 or with no spread.",
 });
 
-@ObjectType({ description: "Whether the variants differ by their treatment alone, in one respect." })
+@AggregateType("Whether the variants differ by their treatment alone, in one respect.")
 class ValidityCheck {
   @Required(() => ValidityKindEnum, "What is checked.")
   kind!: ValidityKind;
@@ -175,17 +181,18 @@ export abstract class Results {
   @Required(() => Boolean, "Whether every check in `validity` passed.")
   valid!: boolean;
 
+  @Policy({ rows: 3 })
   @Required(() => [ValidityCheck], "One of each kind. A week or a segment also fails where its readout does.")
   validity!: ValidityCheck[];
 
+  @Policy({ rows: metricCount })
   @Required(() => [MetricResult], "In the order asked.")
   metrics!: MetricResult[];
 }
 
-@ObjectType({
-  description:
-    "A week or a segment of a readout. Its verdicts are corrected for all of its siblings' comparisons too.",
-})
+@AggregateType(
+  "A week or a segment of a readout. Its verdicts are corrected for all of its siblings' comparisons too.",
+)
 export class ReadoutPart extends Results {
   @Required(() => String, "Such as `week 2`, an attribute's value or a goal.")
   label!: string;

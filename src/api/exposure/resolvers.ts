@@ -1,12 +1,18 @@
 import { Arg, Args, ArgsType, Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
 import { exposureCurve } from "../../metrics/exposure/curve.js";
-import { groupedCurves, type CurveOrder } from "../../metrics/exposure/grouped-curves.js";
-import { selectHistories } from "../../metrics/exposure/selection.js";
+import { groupedCurves, type CurveOrder, curveOfEach } from "../../metrics/exposure/grouped-curves.js";
+import { selectHistories, type CurveQuestion } from "../../metrics/exposure/selection.js";
+import { publicCurve, publicCurveOfEach, publicCurves } from "../../privacy/curves.js";
 import { TracksArg, UsersArg, type TrackFilter, type UserFilter } from "../catalog/filters.js";
+import { trackByKey } from "../catalog/resolvers.js";
 import { Track, User } from "../catalog/types.js";
 import { PageArgs } from "../connection.js";
 import type { Context } from "../context.js";
+import { pageSize } from "../costs.js";
 import { Optional, Required } from "../fields.js";
+import { batchedBy } from "../loaders.js";
+import { Policy, asked, type PublicCall } from "../policy.js";
+import { curveCost, groupsCost } from "./costs.js";
 import { CurveOrderEnum, ExposureRange, Grouping } from "./inputs.js";
 import { ExposureCurve, GroupedCurve } from "./types.js";
 
@@ -24,8 +30,19 @@ class GroupArgs extends PageArgs {
   orderBy?: CurveOrder | null;
 }
 
+const loadUserCurve = batchedBy(async (reader, users, question: CurveQuestion) =>
+  curveOfEach(reader, "users", users, await selectHistories(reader, question)),
+);
+const loadTrackCurve = batchedBy(async (reader, tracks, question: CurveQuestion) =>
+  curveOfEach(reader, "tracks", tracks, await selectHistories(reader, question)),
+);
+const loadPublicCurve = batchedBy((reader, tracks, [attributes, question]: [string[], CurveQuestion]) =>
+  publicCurveOfEach({ reader, attributes }, tracks, question),
+);
+
 @Resolver()
-export class CurveResolver {
+class CurveResolver {
+  @Policy({ access: "aggregates", cost: curveCost(), publicly: asked(publicCurve) })
   @Query(() => ExposureCurve, { description: "When tracks wear out: one curve over all selected histories." })
   async exposureCurve(
     @UsersArg users: UserFilter | null,
@@ -36,6 +53,7 @@ export class CurveResolver {
     return exposureCurve(reader, await selectHistories(reader, { users, tracks, range }));
   }
 
+  @Policy({ access: "aggregates", rows: pageSize, cost: { each: groupsCost }, publicly: asked(publicCurves) })
   @Query(() => [GroupedCurve], {
     description: "A curve for each age band, or for each other group that has a counted history.",
   })
@@ -51,35 +69,45 @@ export class CurveResolver {
 }
 
 @Resolver(() => GroupedCurve)
-export class GroupedCurveResolver {
+class GroupedCurveResolver {
+  @Policy({ access: "aggregates" })
   @FieldResolver(() => Track, { nullable: true, description: "Null unless the groups are tracks." })
-  track(@Root() { trackKey }: { trackKey?: number }, @Ctx() { loaders }: Context): Promise<Track> | null {
-    return trackKey === undefined ? null : loaders.track(trackKey);
+  track(@Root() { trackKey }: { trackKey?: number }, @Ctx() context: Context): Promise<Track> | null {
+    return trackKey === undefined ? null : trackByKey(context, trackKey);
   }
 }
 
 @Resolver(() => User)
-export class UserCurveResolver {
+class UserCurveResolver {
+  @Policy({ access: "individuals", cost: curveCost() })
   @FieldResolver(() => ExposureCurve, { description: "The curve of this user's histories." })
   exposureCurve(
     @Root() { key }: { key: number },
     @TracksArg tracks: TrackFilter | null,
     @RangeArg range: ExposureRange | null,
-    @Ctx() { loaders }: Context,
+    @Ctx() context: Context,
   ): Promise<ExposureCurve> {
-    return loaders.userCurve(key, { tracks, range });
+    return loadUserCurve(context, key, { tracks, range });
   }
 }
 
 @Resolver(() => Track)
-export class TrackCurveResolver {
+class TrackCurveResolver {
+  @Policy({
+    access: "aggregates",
+    cost: curveCost(),
+    publicly: ({ view, context, source, args }: PublicCall<{ key: number }, CurveQuestion>) =>
+      loadPublicCurve(context, source.key, [view.attributes, args]),
+  })
   @FieldResolver(() => ExposureCurve, { description: "The curve of this track's histories." })
   exposureCurve(
     @Root() { key }: { key: number },
     @UsersArg users: UserFilter | null,
     @RangeArg range: ExposureRange | null,
-    @Ctx() { loaders }: Context,
+    @Ctx() context: Context,
   ): Promise<ExposureCurve> {
-    return loaders.trackCurve(key, { users, range });
+    return loadTrackCurve(context, key, { users, range });
   }
 }
+
+export const EXPOSURE = [CurveResolver, GroupedCurveResolver, UserCurveResolver, TrackCurveResolver] as const;

@@ -1,10 +1,13 @@
-import { Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import type { Clustering } from "../../metrics/exposure/clusters.js";
-import type { OnDemand } from "../../metrics/exposure/curve.js";
+import { DEFAULT_RANGE } from "../../metrics/exposure/range.js";
 import type { Shape } from "../../metrics/exposure/shape.js";
-import { enumOf, Hidden, Optional, Required } from "../fields.js";
+import { type Scope, boundedCount } from "../costs.js";
+import { enumOf, Hidden, Optional, Required, type OnDemand } from "../fields.js";
 import { Interval } from "../interval.js";
+import { AggregateType, Policy } from "../policy.js";
 import { SafeInt } from "../scalars.js";
+import { curveCost } from "./costs.js";
 
 const ClusteringEnum = enumOf<Clustering>("Clustering", "The independent unit behind standard errors.", {
   USER: "A user with all their histories. Used from 10 users.",
@@ -19,7 +22,7 @@ const ShapeEnum = enumOf<Shape>("CurveShape", "What the plays show, at the 5% le
   INCONCLUSIVE: "None of these, which is not the same as flat.",
 });
 
-@ObjectType({ description: "One exposure of a curve." })
+@AggregateType("One exposure of a curve.")
 class CurvePoint {
   @Required(() => Int, "The number of the play in its history.")
   exposure!: number;
@@ -67,7 +70,7 @@ class CurvePoint {
   correctedInterval!: OnDemand<Interval | null>;
 }
 
-@ObjectType({ description: "A regression coefficient." })
+@AggregateType("A regression coefficient.")
 export class Coefficient {
   @Required(() => Float, "Its value.")
   estimate!: number;
@@ -79,9 +82,7 @@ export class Coefficient {
   pValue!: number | null;
 }
 
-@ObjectType({
-  description: "The probit P = Φ(intercept + linear·x + quadratic·x²) at exposure x, with clustered errors.",
-})
+@AggregateType("The probit P = Φ(intercept + linear·x + quadratic·x²) at exposure x, with clustered errors.")
 class ProbitFit {
   @Required(() => Coefficient, "The constant term.")
   intercept!: Coefficient;
@@ -126,9 +127,7 @@ class ProbitFit {
   decline!: number;
 }
 
-@ObjectType({
-  description: "The chance that a play is a listen, by how many times the user has played the track.",
-})
+@AggregateType("The chance that a play is a listen, by how many times the user has played the track.")
 export class ExposureCurve {
   @Optional(() => SafeInt, "Users with a counted history. Null if it is hidden.")
   users!: number | null;
@@ -139,6 +138,9 @@ export class ExposureCurve {
   @Required(() => ClusteringEnum, "The unit behind intervals and standard errors.")
   clusteredBy!: Clustering;
 
+  @Policy({
+    rows: ({ range }) => boundedCount((range as Scope | null | undefined)?.last, DEFAULT_RANGE.last),
+  })
   @Required(() => [CurvePoint], "One for each exposure that has trials, in order.")
   points!: CurvePoint[];
 
@@ -152,7 +154,7 @@ export class ExposureCurve {
   hidden?: boolean;
 }
 
-@ObjectType({ description: "The curve of one group." })
+@AggregateType("The curve of one group.")
 export class GroupedCurve {
   @Required(() => String, "The band, value, variant, track id, album title, artist or genre.")
   label!: string;
@@ -163,6 +165,7 @@ export class GroupedCurve {
   )
   artist?: string | null;
 
+  @Policy({ cost: curveCost(0, 0) })
   @Required(() => ExposureCurve, "The group's curve.")
   curve!: ExposureCurve;
 

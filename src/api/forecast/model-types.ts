@@ -1,8 +1,9 @@
-import { Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import { Hidden, Required } from "../fields.js";
+import { AggregateType, Policy } from "../policy.js";
 import { DateTime, SafeInt } from "../scalars.js";
 
-@ObjectType({ description: "The held-out plays whose forecast fell in one tenth of the range from 0 to 1." })
+@AggregateType("The held-out plays whose forecast fell in one tenth of the range from 0 to 1.")
 class ForecastBin {
   @Required(() => Float, "Their mean forecast.")
   predicted!: number;
@@ -14,7 +15,7 @@ class ForecastBin {
   plays!: number;
 }
 
-@ObjectType({ description: "The log losses of three simple forecasts on the same held-out plays." })
+@AggregateType("The log losses of three simple forecasts on the same held-out plays.")
 class ForecastBaselines {
   @Required(() => Float, "One listen rate for every play.")
   overallRate!: number;
@@ -26,7 +27,7 @@ class ForecastBaselines {
   historyRate!: number;
 }
 
-@ObjectType({ description: "How a fit to the first 85% of the plays did on the repeat plays after them." })
+@AggregateType("How a fit to the first 85% of the plays did on the repeat plays after them.")
 class ForecastHoldout {
   @Required(() => DateTime, "When the held-out part begins.")
   from!: string;
@@ -46,6 +47,7 @@ class ForecastHoldout {
   )
   improvement!: number;
 
+  @Policy({ rows: 10 })
   @Required(() => [ForecastBin], "Forecasts beside what happened, from low to high. Empty bins are left out.")
   calibration!: ForecastBin[];
 
@@ -53,7 +55,7 @@ class ForecastHoldout {
   hidden?: boolean;
 }
 
-@ObjectType({ description: "A stored model of the chance that a repeat play is a listen." })
+@AggregateType("A stored model of the chance that a repeat play is a listen.")
 export class ForecastModel {
   @Required(() => Int, "From 1.")
   version!: number;

@@ -1,7 +1,8 @@
-import { Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import { WEAR_PLAYS } from "../../metrics/forecast/forecast.js";
 import type { InterestStage } from "../../metrics/forecast/track-interest.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
+import { AggregateType, IndividualType } from "../policy.js";
 import { DateTime, SafeInt } from "../scalars.js";
 
 const StageEnum = enumOf<InterestStage>("InterestStage", "Where a history stands on its curve of interest.", {
@@ -9,7 +10,7 @@ const StageEnum = enumOf<InterestStage>("InterestStage", "Where a history stands
   PAST_PEAK: "The play at the peak has happened.",
 });
 
-@ObjectType({ description: "A play that has not happened yet." })
+@IndividualType("A play that has not happened yet.")
 export class ComingPlay {
   @Required(() => Int, "Its number in the history.")
   exposure!: number;
@@ -21,9 +22,7 @@ export class ComingPlay {
   chance!: number;
 }
 
-@ObjectType({
-  description: "The next play, put off. It is what followed such gaps in the log, not a tested cause.",
-})
+@IndividualType("The next play, put off. It is what followed such gaps in the log, not a tested cause.")
 export class RestEffect {
   @Required(() => Float, "The chance of a listen after the rest.")
   chance!: number;
@@ -32,10 +31,9 @@ export class RestEffect {
   change!: number;
 }
 
-@ObjectType({
-  description:
-    "One user's coming interest in one track. The next play is one spacing after their last, or at the log's end if that is later.",
-})
+@IndividualType(
+  "One user's coming interest in one track. The next play is one spacing after their last, or at the log's end if that is later.",
+)
 export class InterestForecast {
   @Required(() => Int, "The plays so far.")
   exposures!: number;
@@ -71,7 +69,7 @@ export class InterestForecast {
   wear!: number;
 }
 
-@ObjectType({ description: "Where a track's active listeners stand, each at their own pace." })
+@AggregateType("Where a track's active listeners stand, each at their own pace.")
 export class TrackWearOut {
   @Optional(
     () => SafeInt,

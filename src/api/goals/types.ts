@@ -1,6 +1,8 @@
-import { Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import type { Goal } from "../../metrics/goals/goal-model.js";
+import { USUAL } from "../costs.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
+import { AggregateType, Policy } from "../policy.js";
 import { DateTime, SafeInt } from "../scalars.js";
 import { SeriesWeek } from "../weeks/types.js";
 
@@ -11,7 +13,7 @@ export const GoalEnum = enumOf<Goal>("Goal", "What a listener wants from discove
   ENGAGE: "Engaging with new music: downstream listens.",
 });
 
-@ObjectType({ description: "A cluster's mean counts a week." })
+@AggregateType("A cluster's mean counts a week.")
 class GoalProfile {
   @Required(() => Float, "Listens.")
   listens!: number;
@@ -26,7 +28,7 @@ class GoalProfile {
   downstream!: number;
 }
 
-@ObjectType({ description: "User-weeks with a similar mix of signals." })
+@AggregateType("User-weeks with a similar mix of signals.")
 export class GoalCluster {
   @Required(() => Int, "Its position in its model, from 0. It means nothing in another version.")
   index!: number;
@@ -44,7 +46,7 @@ export class GoalCluster {
   profile!: GoalProfile;
 }
 
-@ObjectType({ description: "A cluster's part in one week." })
+@AggregateType("A cluster's part in one week.")
 class GoalShare {
   @Required(() => Int, "The cluster's index.")
   index!: number;
@@ -59,11 +61,12 @@ class GoalShare {
   share!: number | null;
 }
 
-@ObjectType({ description: "How one week's users divide among the goal clusters." })
+@AggregateType("How one week's users divide among the goal clusters.")
 export class GoalWeek extends SeriesWeek {
   @Optional(() => SafeInt, "The user-weeks that have a cluster. Null if it is hidden.")
   userWeeks!: number | null;
 
+  @Policy({ rows: USUAL.clusters })
   @Required(() => [GoalShare], "One for each cluster.")
   shares!: GoalShare[];
 
@@ -71,7 +74,7 @@ export class GoalWeek extends SeriesWeek {
   hidden?: boolean;
 }
 
-@ObjectType({ description: "A stored k-means clustering of a surface's user-weeks by their mix of signals." })
+@AggregateType("A stored k-means clustering of a surface's user-weeks by their mix of signals.")
 export class GoalModel {
   @Required(() => Int, "From 1 on each surface.")
   version!: number;

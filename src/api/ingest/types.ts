@@ -2,7 +2,8 @@ import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
 import { LONGEST_LABEL } from "../../runtime/validation.js";
 import { LONGEST_PROPERTY, MOST_PROPERTIES } from "../../store/events/valid-event.js";
 import { enumOf, Optional, Required } from "../fields.js";
-import { DateTime, Day, Json } from "../scalars.js";
+import { Policy } from "../policy.js";
+import { DateTime, Day, Json, type JsonValue } from "../scalars.js";
 
 const KEPT = "Left out, it keeps its value; null clears it.";
 const ATTRIBUTES =
@@ -62,7 +63,7 @@ export class EventInput {
     `An object of up to ${MOST_PROPERTIES} names and values, such as {"platform": "ios"}. Values are stored as text, of up to ` +
       `${LONGEST_PROPERTY} characters; an empty or null one is left out. Sending the event again sets those that it then has.`,
   )
-  properties?: unknown;
+  properties?: JsonValue;
 }
 
 @InputType({ description: "A user to create or update." })
@@ -75,7 +76,7 @@ export class UserInput {
   )
   since?: Date | null;
   @Optional(() => Int, `In years. ${KEPT}`) age?: number | null;
-  @Optional(() => Json, ATTRIBUTES) attributes?: unknown;
+  @Optional(() => Json, ATTRIBUTES) attributes?: JsonValue;
 }
 
 @InputType({ description: "A track to create or update." })
@@ -90,13 +91,18 @@ export class TrackInput {
   @Optional(() => Float, `How well it suits dancing, from 0 to 1. ${KEPT}`) danceability?: number | null;
   @Optional(() => Float, `How intense it is, from 0 to 1. ${KEPT}`) energy?: number | null;
   @Optional(() => Float, `How cheerful it is, from 0 to 1. ${KEPT}`) valence?: number | null;
-  @Optional(() => Json, ATTRIBUTES) attributes?: unknown;
+  @Optional(() => Json, ATTRIBUTES) attributes?: JsonValue;
 }
 
 @ObjectType({ description: "What became of a batch. The three counts add up to its size." })
 export class WriteReport {
-  @Required(() => Int, "Rows that changed the store.") stored!: number;
-  @Required(() => Int, "Rows that were there already, or came twice.") duplicates!: number;
+  @Policy({ access: "anyone" })
+  @Required(() => Int, "Rows that changed the store.")
+  stored!: number;
+  @Policy({ access: "anyone" })
+  @Required(() => Int, "Rows that were there already, or came twice.")
+  duplicates!: number;
+  @Policy({ access: "anyone" })
   @Required(
     () => Int,
     "Rows left out because their user was erased: those dated before the erasure, and undated ones until a later event starts a new user.",

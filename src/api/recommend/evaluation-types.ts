@@ -1,12 +1,13 @@
-import { Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import type { WeightingVerdict } from "../../metrics/recommend/evaluate.js";
 import type { Weighting } from "../../metrics/recommend/weighting.js";
 import { enumOf, Required } from "../fields.js";
 import { Interval } from "../interval.js";
+import { AggregateType, Policy } from "../policy.js";
 import { DateTime, SafeInt } from "../scalars.js";
 import { WeightingEnum } from "./inputs.js";
 
-@ObjectType({ description: "A mean over the test users." })
+@AggregateType("A mean over the test users.")
 class RankingScore {
   @Required(() => Float, "The mean.")
   mean!: number;
@@ -15,9 +16,7 @@ class RankingScore {
   interval!: Interval;
 }
 
-@ObjectType({
-  description: "How well rankings foresaw the new tracks that users listened to in the test part.",
-})
+@AggregateType("How well rankings foresaw the new tracks that users listened to in the test part.")
 class RankingScores {
   @Required(() => RankingScore, "The share of those tracks in the first 10.")
   recallAt10!: RankingScore;
@@ -32,7 +31,7 @@ class RankingScores {
   ndcgAt20!: RankingScore;
 }
 
-@ObjectType({ description: "One fit to the training part." })
+@AggregateType("One fit to the training part.")
 class TuningTrial {
   @Required(() => Float, "As `fitRecommender` takes it.")
   strength!: number;
@@ -47,7 +46,7 @@ class TuningTrial {
   tuningNdcg!: number;
 }
 
-@ObjectType({ description: "How one weighting did." })
+@AggregateType("How one weighting did.")
 class WeightingResult {
   @Required(() => WeightingEnum, "The weighting.")
   weighting!: Weighting;
@@ -55,6 +54,7 @@ class WeightingResult {
   @Required(() => Boolean, "Whether it counts listens and ignores their reliability.")
   baseline!: boolean;
 
+  @Policy({ rows: 6 })
   @Required(() => [TuningTrial], "Every setting tried.")
   trials!: TuningTrial[];
 
@@ -71,9 +71,7 @@ const VerdictEnum = enumOf<WeightingVerdict>("WeightingVerdict", "Whether weighi
   INCONCLUSIVE: "The interval holds 0, which is not the same as no effect.",
 });
 
-@ObjectType({
-  description: "The best reliability weighting against the best baseline, as the tuning part picked them.",
-})
+@AggregateType("The best reliability weighting against the best baseline, as the tuning part picked them.")
 class WeightingComparison {
   @Required(() => WeightingEnum, "The reliability weighting.")
   weighting!: Weighting;
@@ -88,10 +86,9 @@ class WeightingComparison {
   verdict!: WeightingVerdict;
 }
 
-@ObjectType({
-  description:
-    "A stored comparison of weightings: trained on 70% of the plays, tuned on 15%, tested on the last 15%.",
-})
+@AggregateType(
+  "A stored comparison of weightings: trained on 70% of the plays, tuned on 15%, tested on the last 15%.",
+)
 export class RecommenderEvaluation {
   @Required(() => Int, "From 1.")
   version!: number;
@@ -123,6 +120,7 @@ export class RecommenderEvaluation {
   @Required(() => RankingScores, "The scores of ranking tracks by their listeners in the training part.")
   popularity!: RankingScores;
 
+  @Policy({ rows: 5 })
   @Required(() => [WeightingResult], "All five, baselines first.")
   weightings!: WeightingResult[];
 

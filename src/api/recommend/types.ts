@@ -1,11 +1,12 @@
-import { Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import type { RecommendationBasis } from "../../metrics/recommend/recommendations.js";
 import type { Weighting } from "../../metrics/recommend/weighting.js";
 import { enumOf, Required } from "../fields.js";
+import { AggregateType, IndividualType, Policy } from "../policy.js";
 import { DateTime, SafeInt } from "../scalars.js";
 import { WeightingEnum } from "./inputs.js";
 
-@ObjectType({ description: "A stored implicit-feedback ALS model. It holds tracks' vectors, and no user's." })
+@AggregateType("A stored implicit-feedback ALS model. It holds tracks' vectors, and no user's.")
 export class RecommenderModel {
   @Required(() => Int, "From 1.")
   version!: number;
@@ -37,6 +38,7 @@ export class RecommenderModel {
   @Required(() => SafeInt, "The histories with a listen.")
   histories!: number;
 
+  @Policy({ rows: 10 })
   @Required(() => [Float], "The penalised squared error after each sweep. It never rises.")
   losses!: number[];
 }
@@ -46,7 +48,7 @@ const BasisEnum = enumOf<RecommendationBasis>("RecommendationBasis", "What a rec
   POPULAR: "The track's number of listeners, since the user has listened to no track that the model knows.",
 });
 
-@ObjectType({ description: "A track that the user has never played." })
+@IndividualType("A track that the user has never played.")
 export class Recommendation {
   @Required(
     () => Float,

@@ -1,9 +1,12 @@
 import { Args, ArgsType, Ctx, Float, Int, Query, Resolver } from "type-graphql";
 import { DEFAULT_GRID, type GridShape } from "../../metrics/reliability/grid.js";
 import { HIGHEST_PLAY_COUNT, PRIORS, reliability } from "../../metrics/reliability/reliability.js";
+import { publicReliability } from "../../privacy/reliability.js";
 import { TracksArg, UsersArg, type TrackFilter, type UserFilter } from "../catalog/filters.js";
 import type { Context } from "../context.js";
+import { SCAN } from "../costs.js";
 import { Required } from "../fields.js";
+import { Policy, asked } from "../policy.js";
 import { Reliability } from "./types.js";
 
 @ArgsType()
@@ -31,7 +34,8 @@ class GridArgs implements GridShape {
 }
 
 @Resolver()
-export class ReliabilityResolver {
+class ReliabilityResolver {
+  @Policy({ access: "aggregates", cost: { each: 2 * SCAN }, publicly: asked(publicReliability) })
   @Query(() => Reliability, {
     description: "Which feedback to trust: the chance of a listen, and its certainty, by play count and gap.",
   })
@@ -44,3 +48,5 @@ export class ReliabilityResolver {
     return reliability(reader, { users, tracks }, shape);
   }
 }
+
+export const RELIABILITY = [ReliabilityResolver] as const;

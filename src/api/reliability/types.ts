@@ -1,9 +1,16 @@
-import { Float, Int, ObjectType } from "type-graphql";
-import { Hidden, Optional, Required } from "../fields.js";
+import { Float, Int } from "type-graphql";
+import { HIGHEST_PLAY_COUNT } from "../../metrics/reliability/reliability.js";
+import { type Scope, boundedCount } from "../costs.js";
+import { Hidden, Optional, Required, type OnDemand } from "../fields.js";
 import { Interval } from "../interval.js";
+import { AggregateType, Policy } from "../policy.js";
 import { SafeInt } from "../scalars.js";
 
-@ObjectType({ description: "What is known of the chance of a listen: Beta(prior + listens, prior + skips)." })
+const gapBins = ({ binsPerDecade }: Scope): number => 6 * boundedCount(binsPerDecade, 5, 20) + 2;
+const playCounts = ({ maxPlayCount }: Scope): number => boundedCount(maxPlayCount, 50, HIGHEST_PLAY_COUNT);
+const gridSize = (scope: Scope): number => playCounts(scope) * gapBins(scope);
+
+@AggregateType("What is known of the chance of a listen: Beta(prior + listens, prior + skips).")
 class Posterior {
   @Required(() => SafeInt, "Plays that are listens.")
   listens!: number;
@@ -15,10 +22,10 @@ class Posterior {
   mean!: number;
 
   @Required(() => Interval, "The shortest interval that holds 95%. It treats plays as independent.")
-  hdi!: unknown;
+  hdi!: OnDemand<Interval>;
 }
 
-@ObjectType({ description: "The plays at one play count, in one bin of gaps, or both." })
+@AggregateType("The plays at one play count, in one bin of gaps, or both.")
 class ReliabilityCell {
   @Optional(() => Int, "The history's earlier listens; the top value holds all above it. Null in `byGap`.")
   playCount!: number | null;
@@ -33,14 +40,18 @@ class ReliabilityCell {
   posterior!: Posterior;
 }
 
-@ObjectType({ description: "The plays that follow a history's first listen. Empty cells are left out." })
+@AggregateType("The plays that follow a history's first listen. Empty cells are left out.")
 export class Reliability {
+  // Most of a large grid is empty.
+  @Policy({ rows: (scope) => gridSize(scope) / 2, cost: { each: (scope) => 10 * gridSize(scope) } })
   @Required(() => [ReliabilityCell], "The grid, by play count and then gap.")
   cells!: ReliabilityCell[];
 
+  @Policy({ rows: playCounts })
   @Required(() => [ReliabilityCell], "Each play count, over all gaps.")
   byPlayCount!: ReliabilityCell[];
 
+  @Policy({ rows: gapBins })
   @Required(() => [ReliabilityCell], "Each bin of gaps, over all play counts.")
   byGap!: ReliabilityCell[];
 

@@ -1,6 +1,7 @@
-import { Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import type { FeatureGroup } from "../../metrics/satisfaction/features.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
+import { AggregateType, IndividualType, Policy } from "../policy.js";
 import { DateTime } from "../scalars.js";
 import { MeanScore } from "../weeks/types.js";
 
@@ -15,9 +16,7 @@ const FeatureGroupEnum = enumOf<FeatureGroup>(
   },
 );
 
-@ObjectType({
-  description: "How much the trees rely on a feature group. Both shares sum to 1 over the groups.",
-})
+@AggregateType("How much the trees rely on a feature group. Both shares sum to 1 over the groups.")
 class GroupImportance {
   @Required(() => FeatureGroupEnum, "The group.")
   group!: FeatureGroup;
@@ -29,7 +28,7 @@ class GroupImportance {
   weight!: number;
 }
 
-@ObjectType({ description: "Held-out responses with similar predictions." })
+@AggregateType("Held-out responses with similar predictions.")
 class CalibrationBin {
   @Required(() => Float, "Their mean prediction.")
   predicted!: number;
@@ -41,7 +40,7 @@ class CalibrationBin {
   responses!: number;
 }
 
-@ObjectType({ description: "The model's error on a fifth of the users, whom fitting never saw." })
+@AggregateType("The model's error on a fifth of the users, whom fitting never saw.")
 class HoldoutScore {
   @Required(() => Int, "Those users' responses.")
   responses!: number;
@@ -52,6 +51,7 @@ class HoldoutScore {
   @Required(() => Float, "The same for always predicting the training mean.")
   baselineRmse!: number;
 
+  @Policy({ rows: 10 })
   @Required(() => [CalibrationBin], "Up to ten bins of equal size, lowest predictions first.")
   calibration!: CalibrationBin[];
 
@@ -59,9 +59,7 @@ class HoldoutScore {
   hidden?: boolean;
 }
 
-@ObjectType({
-  description: "Stored gradient-boosted trees that predict a week's survey score from its behaviour.",
-})
+@AggregateType("Stored gradient-boosted trees that predict a week's survey score from its behaviour.")
 export class SatisfactionModel {
   @Required(() => Int, "From 1 on each surface.")
   version!: number;
@@ -78,11 +76,12 @@ export class SatisfactionModel {
   @Required(() => HoldoutScore, "How well it predicts new users.")
   holdout!: HoldoutScore;
 
+  @Policy({ rows: 4 })
   @Required(() => [GroupImportance], "For each feature group. Empty if no tree beat the mean.")
   importance!: GroupImportance[];
 }
 
-@ObjectType({ description: "What a feature group adds to one prediction." })
+@IndividualType("What a feature group adds to one prediction.")
 class GroupContribution {
   @Required(() => FeatureGroupEnum, "The group.")
   group!: FeatureGroup;
@@ -91,18 +90,17 @@ class GroupContribution {
   value!: number;
 }
 
-@ObjectType({
-  description: "Why a week has its predicted satisfaction: `base` and the contributions sum to it.",
-})
+@IndividualType("Why a week has its predicted satisfaction: `base` and the contributions sum to it.")
 export class SatisfactionExplanation {
   @Required(() => Float, "The prediction when nothing is known of the week.")
   base!: number;
 
+  @Policy({ rows: 4 })
   @Required(() => [GroupContribution], "One for each feature group.")
   contributions!: GroupContribution[];
 }
 
-@ObjectType({ description: "The surveyed weeks whose love lies in a range." })
+@AggregateType("The surveyed weeks whose love lies in a range.")
 class LoveLevel {
   @Required(() => Int, "The lowest love in it.")
   from!: number;
@@ -114,8 +112,9 @@ class LoveLevel {
   satisfaction!: MeanScore;
 }
 
-@ObjectType({ description: "Surveyed satisfaction along one measure of track love." })
+@AggregateType("Surveyed satisfaction along one measure of track love.")
 class LoveProfile {
+  @Policy({ rows: 8 })
   @Required(() => [LoveLevel], "The levels that have responses, lowest first.")
   levels!: LoveLevel[];
 
@@ -126,7 +125,7 @@ class LoveProfile {
   explained!: number | null;
 }
 
-@ObjectType({ description: "Does one great track matter more than many good ones?" })
+@AggregateType("Does one great track matter more than many good ones?")
 export class SatisfactionByLove {
   @Optional(() => String, "The survey question. Null for the unnamed one.")
   question!: string | null;

@@ -1,7 +1,9 @@
-import { Float, Int, ObjectType } from "type-graphql";
+import { Float, Int } from "type-graphql";
 import { FEWEST_TOP_TRACKS, MOST_TOP_TRACKS } from "../../metrics/taste/top-tracks.js";
+import { AUDIO_FEATURES } from "../../store/catalog/rows.js";
 import { Track } from "../catalog/types.js";
-import { enumOf, Required } from "../fields.js";
+import { enumOf, Required, type OnDemand } from "../fields.js";
+import { IndividualType, Policy } from "../policy.js";
 
 const AudioFeatureEnum = enumOf("AudioFeature", "One of the four scales of `AudioFeatures`.", {
   ACOUSTICNESS: "How acoustic a track is.",
@@ -10,7 +12,7 @@ const AudioFeatureEnum = enumOf("AudioFeature", "One of the four scales of `Audi
   VALENCE: "How cheerful it is.",
 });
 
-@ObjectType({ description: "One Gaussian of a mixture." })
+@IndividualType("One Gaussian of a mixture.")
 class MixtureComponent {
   @Required(() => Float, "Its share of the top tracks. A mixture's weights sum to 1.")
   weight!: number;
@@ -22,11 +24,12 @@ class MixtureComponent {
   variance!: number;
 }
 
-@ObjectType({ description: "How a listener's top tracks are spread over one audio feature." })
+@IndividualType("How a listener's top tracks are spread over one audio feature.")
 export class FeatureMixture {
   @Required(() => AudioFeatureEnum, "Which feature.")
   feature!: string;
 
+  @Policy({ rows: 3 })
   @Required(() => [MixtureComponent], "1 to 9 of them, by rising mean.")
   components!: MixtureComponent[];
 
@@ -37,7 +40,7 @@ export class FeatureMixture {
   bic!: number;
 }
 
-@ObjectType({ description: "A candidate's place among N candidates." })
+@IndividualType("A candidate's place among N candidates.")
 export class RankedTrack {
   @Required(() => Track, "The candidate.")
   track!: Track;
@@ -49,7 +52,7 @@ export class RankedTrack {
   score!: number;
 }
 
-@ObjectType({ description: "How much of some listening is of one genre." })
+@IndividualType("How much of some listening is of one genre.")
 export class GenreShare {
   @Required(() => String, "As `Track.genre` gives it.")
   genre!: string;
@@ -58,20 +61,22 @@ export class GenreShare {
   share!: number;
 }
 
-@ObjectType({ description: "A track that a taste profile is fitted on." })
+@IndividualType("A track that a taste profile is fitted on.")
 export class TopTrack {
   @Required(() => Int, "How often the user listened to it. Skips do not count.")
   listens!: number;
 }
 
-@ObjectType({ description: "The sound of one user's most listened-to tracks." })
+@IndividualType("The sound of one user's most listened-to tracks.")
 export class TasteProfile {
   @Required(() => Int, `The number of top tracks, ${FEWEST_TOP_TRACKS} to ${MOST_TOP_TRACKS}.`)
   tracks!: number;
 
+  @Policy({ rows: AUDIO_FEATURES.length })
   @Required(() => [FeatureMixture], "One for each audio feature.")
   mixtures!: FeatureMixture[];
 
+  @Policy({ rows: 8 })
   @Required(() => [GenreShare], "The genres of the top tracks, commonest first.")
-  genres!: unknown;
+  genres!: OnDemand<GenreShare[]>;
 }

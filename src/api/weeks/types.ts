@@ -4,6 +4,7 @@ import { Track } from "../catalog/types.js";
 import { connectionType } from "../connection.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
+import { AggregateType, IndividualType } from "../policy.js";
 import { Day, SafeInt } from "../scalars.js";
 
 export const SIGNAL_DESCRIPTIONS: Record<Signal, string> = {
@@ -22,7 +23,7 @@ export const SignalEnum = enumOf<Signal>(
   SIGNAL_DESCRIPTIONS,
 );
 
-@ObjectType({ description: "A count of each signal. On the whole log, downstream listens are also listens." })
+@IndividualType("A count of each signal. On the whole log, downstream listens are also listens.")
 export class SignalCounts {
   @Required(() => Int, SIGNAL_DESCRIPTIONS.LISTENS)
   listens!: number;
@@ -46,9 +47,7 @@ export class SignalCounts {
   downstream!: number;
 }
 
-@ObjectType({
-  description: "A user's usual count: over the complete weeks among the eight before, with idle weeks as 0.",
-})
+@IndividualType("A user's usual count: over the complete weeks among the eight before, with idle weeks as 0.")
 class Baseline {
   @Required(() => Float, "Events a week.")
   mean!: number;
@@ -63,7 +62,7 @@ class Baseline {
   weeks!: number;
 }
 
-@ObjectType({ description: "A week's count of a signal, against the user's own habit." })
+@IndividualType("A week's count of a signal, against the user's own habit.")
 export class NormalizedMetric {
   @Required(() => Int, "The count.")
   value!: number;
@@ -81,9 +80,7 @@ export class NormalizedMetric {
   ratio!: number | null;
 }
 
-@ObjectType({
-  description: "A track's love in a week is the number of its counted events that are not skips.",
-})
+@IndividualType("A track's love in a week is the number of its counted events that are not skips.")
 export class TrackLove {
   @Required(() => Int, "The love of the most loved track.")
   max!: number;
@@ -92,7 +89,7 @@ export class TrackLove {
   sum!: number;
 }
 
-@ObjectType({ description: "A track's part in a user-week." })
+@IndividualType("A track's part in a user-week.")
 export class WeekTrack {
   @Required(() => Track, "The track.")
   track!: Track;
@@ -104,7 +101,7 @@ export class WeekTrack {
   love!: number;
 }
 
-@ObjectType({ description: "A week, from Monday 00:00 UTC, in which a user has a signal on a surface." })
+@IndividualType("A week, from Monday 00:00 UTC, in which a user has a signal on a surface.")
 export class UserWeek {}
 
 /** The fields that every weekly series shares. */
@@ -126,9 +123,9 @@ export abstract class SeriesWeek {
   settled!: boolean;
 }
 
-export const UserWeekConnection = connectionType("UserWeek", () => UserWeek);
+export const UserWeekConnection = connectionType(UserWeek, "individuals");
 
-@ObjectType({ description: "The mean of some survey responses about complete weeks." })
+@AggregateType("The mean of some survey responses about complete weeks.")
 export class MeanScore {
   @Optional(() => SafeInt, "How many there are. Null if it is hidden.")
   responses!: number | null;

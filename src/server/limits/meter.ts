@@ -1,4 +1,12 @@
-import type { GraphQLResolveInfo } from "graphql";
+import {
+  type GraphQLResolveInfo,
+  defaultFieldResolver,
+  getNullableType,
+  isListType,
+  type GraphQLSchema,
+} from "graphql";
+import { policyOf } from "../../api/policy.js";
+import { fieldsOf } from "../../api/schema.js";
 import { RepriseError } from "../../runtime/reprise-error.js";
 import { totalOf, type Price, type Prices } from "./prices.js";
 
@@ -52,4 +60,23 @@ export class Meter {
     const parent = prev && this.priceAt(prev);
     return typeof key === "number" ? parent : (prev ? parent?.children : this.prices)?.get(key);
   }
+}
+
+/** Each operation's meter, by its context. One that runs with no server has no limits, and so no meter. */
+export const METERS = new WeakMap<object, Meter>();
+
+/** Passes every field whose cost depends on its value through the operation's meter. Changes the schema in place. */
+export function meteredSchema(schema: GraphQLSchema): GraphQLSchema {
+  for (const { type, field } of fieldsOf(schema)) {
+    const { eachRow, ofValue } = policyOf(type, field).cost ?? {};
+    if (!isListType(getNullableType(field.type)) && !ofValue) continue;
+    const { resolve = defaultFieldResolver } = field;
+    field.resolve = (source, args, context, info): unknown => {
+      const meter = METERS.get(context);
+      const work = (): unknown => resolve(source, args, context, info);
+      if (!meter) return work();
+      return eachRow ? meter.runInTurn(info, work) : meter.run(info, work);
+    };
+  }
+  return schema;
 }

@@ -1,8 +1,7 @@
 import { getNullableType, isListType } from "graphql";
+import type { Amount, Scope } from "../../api/costs.js";
+import { policyOf } from "../../api/policy.js";
 import type { Selected } from "../selections.js";
-import { LIST_LENGTHS } from "./list-lengths.js";
-import { amountIn, type Scope } from "./scope.js";
-import { weightOf } from "./weights.js";
 
 /** Every field at the top of an operation reads the database, or writes it. */
 const ROOT_FIELD = 1000;
@@ -10,8 +9,16 @@ const ROOT_FIELD = 1000;
 /** What an item of a list argument costs: a filter's id is looked up, and an event is validated. */
 const LISTED_ITEM = 10;
 
-/** As in `users.attributes[0].in`. */
+/** How deep in the arguments a list can lie, as in `users.attributes[0].in`. */
 const DEEPEST_LIST = 4;
+
+/** The mean lengths of introspection's lists over our schema. Each of its other lists is priced as one row. */
+const INTROSPECTION_ROWS: Partial<Record<string, number>> = {
+  types: 250,
+  directives: 5,
+  fields: 5,
+  locations: 4,
+};
 
 /** What a selected field costs with all that is selected below it, as far as can be told before it runs. */
 export interface Price {
@@ -27,17 +34,21 @@ export interface Price {
 /** By each field's key in the answer. */
 export type Prices = Map<string, Price>;
 
-/** Aliases add, and nested lists multiply. */
+/**
+ * Aliases add, and nested lists multiply. graphql-query-complexity would not do here: it gives one total, while
+ * `Meter` needs each field's price, and work that a loader shares must not be multiplied by the lists around it.
+ */
 export function pricesOf(selections: Selected[], outer: Scope = {}): Prices {
   return new Map(selections.map((selected) => [selected.key, priceOf(selected, outer)]));
 }
 
 function priceOf({ type, field, args, children: below }: Selected, outer: Scope): Price {
   const scope = { ...outer, ...args };
-  const { each, once = 0, eachRow, ofValue } = weightOf(type, field.name);
+  const policy = policyOf(type, field);
+  const { each, once = 0, eachRow, ofValue } = policy.cost ?? {};
   const children = pricesOf(below, scope);
   const isList = isListType(getNullableType(field.type));
-  const rows = isList ? amountIn(scope, LIST_LENGTHS[`${type}.${field.name}`] ?? 1) : 1;
+  const rows = isList ? amountIn(scope, policy.rows ?? INTROSPECTION_ROWS[field.name] ?? 1) : 1;
   const rowCost = 1 + amountIn(scope, eachRow) + sum(children, "each");
   return {
     once:
@@ -55,6 +66,10 @@ function priceOf({ type, field, args, children: below }: Selected, outer: Scope)
 /** The cost of the fields at the top of an operation. */
 export function totalOf(prices: Prices): number {
   return sum(prices, "once") + sum(prices, "each");
+}
+
+function amountIn(scope: Scope, amount: Amount = 0): number {
+  return typeof amount === "number" ? amount : amount(scope);
 }
 
 function sum(prices: Prices, part: "once" | "each"): number {

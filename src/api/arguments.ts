@@ -1,6 +1,6 @@
 import { Arg, ArgsType, Int } from "type-graphql";
-import { Optional } from "../fields.js";
-import { Day } from "../scalars.js";
+import { Optional } from "./fields.js";
+import { Day } from "./scalars.js";
 
 export const SurfaceArg = Arg("surface", () => String, {
   nullable: true,
@@ -30,4 +30,9 @@ export class SeriesArgs {
 
   @Optional(() => Day, "Any day of the last week. Left out, the week in which the log ends.")
   to?: Date | null;
+}
+
+/** The length of a short list that has no further pages. */
+export function firstArg(most: number): ReturnType<typeof Arg> {
+  return Arg("first", () => Int, { defaultValue: 10, description: `How many to return: 1 to ${most}.` });
 }

@@ -1,0 +1,54 @@
+import { LARGEST_PAGE } from "../metrics/catalog/paging.js";
+import { MOST_METRICS } from "../metrics/experiments/objectives.js";
+import { MOST_WEEKS } from "../metrics/weeks/week-range.js";
+import { WEEK } from "../runtime/calendar.js";
+
+/** The unchecked arguments of a field and of the fields around it. Of two with one name, the nearer wins. */
+export type Scope = Record<string, unknown>;
+
+/** A fixed number, or one that follows from the arguments. */
+export type Amount = number | ((scope: Scope) => number);
+
+/** A field that a query selects below the one that is being priced. */
+export interface Subfield {
+  field: { name: string };
+  children: Subfield[];
+}
+
+/** What a field costs besides its values. The unit is one value in an answer, which takes about a microsecond. */
+export interface Cost {
+  /** Work for each of its parents. */
+  each?: Amount;
+  /** Work that all of its parents share, through a loader. */
+  once?: number | ((children: Subfield[]) => number);
+  /** Work for each row of its list, which is done before the number of rows is known. */
+  eachRow?: Amount;
+  /** Work that its children will do, where only its value can tell how much. */
+  ofValue?: (value: unknown, children: Subfield[]) => number;
+}
+
+/** The cost of one pass over a log of ten million events. */
+export const SCAN = 15_000;
+/** The cost of one simple SQL statement. */
+export const STATEMENT = 1000;
+/** The cost of fitting a model. */
+export const FIT = 20 * SCAN;
+
+/** How many of these a list is assumed to hold, until it runs and is charged for its real length. */
+export const USUAL = { variants: 3, guardrails: 3, clusters: 4, songs: 12, pairs: 5, groups: 4 };
+
+/** A count that a client sent. It is capped so that a huge one is refused by its own field, which can name it. */
+export function boundedCount(value: unknown, usual: number, most = LARGEST_PAGE): number {
+  return typeof value === "number" ? Math.min(Math.max(value, 0), most) : usual;
+}
+
+export function weekCount({ from, to }: Scope): number {
+  const [start, end] = [from, to].map((day) => (typeof day === "string" ? Date.parse(day) : NaN));
+  return Number.isNaN(start) ? 12 : boundedCount(((end || Date.now()) - start) / WEEK + 1, 12, MOST_WEEKS);
+}
+
+const length = (list: unknown, usual: number): number => (Array.isArray(list) ? list.length : usual);
+
+export const pageSize = ({ first }: Scope): number => boundedCount(first, 20);
+export const metricCount = ({ metrics }: Scope): number => Math.min(length(metrics, 10), MOST_METRICS);
+export const candidateCount = ({ candidates }: Scope): number => length(candidates, 1);

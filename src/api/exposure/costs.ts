@@ -1,0 +1,35 @@
+import type { Curve } from "../../metrics/exposure/curve.js";
+import { FIT, pageSize, SCAN, type Cost, type Scope, type Subfield } from "../costs.js";
+
+const CURVE = 300;
+
+/** The fields of a point, and those of a fit, that need a second pass for the carried and corrected curves. */
+const OF_A_POINT = ["carried", "carriedInterval", "corrected", "correctedInterval"];
+const OF_A_FIT = ["shape", "shapeNote", "peak", "peakInterval"];
+
+/** The cost of a field whose value is a curve, after `scans` passes that its parents share. */
+export function curveCost(each = CURVE, scans = 1): Cost {
+  return {
+    each,
+    once: (fields) => SCAN * (scans + Number(selects(fields, OF_A_POINT) || selects(fields, OF_A_FIT))),
+    ofValue: (curve, fields) => secondPassCost(curve as Curve, fields),
+  };
+}
+
+/** Two of the orders fit every group, and not only those of the page. */
+export function groupsCost(scope: Scope): number {
+  const fitsAll = scope.orderBy === "PEAK" || scope.orderBy === "DECLINE";
+  return 2 * SCAN + (CURVE * pageSize(scope)) / 3 + (fitsAll ? FIT : 0);
+}
+
+/** For one curve, the second pass takes 0.7 ms at 40 exposures and 120 ms at 1,000. */
+function secondPassCost({ points, fit }: Curve, curveFields: Subfield[]): number {
+  const last = points.at(-1)?.exposure;
+  const hasShapeToConfirm = fit && fit.countedShape !== "INCONCLUSIVE" && selects(curveFields, OF_A_FIT);
+  if (last === undefined || !(hasShapeToConfirm || selects(curveFields, OF_A_POINT))) return 0;
+  return 500 + 0.12 * last ** 2;
+}
+
+function selects(curveFields: Subfield[], names: string[]): boolean {
+  return curveFields.some(({ children }) => children.some(({ field }) => names.includes(field.name)));
+}
