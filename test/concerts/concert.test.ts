@@ -1,9 +1,10 @@
-import { beforeAll, expect, test } from "@jest/globals";
-import { useService } from "../support/service.js";
+import { afterEach, beforeEach, expect, test } from "@jest/globals";
+import { Service } from "../support/service.js";
 import { album, CHOOSE, CREATE, fillHall, listensTo, RATE, refusal, SONGS, track } from "./hall.js";
 
-const service = useService();
-beforeAll(() => fillHall(service));
+const service = new Service();
+beforeEach(async () => fillHall(await service.start()));
+afterEach(() => service.stop());
 
 const AUDIENCE = { ids: ["ann", "bo", "cy", "di"] };
 const input = (name, more = {}) => ({ input: { name, audience: AUDIENCE, program: SONGS, ...more } });
@@ -148,6 +149,7 @@ test.each([
   [{ personalization: 0 }, "ratings[1].personalization is 0; expected a whole number from 1 to 5"],
   [{ liking: null }, "ratings[1].liking is empty; expected a rating to have it, or personalization"],
 ])("a rating with %j refuses its whole batch", async (fault, message) => {
+  await create("silent");
   const good = { userId: "ann", trackId: "a", liking: 3 };
   expect(await service.error(RATE, { concert: "silent", ratings: [good, { ...good, ...fault }] })).toEqual(
     refusal(message),
@@ -156,6 +158,7 @@ test.each([
 });
 
 test("a choice names a concert and a pair that exist", async () => {
+  await create("silent");
   const choose = (concert, pair) =>
     service.error(CHOOSE, { concert, choices: [{ userId: "ann", pair, choice: "FIRST_MUCH_MORE" }] });
   expect(await choose("silent", 3)).toEqual(
@@ -180,6 +183,7 @@ test.each([
     'pairs[0].second is "a"; expected a song of the program that is in no other pair',
   ],
 ])("a concert with %j is refused", async (fault, message) => {
+  await create("silent");
   expect(await service.error(CREATE, input("refused", fault))).toEqual(
     refusal(expect.stringContaining(message)),
   );
@@ -187,6 +191,7 @@ test.each([
 });
 
 test("concerts are listed by name, a page at a time", async () => {
+  for (const name of ["kept", "among", "after", "alone", "again"]) await create(name);
   const PAGE =
     "query ($after: String) { concerts(first: 2, after: $after) { nodes { name } pageInfo { endCursor } } }";
   const first = (await service.data(PAGE)).concerts;
@@ -200,6 +205,8 @@ test("concerts are listed by name, a page at a time", async () => {
 });
 
 test("an erased visitor leaves the tallies, and a deleted concert frees its name", async () => {
+  await create("live", { program: ["a", "d"] });
+  await rate("live", ...["ann", "cy", "di"].map((userId) => ({ userId, trackId: "a", liking: 3 })));
   await service.data(`mutation { eraseUser(id: "cy") }`);
   expect(
     await ask("live", `visitors groups { label } tally { respondents } visitor(id: "cy") { group }`),

@@ -1,17 +1,18 @@
 import { join } from "node:path";
-import { beforeAll, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, expect, test } from "@jest/globals";
 import { exportStore } from "../../src/export/export-store.js";
 import { useFolders } from "../support/command.js";
-import { useService } from "../support/service.js";
+import { Service, useService } from "../support/service.js";
 import { CREATE, fillHall, SONGS } from "./hall.js";
 import { importAll, importText } from "./import-text.js";
 
-const [service, empty] = [useService(), useService()];
+const [service, empty] = [new Service(), useService()];
 const newFolder = useFolders();
 const load = (lines, options = {}) => importText(service.store, newFolder(), lines, options);
 
-beforeAll(async () => {
-  await fillHall(service);
+afterEach(() => service.stop());
+beforeEach(async () => {
+  await fillHall(await service.start());
   await service.data(CREATE, {
     input: { name: "gala", audience: {}, program: SONGS, pairs: [{ first: "b", second: "d" }] },
   });
@@ -98,6 +99,8 @@ test("skipping invalid rows leaves out, and counts, answers about what the conce
 });
 
 test("concerts, frozen ranks and answers survive an export, and importing it again changes nothing", async () => {
+  await load([`${RATINGS},personalization`, "gala,ann,a,4,3", "gala,cy,a,3,", "duet,di,c,,1"]);
+  await load(["concert,user_id,pair,choice", "gala,bo,1,2", "gala,ann,1,4"]);
   const folder = join(newFolder(), "export");
   await exportStore(service.store, folder);
   expect((await importAll(empty.store, folder)).flatMap(({ problems }) => problems)).toEqual([]);

@@ -5,8 +5,8 @@ import { near } from "../support/near.js";
 import { useService } from "../support/service.js";
 import { fillHall, refusal } from "./hall.js";
 
-const service = useService();
-beforeAll(() => fillHall(service));
+const [service, crowded] = [useService(), useService()];
+beforeAll(() => Promise.all([service, crowded].map(fillHall)));
 
 const question = (args, fields, audience = "{}") =>
   `{ concertProgram(audience: ${audience}, candidates: ["d", "c", "b", "a"], ${args}) { ${fields} } }`;
@@ -174,8 +174,8 @@ test("an audience without users, or without profiles, is an error that says so",
 });
 
 test("an audience past the limit is refused", async () => {
-  await service.addUsers(Array.from({ length: 20_001 }, (_, index) => ({ id: `crowd${index}`, age: 99 })));
-  expect(await service.error(question("", "visitors", "{minAge: 99}"))).toEqual(
+  await crowded.addUsers(Array.from({ length: 20_001 }, (_, index) => ({ id: `crowd${index}`, age: 99 })));
+  expect(await crowded.error(question("", "visitors", "{minAge: 99}"))).toEqual(
     refusal("audience selects more than the 20000 users that a concert takes. Narrow it.", "LIMIT_EXCEEDED"),
   );
 });

@@ -6,8 +6,9 @@ import { history } from "../support/rows.js";
 import { useService } from "../support/service.js";
 import { album, CALM, fillHall, listensTo, LOUD, refusal, track } from "./hall.js";
 
-const service = useService();
-beforeAll(() => fillHall(service));
+// One test changes the tastes of the hall's own users, so it has a hall to itself.
+const [service, changing] = [useService(), useService()];
+beforeAll(() => Promise.all([service, changing].map(fillHall)));
 
 async function taste(id, fields) {
   return (await service.data(`{ user(id: "${id}") { taste { ${fields} } } }`)).user.taste;
@@ -100,19 +101,19 @@ test("a candidate that is unknown, or lacks a feature, is named", async () => {
 
 test("only a user whose top tracks changed is fitted again", async () => {
   const read = () =>
-    service.store.read(async (reader) =>
+    changing.store.read(async (reader) =>
       profilesOf(reader, await findKeys(reader, "users", ["ann", "bo", "cy"])),
     );
   const [ann, bo, cy] = await read();
-  await service.addEvents([...history("bo", "d", "S"), ...history("cy", "a", "L")]);
+  await changing.addEvents([...history("bo", "d", "S"), ...history("cy", "a", "L")]);
   const after = await read();
   expect(after[0]).toBe(ann);
   expect(after[1].mixtures).toBe(bo.mixtures);
   expect([cy.keys.length, after[2].keys.length]).toEqual([20, 21]);
   expect(after[2].mixtures[0].components).toHaveLength(2);
 
-  await service.addTracks([track("unrelated", 0.5)]);
+  await changing.addTracks([track("unrelated", 0.5)]);
   expect((await read())[0].mixtures).toBe(ann.mixtures);
-  await service.addTracks(album("calm", 0.2));
+  await changing.addTracks(album("calm", 0.2));
   expect((await read())[0].mixtures[0].components[0].mean).toBeCloseTo(0.2);
 });

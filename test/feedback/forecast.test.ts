@@ -253,6 +253,7 @@ test("the command fits a sample of whole users, and prints its score", async () 
     env: { DATABASE_URL: service.database.url },
   });
   const { forecastModel } = await service.data("{ forecastModel { version plays holdout { logLoss } } }");
+  await service.store.write((writer) => writer.run("delete from models where version > 1"));
   expect(forecastModel.version).toBe(2);
   expect(forecastModel.plays).toBeLessThan(10_000);
   expect(stdout).toContain(`forecast        ${forecastModel.holdout.logLoss.toFixed(4)}`);

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "@jest/globals";
+import { afterEach, beforeAll, beforeEach, describe, expect, test } from "@jest/globals";
 import { simulateHabits, tasteOf } from "../../seeds/habits.js";
 import { RECOMMENDERS, unpack } from "../../src/metrics/recommend/model.js";
 import { dot } from "../../src/stats/linear/dot.js";
@@ -6,16 +6,26 @@ import { reprise } from "../support/command.js";
 import { near } from "../support/near.js";
 import { askerWith, codeOf } from "../support/public-key.js";
 import { history, MONDAY } from "../support/rows.js";
-import { useService } from "../support/service.js";
+import { Service, useService } from "../support/service.js";
 import { denseSolution, rowsOf } from "./dense.js";
 import { inAnotherOrder, withLog } from "./with-log.js";
 
 describe("a log of three histories", () => {
-  const service = useService();
+  let service;
   const ASK = `{ user(id: "ann") { recommendations { score } } }`;
 
-  test("nothing is recommended before a fit, and one listener is too few to fit on", async () => {
+  const fitWithBob = async () => {
+    await service.addEvents(history("bob", "a", "SL"));
+    await service.data("mutation { fitRecommender { version } }");
+  };
+
+  beforeEach(async () => {
+    service = await new Service().start();
     await service.addEvents([...history("ann", "a", "SLL"), ...history("ann", "b", "S")]);
+  });
+  afterEach(() => service.stop());
+
+  test("nothing is recommended before a fit, and one listener is too few to fit on", async () => {
     expect(await service.error(ASK)).toEqual({
       code: "MODEL_NOT_FITTED",
       message: "There is no fitted recommender model. Fit one with: reprise fit recommender",
@@ -45,7 +55,7 @@ describe("a log of three histories", () => {
 
   test("a track that went with its erased listener is not recommended", async () => {
     await service.addEvents([...history("cy", "private", "L"), ...history("cy", "b", "L")]);
-    await service.data("mutation { fitRecommender { version } }");
+    await fitWithBob();
     await service.data(`mutation { eraseUser(id: "cy") }`);
     expect(await service.data(`{ user(id: "bob") { recommendations { track { id } } } }`)).toEqual({
       user: { recommendations: [{ track: { id: "b" } }] },
@@ -53,10 +63,12 @@ describe("a log of three histories", () => {
   });
 
   test("a user who has played every known track gets none", async () => {
+    await fitWithBob();
     expect(await service.data(ASK)).toEqual({ user: { recommendations: [] } });
   });
 
   test("a model of two users is not described to a public key", async () => {
+    await fitWithBob();
     const ask = await askerWith(service, "aggregates");
     expect(codeOf(await ask("{ recommenderModel { users } }"))).toBe("COHORT_TOO_SMALL");
   });
@@ -75,7 +87,8 @@ describe("a simulated log with tastes", () => {
   const simulation = simulateHabits({ size: 400, seed: 3 });
   const events = [...simulation.events()];
   const FIT = "mutation { fitRecommender(weighting: LOG_COUNT, factors: 8, strength: 2) { losses } }";
-  const PAGE = "{ users(first: 40) { nodes { id recommendations { score track { id } } } } }";
+  const ids = Array.from({ length: 40 }, (_, index) => `u${String(index).padStart(6, "0")}`);
+  const PAGE = `{ users(first: 40, filter: {ids: ${JSON.stringify(ids)}}) { nodes { id recommendations { score track { id } } } } }`;
   const recommended = async (id, first = 10) =>
     (
       await service.data(`{ user(id: "${id}") { recommendations(first: ${first}) {
@@ -87,6 +100,7 @@ describe("a simulated log with tastes", () => {
     await service.addEvents(events);
     await service.data(FIT);
   });
+  afterEach(() => service.store.write((writer) => writer.run("delete from models where version > 1")));
 
   test("users get tracks of their planted taste, and none that they have played", async () => {
     const played = new Set(events.map(({ userId, trackId }) => `${userId} ${trackId}`));
