@@ -1,10 +1,11 @@
-import { beforeAll, describe, expect, jest, test } from "@jest/globals";
+import { beforeAll, beforeEach, describe, expect, jest, test } from "@jest/globals";
 import { simulateWeekly, SURFACE } from "../../seeds/weekly.js";
 import { WeekTotals } from "../../src/engine/layout/week-totals.js";
 import { WeekSet } from "../../src/metrics/coverage/week-set.js";
 import { nameClusters } from "../../src/metrics/goals/name-clusters.js";
 import { weekFeatures } from "../../src/metrics/satisfaction/features.js";
-import { PredictionTable } from "../../src/metrics/satisfaction/prediction-table.js";
+import { newTable, PredictionTable } from "../../src/metrics/satisfaction/prediction-table.js";
+import { Predictor } from "../../src/metrics/satisfaction/predictor.js";
 import { SATISFACTION_MODELS } from "../../src/metrics/satisfaction/satisfaction-model.js";
 import { splitUsers } from "../../src/metrics/satisfaction/split-users.js";
 import { trainSatisfaction } from "../../src/metrics/satisfaction/train.js";
@@ -25,15 +26,21 @@ const FIT = `mutation ($question: String) { model: fitSatisfactionModel(${ON}, q
   version question responses trees holdout { responses rmse baselineRmse calibration { predicted observed responses } } importance { group gain weight } } }`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-describe("on the simulated playlist", () => {
+/** A service with the simulated playlist's events, and a way to list its first users' weeks. */
+function usePlaylist() {
   const service = useService({ cache: false });
   const weeksOf = async (fields, first = 40) =>
     (
       await service.data(`{ users(first: ${first}) { nodes { id weeks(${ON}) { week ${fields} } } } }`)
     ).users.nodes.flatMap(({ id, weeks }) => weeks.map((week) => ({ id, ...week })));
-  let model;
-
   beforeAll(() => service.addEvents(simulation.events()));
+  return { service, weeksOf };
+}
+
+describe("on the simulated playlist, with no model", () => {
+  const { service, weeksOf } = usePlaylist();
+
+  beforeEach(() => service.store.write((writer) => writer.run("delete from surveys")));
 
   test("before a fit, a model is an error that names the command, and the per-week fields are null", async () => {
     expect(await service.error(`{ satisfactionModel(${ON}) { version } }`)).toEqual({
@@ -68,8 +75,33 @@ describe("on the simulated playlist", () => {
     });
   });
 
-  test("the model beats the mean on held-out users, and its parts add up", async () => {
+  test("a later response replaces an earlier one about the same week", async () => {
+    const record = async (week, score) =>
+      (
+        await service.data(
+          `mutation { recordSurveys(responses: [{userId: "u000000", week: "${week}", ${ON}, question: "again", score: ${score}}]) { stored duplicates } }`,
+        )
+      ).recordSurveys;
+    const [{ week }] = await weeksOf("", 1);
+    const sunday = new Date(Date.parse(week) + WEEK - 1).toISOString().slice(0, 10);
+    expect(
+      [await record(week, 1), await record(sunday, 1), await record(sunday, 4.5)].map(({ stored }) => stored),
+    ).toEqual([1, 0, 1]);
+    expect((await weeksOf(`surveyedSatisfaction(question: "again")`, 1))[0].surveyedSatisfaction).toBe(4.5);
+  });
+});
+
+describe("on the simulated playlist, with a model", () => {
+  const { service, weeksOf } = usePlaylist();
+  let model;
+
+  beforeAll(() => service.store.write((writer) => saveSurveys(writer, surveys)));
+  beforeEach(async () => {
+    await service.store.write((writer) => writer.run("delete from models"));
     ({ model } = await service.data(FIT, { question: "this_week" }));
+  });
+
+  test("the model beats the mean on held-out users, and its parts add up", () => {
     const { holdout, importance } = model;
     expect(model).toMatchObject({ version: 1, question: "this_week", responses: surveys.length / 2 });
     expect(holdout.rmse).toBeLessThan(0.85 * holdout.baselineRmse);
@@ -134,19 +166,22 @@ describe("on the simulated playlist", () => {
     );
   });
 
-  test("the trees run again only for the weeks that a write changed", async () => {
+  test("the trees run again only for the user whom a write changed, and give what they would from scratch", async () => {
     // An engine that uses no thread, where the spy would not see.
     const { store, data } = await openEngine(service.database.url, { fewEvents: Infinity });
     const trend = () => data(`{ trend(metric: {metric: SATISFACTION}, ${ON}) { mean } }`);
     const before = await trend();
-    const treesRun = jest.spyOn(PredictionTable.prototype, "add");
+    const treesRun = jest.spyOn(Predictor.prototype as any, "runModel");
     expect(await trend()).toEqual(before);
     expect(treesRun).toHaveBeenCalledTimes(0);
     await service.addEvents([action("save", "u000000", "new", MONDAY + 9 * WEEK, SURFACE)]);
-    await trend();
-    // Its own week, and the two after it, whose baselines it is in.
-    expect(treesRun).toHaveBeenCalledTimes(3);
+    const after = await trend();
+    // Once for each of the simulation's twelve weeks, from the user's first.
+    expect(treesRun).toHaveBeenCalledTimes(12 - Math.min(...planted[0].goals.keys()));
     treesRun.mockRestore();
+    expect(after).not.toEqual(before);
+    store.memory.clear();
+    expect(await trend()).toEqual(after);
     await store.close();
     await service.removeEvents([action("save", "u000000", "new", MONDAY + 9 * WEEK, SURFACE)]);
   });
@@ -214,21 +249,37 @@ describe("on the simulated playlist", () => {
     const { holdout } = (await service.data(FIT, { question: "shuffled" })).model;
     expect(holdout.rmse).toBeGreaterThan(0.995 * holdout.baselineRmse);
   });
+});
 
-  test("a later response replaces an earlier one about the same week", async () => {
-    const record = async (week, score) =>
-      (
-        await service.data(
-          `mutation { recordSurveys(responses: [{userId: "u000000", week: "${week}", ${ON}, question: "again", score: ${score}}]) { stored duplicates } }`,
-        )
-      ).recordSurveys;
-    const [{ week }] = await weeksOf("", 1);
-    const sunday = new Date(Date.parse(week) + WEEK - 1).toISOString().slice(0, 10);
-    expect(
-      [await record(week, 1), await record(sunday, 1), await record(sunday, 4.5)].map(({ stored }) => stored),
-    ).toEqual([1, 0, 1]);
-    expect((await weeksOf(`surveyedSatisfaction(question: "again")`, 1))[0].surveyedSatisfaction).toBe(4.5);
-  });
+test("kept predictions are found only by exactly their inputs, and a full table keeps no more", () => {
+  const memory = newTable(0);
+  const table = new PredictionTable(memory);
+  table.slotsOf(7, [1, 2, 3], 2).set([0.25, 4]);
+  table.slotsOf(7, [1, 2], 2).set([5, 6]);
+  const find = (inputs) => [...new PredictionTable(memory).slotsOf(7, inputs, 2)];
+  expect(
+    [
+      [1, 2, 3],
+      [1, 2],
+      [1, 2, 4],
+    ].map(find),
+  ).toEqual([
+    [0.25, 4],
+    [5, 6],
+    [0, 0],
+  ]);
+
+  for (let user = 0; !table.isFull; user++) table.slotsOf(user, [user], 100).fill(9);
+  table.slotsOf(7, [8, 8], 2).fill(1);
+  expect(
+    [
+      [8, 8],
+      [1, 2, 3],
+    ].map(find),
+  ).toEqual([
+    [0, 0],
+    [0.25, 4],
+  ]);
 });
 
 test("no user is on both sides of a split: a score that only a user's identity explains is not learnt", () => {

@@ -1,7 +1,7 @@
 import { predictorOf, type FlatForest } from "../../stats/trees/forest.js";
+import { MEASURES } from "../../store/events/signals.js";
 import { BASELINE_WEEKS, type WeeklyRecord } from "../weeks/weekly-record.js";
 import { weekFeatures } from "./features.js";
-import { Fingerprints } from "./fingerprints.js";
 import { PredictionTable } from "./prediction-table.js";
 import { withinSurveyed, type SatisfactionModel } from "./satisfaction-model.js";
 
@@ -12,11 +12,16 @@ export interface PredictorParts extends Pick<SatisfactionModel, "goals" | "lowes
   table: SharedArrayBuffer;
 }
 
-/** A model's predictions. They are kept by their inputs, so the trees run only for weeks that are new or changed. */
+/** Stands for the week of a baseline that is not frozen, but moves on with the week that is scored. */
+const NOT_FROZEN = 2 ** 24;
+
+/** A model's predictions. The trees run again for a user only when that user's complete weeks change. */
 export class Predictor {
   private readonly runTrees: (features: number[]) => number;
   private readonly table: PredictionTable;
-  private readonly fingerprints = new Fingerprints();
+  /** The slots of the user who was last asked about, by the week at which the baseline is frozen. */
+  private readonly slots = new Map<number, Float64Array>();
+  private user = 0;
 
   constructor(private readonly parts: PredictorParts) {
     this.runTrees = predictorOf(parts.forest);
@@ -38,14 +43,47 @@ export class Predictor {
     return own;
   }
 
-  /** What the trees make of a complete week. */
+  /** What the trees make of a complete week. Slots count back from the last complete week. */
   private score(record: WeeklyRecord, week: number, baselineWeek: number): number {
-    const fingerprint = this.fingerprints.of(record, week, baselineWeek);
-    const kept = this.table.get(fingerprint);
-    if (!Number.isNaN(kept)) return kept;
-    const features = weekFeatures(this.parts.goals, record, week, baselineWeek);
-    const prediction = withinSurveyed(this.parts, this.runTrees(features));
-    this.table.add(fingerprint, prediction);
-    return prediction;
+    const slots = this.slotsOf(record, baselineWeek === week ? NOT_FROZEN : baselineWeek);
+    return (slots[record.complete.last - week] ||= this.runModel(record, week, baselineWeek));
   }
+
+  private runModel(record: WeeklyRecord, week: number, baselineWeek: number): number {
+    return withinSurveyed(
+      this.parts,
+      this.runTrees(weekFeatures(this.parts.goals, record, week, baselineWeek)),
+    );
+  }
+
+  private slotsOf(record: WeeklyRecord, frozenAt: number): Float64Array {
+    if (record.totals.user !== this.user) this.slots.clear();
+    this.user = record.totals.user;
+    const slots = this.slots.get(frozenAt) ?? findSlots(this.table, record, frozenAt);
+    this.slots.set(frozenAt, slots);
+    return slots;
+  }
+}
+
+/**
+ * A user's slots are kept by a copy of all that `weekFeatures` can read of them. The copy ends with the last complete
+ * week, so the live events of the current week do not outdate it.
+ */
+function findSlots(
+  table: PredictionTable,
+  { totals, complete }: WeeklyRecord,
+  frozenAt: number,
+): Float64Array {
+  const end = complete.last + 1;
+  const firstWeek = totals.length > 0 ? Math.min(totals.week(0), end) : end;
+  const firstBaseline = frozenAt === NOT_FROZEN ? firstWeek : Math.min(frozenAt, end);
+  const start = Math.max(complete.first, firstBaseline - BASELINE_WEEKS);
+  const inputs = [frozenAt, firstWeek, start, end];
+  for (let week = start; week < end; week++) inputs.push(Number(complete.has(week)));
+  for (let place = totals.seek(start), endPlace = totals.seek(end); place < endPlace; place++) {
+    inputs.push(totals.week(place));
+    for (let measure = 0; measure < MEASURES; measure++)
+      inputs.push(totals.total(place, measure), totals.highest(place, measure));
+  }
+  return table.slotsOf(totals.user, inputs, end - start);
 }
