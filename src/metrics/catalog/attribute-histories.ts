@@ -4,7 +4,7 @@ import { type Description, periodsOf } from "../../store/catalog/users/user-hist
 import type { Reader } from "../../store/db/reader.js";
 
 /** Null stands for an open end. */
-export interface AttributePeriod extends Description {
+interface AttributePeriod extends Description {
   since: Date | null;
   until: Date | null;
 }

@@ -1,7 +1,7 @@
 import { TIMELINES, type ProjectionOf } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
 
-/** What every event has, by its table of keys. */
+/** An event's context or its name, called after the table that holds the keys. */
 export type Facet = "contexts" | "event_names";
 
 /** For each key of a facet, the number of users whose events have it. */
@@ -16,6 +16,7 @@ export const COUNT_USAGE = defineReducer(import.meta, {
       add(_, timeline) {
         if (timeline.kinds > isUsed.length) isUsed = new Uint8Array(2 * timeline.kinds);
         for (let index = 0; index < timeline.length; index++) isUsed[timeline.kind(index)] = 1;
+        // This loop also clears the flags for the next user.
         for (let kind = 0; kind < timeline.kinds; isUsed[kind++] = 0)
           if (isUsed[kind]) own.add(facet === "contexts" ? timeline.contextOf(kind) : timeline.nameOf(kind));
         for (const key of own) usersOf.set(key, (usersOf.get(key) ?? 0) + 1);

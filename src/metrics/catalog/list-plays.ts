@@ -4,14 +4,14 @@ import { defineReducer } from "../../engine/reducer.js";
 export interface ListedPlay {
   /** Milliseconds since 1970. */
   at: number;
-  /** Or `NOT_GIVEN`. */
+  /** `NOT_GIVEN` if the play has no duration. */
   msPlayed: number;
   listened: boolean;
-  /** Or `NO_CONTEXT`. */
+  /** The context's key, or `NO_CONTEXT`. */
   context: number;
 }
 
-export interface PlaysWanted {
+interface PlaysWanted {
   track: number;
   /** The page starts at this time, after `passed` plays that have just that time. */
   from: number;
@@ -32,11 +32,8 @@ export const LIST_PLAYS = defineReducer(import.meta, {
       add(user, timeline) {
         if (total > most) return;
         const plays: ListedPlay[] = [];
-        for (
-          let index = timeline.indexAt(from), ties = 0;
-          index < timeline.length && plays.length < size;
-          index++
-        ) {
+        let ties = 0;
+        for (let index = timeline.indexAt(from); index < timeline.length && plays.length < size; index++) {
           const kind = timeline.kind(index);
           if (timeline.track(index) !== track || !timeline.isPlay(kind)) continue;
           const at = timeline.time(index);

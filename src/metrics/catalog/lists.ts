@@ -13,12 +13,12 @@ import type { Reader } from "../../store/db/reader.js";
 import { findByKeys } from "./find.js";
 import { connectionOf, openPage, type Connection, type PageRequest } from "./paging.js";
 
-export interface Artist {
+interface Artist {
   name: string;
   trackCount: number;
 }
 
-export interface Album {
+interface Album {
   title: string;
   artist: string | null;
   trackCount: number;
@@ -55,13 +55,7 @@ export async function listArtists(
     `${artists(rest)} order by artist limit ${page.first + 1}`,
     rest.parameters,
   );
-  return connectionOf(
-    "artists",
-    page,
-    rows,
-    ({ name }) => [name],
-    () => count(reader, artists(all), all),
-  );
+  return connectionOf("artists", page, rows, ({ name }) => [name], counter(reader, artists(all), all));
 }
 
 export async function listAlbums(
@@ -80,13 +74,8 @@ export async function listAlbums(
     `${albums(rest)} order by ${order} limit ${page.first + 1}`,
     rest.parameters,
   );
-  return connectionOf(
-    "albums",
-    page,
-    rows,
-    ({ title, artist }) => [title, artist ?? ""],
-    () => count(reader, albums(all), all),
-  );
+  const total = counter(reader, albums(all), all);
+  return connectionOf("albums", page, rows, ({ title, artist }) => [title, artist ?? ""], total);
 }
 
 async function listById<Entity extends User | Track>(
@@ -97,24 +86,17 @@ async function listById<Entity extends User | Track>(
   page: PageRequest,
 ): Promise<Connection<Entity>> {
   const rest = all.and("id > $?", openPage<[string]>(table, page, ["string"])?.[0]);
-  const keys = await reader.rows<{ key: number }>(
+  const found = await reader.rows<{ key: number }>(
     `select key from ${table} where ${rest.sql} order by id limit ${page.first + 1}`,
     rest.parameters,
   );
-  const rows = await findByKeys(
-    reader,
-    entity,
-    keys.map(({ key }) => key),
-  );
-  return connectionOf(
-    table,
-    page,
-    rows,
-    ({ id }) => [id],
-    () => count(reader, `select from ${table} where ${all.sql}`, all),
-  );
+  const keys = found.map(({ key }) => key);
+  const total = counter(reader, `select from ${table} where ${all.sql}`, all);
+  return connectionOf(table, page, await findByKeys(reader, entity, keys), ({ id }) => [id], total);
 }
 
-async function count(reader: Reader, query: string, { parameters }: Conditions): Promise<number> {
-  return (await reader.row<{ count: number }>(`select count(*) from (${query}) as listed`, parameters)).count;
+/** A function that counts the rows of a query, for a connection's `totalCount`. */
+function counter(reader: Reader, query: string, { parameters }: Conditions): () => Promise<number> {
+  const sql = `select count(*) from (${query}) as listed`;
+  return async () => (await reader.row<{ count: number }>(sql, parameters)).count;
 }

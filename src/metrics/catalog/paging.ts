@@ -18,24 +18,24 @@ export interface Connection<Node> {
 type CursorPart = string | number;
 
 /** A cursor is the sort key of the last row seen, so pages stay right while rows come and go. */
-export function encodeCursor(list: string, position: CursorPart[]): string {
-  return Buffer.from(JSON.stringify([list, ...position])).toString("base64url");
+export function encodeCursor(list: string, sortKey: CursorPart[]): string {
+  return Buffer.from(JSON.stringify([list, ...sortKey])).toString("base64url");
 }
 
-/** Checks the page's size, and returns the position to go on from, whose parts have the given types. */
-export function openPage<Position extends CursorPart[]>(
+/** Checks the page's size, and returns the sort key to go on from, whose parts have the given types. */
+export function openPage<SortKey extends CursorPart[]>(
   list: string,
   { first, after }: PageRequest,
-  types: { [Part in keyof Position]: "string" | "number" },
-): Position | null {
+  types: { [Part in keyof SortKey]: "string" | "number" },
+): SortKey | null {
   within("first", first, 0, LARGEST_PAGE);
   if (after === null || after === undefined) return null;
-  const [name, ...position] = parseCursor(after);
+  const [name, ...sortKey] = parseCursor(after);
   const fits = (part: unknown, type: string): boolean => typeof part === type && !String(part).includes("\0");
-  if (name !== list || !types.every((type, index) => fits(position[index], type))) {
+  if (name !== list || !types.every((type, index) => fits(sortKey[index], type))) {
     throw badInput("after", after, "a cursor from an earlier page of the same list");
   }
-  return position as Position;
+  return sortKey as SortKey;
 }
 
 /** `rows` has one row more than the page if there is another page. */
@@ -43,12 +43,12 @@ export function connectionOf<Node>(
   list: string,
   { first }: PageRequest,
   rows: Node[],
-  positionOf: (node: Node) => CursorPart[],
+  sortKeyOf: (node: Node) => CursorPart[],
   totalCount: () => Promise<number>,
 ): Connection<Node> {
   const nodes = rows.slice(0, first);
   const last = nodes.at(-1);
-  const endCursor = last === undefined ? null : encodeCursor(list, positionOf(last));
+  const endCursor = last === undefined ? null : encodeCursor(list, sortKeyOf(last));
   return { nodes, pageInfo: { hasNextPage: rows.length > first, endCursor }, totalCount };
 }
 

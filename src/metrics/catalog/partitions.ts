@@ -1,5 +1,6 @@
 import { sharedIntegers } from "../../runtime/collections/shared-arrays.js";
 import { badInput } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
 import { requireAttribute } from "../../store/catalog/known-names.js";
 import { readFieldChanges, type TimeOf, type UserField } from "../../store/catalog/users/field-changes.js";
 import { unpackWords } from "../../store/db/binary/unpack-words.js";
@@ -32,7 +33,7 @@ export class Partition {
     return new Partition(groups, numbers);
   }
 
-  /** The same, with these keys moved to the groups of these labels, which may be new, or for null to none. */
+  /** A copy in which each of these keys is in the group of its label, which may be new. A null label means no group. */
   move(keys: Int32Array, labelOf: (key: number) => string | null): Partition {
     const groups = [...this.groups];
     const numberOf = new Map(groups.map(({ label }, index) => [label, index + 1]));
@@ -69,7 +70,12 @@ export async function usersByAgeBand(reader: Reader, bounds: number[], timeOf?: 
 }
 
 /** Without `timeOf`, by the latest value. */
-export async function usersByAttribute(reader: Reader, name: string, timeOf?: TimeOf): Promise<Partition> {
+export async function usersByAttribute(
+  reader: Reader,
+  name: Maybe<string>,
+  timeOf?: TimeOf,
+): Promise<Partition> {
+  if (!name) throw badInput("by.name", name ?? null, "the name of a user attribute");
   await requireAttribute(reader, "users", "by.name", name);
   return usersBy(reader, { attribute: name }, timeOf);
 }
@@ -87,7 +93,7 @@ async function usersBy(reader: Reader, field: UserField, timeOf?: TimeOf): Promi
   return latest.move(changes.users, (user) => changes.values[changes.indexAt(user, timeOf(user))]);
 }
 
-/** A column of the catalog, kept in memory until the catalog changes. */
+/** Divides a table by the SQL expression `label`. The result is kept in memory until the catalog changes. */
 async function partition(
   reader: Reader,
   table: string,
@@ -102,16 +108,10 @@ async function partition(
     const rows = await reader.rows<Group & { last: number; keys: Buffer }>(sql, parameters);
     const numbers = sharedIntegers(rows.reduce((most, { last }) => Math.max(most, last), 0) + 1);
     rows.forEach(({ keys }, group) => unpackWords([keys]).forEach((key) => (numbers[key] = group + 1)));
-    return new Partition(
-      rows.map(({ label, artist }) => ({ label, artist })),
-      numbers,
-    );
+    const groups = rows.map(({ label, artist }) => ({ label, artist }));
+    return new Partition(groups, numbers);
   };
   const { catalogVersion } = await reader.state();
-  return reader.memory.remember(
-    JSON.stringify([sql, parameters]),
-    catalogVersion,
-    load,
-    ({ bytes }) => bytes,
-  );
+  const name = JSON.stringify([sql, parameters]);
+  return reader.memory.remember(name, catalogVersion, load, ({ bytes }) => bytes);
 }

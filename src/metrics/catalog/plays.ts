@@ -8,7 +8,7 @@ import { NOT_GIVEN } from "../../store/events/event.js";
 import { LIST_PLAYS, type ListedPlay } from "./list-plays.js";
 import { encodeCursor, LARGEST_PAGE, openPage } from "./paging.js";
 
-/** Of all the users in a batch together, when whole histories are asked for. */
+/** The most plays that all the users of a batch may have together, when whole histories are asked for. */
 const MOST_UNPAGED_PLAYS = 100 * LARGEST_PAGE;
 
 /** The end of the year 9999. */
@@ -21,7 +21,7 @@ export interface PlaysQuestion {
   after?: Maybe<string>;
 }
 
-export interface Play {
+interface Play {
   exposure: number;
   timestamp: Date;
   msPlayed: number | null;
@@ -31,9 +31,9 @@ export interface Play {
 }
 
 /** A play's number in its history, its time, and its number among the plays at that same time. */
-type Position = [exposure: number, at: number, tie: number];
+type PlayPosition = [exposure: number, at: number, tie: number];
 
-const START: Position = [0, -1, 0];
+const START: PlayPosition = [0, -1, 0];
 
 /** A page of each user's history with one track. */
 export async function playsOfUsers(
@@ -53,7 +53,7 @@ export async function playsOfUsers(
     let previous = start;
     return (pages.get(user) ?? []).map((play) => {
       const [exposure, at, tie] = previous;
-      const position: Position = [exposure + 1, play.at, play.at === at ? tie + 1 : 1];
+      const position: PlayPosition = [exposure + 1, play.at, play.at === at ? tie + 1 : 1];
       previous = position;
       return {
         exposure: exposure + 1,
@@ -71,9 +71,9 @@ function listName(user: number, { track }: PlaysQuestion): string {
   return `plays ${user} ${track}`;
 }
 
-function startOf(user: number, question: PlaysQuestion): Position {
+function startOf(user: number, question: PlaysQuestion): PlayPosition {
   const page = { first: question.first ?? LARGEST_PAGE, after: question.after };
-  const position = openPage<Position>(listName(user, question), page, ["number", "number", "number"]);
+  const position = openPage<PlayPosition>(listName(user, question), page, ["number", "number", "number"]);
   if (position?.some((part) => !Number.isInteger(part) || part < 0 || part > LATEST_TIME))
     throw badInput("after", question.after, "the cursor of a play of the same history");
   return position ?? START;
@@ -83,7 +83,7 @@ async function readPages(
   reader: Reader,
   users: readonly number[],
   { track: trackId, first }: PlaysQuestion,
-  [, at, tie]: Position,
+  [, at, tie]: PlayPosition,
 ): Promise<Map<number, ListedPlay[]>> {
   const [track] = await findKeys(reader, "tracks", [trackId]);
   const size = first ?? LARGEST_PAGE + 1;
@@ -92,16 +92,13 @@ async function readPages(
   const pages = new Map((await reduce(reader, LIST_PLAYS, wanted, new KeySet(new Set(users)))).flat());
   if (isPaged) return pages;
   const sizes = [...pages.values()].map(({ length }) => length);
+  const refuse = (subject: string, most: number): never => {
+    const advice = "Give plays a `first`, and the last play's `cursor` as `after` for the next page.";
+    throw new RepriseError("LIMIT_EXCEEDED", `${subject} over ${most} plays. ${advice}`);
+  };
   if (sizes.some((length) => length > LARGEST_PAGE))
-    throw needsPaging(`A history with ${quote(trackId)} has`, LARGEST_PAGE);
+    refuse(`A history with ${quote(trackId)} has`, LARGEST_PAGE);
   if (sizes.reduce((sum, length) => sum + length, 0) > MOST_UNPAGED_PLAYS)
-    throw needsPaging(`The histories with ${quote(trackId)} have`, MOST_UNPAGED_PLAYS);
+    refuse(`The histories with ${quote(trackId)} have`, MOST_UNPAGED_PLAYS);
   return pages;
-}
-
-function needsPaging(subject: string, most: number): RepriseError {
-  return new RepriseError(
-    "LIMIT_EXCEEDED",
-    `${subject} over ${most} plays. Give plays a \`first\`, and the last play's \`cursor\` as \`after\` for the next page.`,
-  );
 }

@@ -11,7 +11,7 @@ export interface EventProperty {
 
 /** The properties that events have been given, with their first values, both in code point order. */
 export async function listProperties(reader: Reader): Promise<EventProperty[]> {
-  // The index is on a value's text after its name's key and a colon, and a semicolon comes next after a colon.
+  // The index is on `key:value`. A semicolon is the character after the colon, so `key;` ends one name's values.
   const rows = await reader.rows<{ name: string; values: string[] }>(
     `select id as name, array(
        select value from property_values, lateral (select name_key::text || ':' || value as indexed) as entry

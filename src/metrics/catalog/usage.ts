@@ -8,7 +8,10 @@ const BYTES_A_KEY = 100;
 /** Most surfaces have enough users among this many, which spares reading all the others. */
 const FIRST_USERS = 300;
 
-/** The contexts, or the names, that the events of at least this many users have, in code point order. With `only`, that one or none. */
+/**
+ * The contexts, or the names of events, that at least `fewestUsers` users have, in code point order. With `only`, the
+ * list has that one or is empty.
+ */
 export async function namesInUse(
   reader: Reader,
   facet: Facet,
@@ -20,14 +23,15 @@ export async function namesInUse(
     [only],
   );
   const inUseAmong = async (users: "first" | "all"): Promise<string[]> => {
-    const usersOf = await countUsers(reader, facet, users);
+    const usersOf = await usersOfEachKey(reader, facet, users);
     return named.filter(({ key }) => (usersOf.get(key) ?? 0) >= fewestUsers).map(({ id }) => id);
   };
   const found = await inUseAmong("first");
   return found.length === named.length ? found : inUseAmong("all");
 }
 
-async function countUsers(
+/** For each key of a facet, how many users have an event with it. */
+async function usersOfEachKey(
   reader: Reader,
   facet: Facet,
   among: "first" | "all",
@@ -43,12 +47,8 @@ async function countUsers(
     return usersOf;
   };
   const { version } = await reader.state();
-  return reader.memory.remember(
-    `${among} users of ${facet}`,
-    version,
-    count,
-    ({ size }) => BYTES_A_KEY * size,
-  );
+  const name = `${among} users of ${facet}`;
+  return reader.memory.remember(name, version, count, ({ size }) => BYTES_A_KEY * size);
 }
 
 /** When the first and the last event began. Null in an empty log. */

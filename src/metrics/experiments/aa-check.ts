@@ -12,23 +12,23 @@ import { RUN_SPLITS } from "./run-splits.js";
 
 export const MOST_SPLITS = 10_000;
 
-/** Users times metrics times splits: about half a minute of one core. */
+/** The limit on users times metrics times splits, which is about half a minute of one core. */
 const MOST_WORK = 5e9;
 
-export interface AaQuestion extends RehearsalOptions {
+interface AaQuestion extends RehearsalOptions {
   metrics?: Maybe<MetricInput[]>;
   splits: number;
   share: number;
   seed: number;
 }
 
-export interface Rate {
+interface Rate {
   splits: number;
   rate: number;
   interval: Interval;
 }
 
-export interface AaCheck {
+interface AaCheck {
   users: number;
   falseVerdicts: Rate | null;
   metrics: { name: string; falsePositives: Rate | null; sequentialFalsePositives: Rate | null }[];
@@ -42,19 +42,11 @@ export async function aaCheck(reader: Reader, question: AaQuestion): Promise<AaC
   const { users, observed } = await rehearse(reader, question, metrics);
   if (users.length * metrics.length * splits > MOST_WORK) {
     const most = Math.floor(MOST_WORK / users.length / metrics.length);
-    throw new RepriseError(
-      "LIMIT_EXCEEDED",
-      `splits is ${splits}; with this many users and metrics the limit is ${most}.`,
-    );
+    const message = `splits is ${splits}; with this many users and metrics the limit is ${most}.`;
+    throw new RepriseError("LIMIT_EXCEEDED", message);
   }
-  const task = {
-    metrics,
-    observed,
-    order: await orderOfIds(reader, users),
-    splits,
-    share,
-    seed: question.seed,
-  };
+  const order = await orderOfIds(reader, users);
+  const task = { metrics, observed, order, splits, share, seed: question.seed };
   const counts = await inWorker(RUN_SPLITS, task);
   return {
     users: users.length,
@@ -67,11 +59,11 @@ export async function aaCheck(reader: Reader, question: AaQuestion): Promise<AaC
   };
 }
 
-/** Keys depend on the order in which the log arrived, and ids do not. */
+/** The users' positions in the order of their ids, so that a seed's splits do not depend on how the log arrived. */
 async function orderOfIds(reader: Reader, users: Int32Array): Promise<Int32Array> {
   const { positions } = await reader.row<{ positions: Buffer }>(
     `select string_agg(int4send(position::integer - 1), '' order by id) as positions
-     from unnest($1::integer[]) with ordinality as cohort (key, position) join users using (key)`,
+     from unnest($1::integer[]) with ordinality as wanted (key, position) join users using (key)`,
     [[...users]],
   );
   return unpackWords([positions]);

@@ -30,6 +30,7 @@ interface Draft {
 /** Adds a definition, which keeps what `input` leaves out. An experiment can be defined before it has assignments. */
 export async function defineExperiment(store: Store, input: ExperimentInput): Promise<Experiment> {
   const name = validId("input.name", input.name, LONGEST_LABEL);
+  // The draft is worked out on a reader, so it is made again whenever another definition is saved first.
   for (;;) {
     const draft = await store.read((reader) => draftDefinition(reader, name, input));
     if (draft === null || (await store.write((writer) => saveDraft(writer, name, draft)))) break;
@@ -59,7 +60,7 @@ async function draftDefinition(reader: Reader, name: string, input: ExperimentIn
   return { basedOn: experiment.history.length, definition, changed };
 }
 
-/** False if another definition came meanwhile: the draft would undo it, and must be worked out again. */
+/** Returns false if another definition came meanwhile, since the draft would undo it. */
 async function saveDraft(writer: Writer, name: string, draft: Draft): Promise<boolean> {
   const history = await lockHistory(writer, name);
   if (history.versions.length !== draft.basedOn) return false;

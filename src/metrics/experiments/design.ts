@@ -23,10 +23,8 @@ export function designOf({ experiment, variants, control, running }: Trial): Des
     throw new RepriseError("BAD_USER_INPUT", message);
   }
   if (variants.length > MOST_VARIANTS) {
-    throw new RepriseError(
-      "LIMIT_EXCEEDED",
-      `${quote(name)} has ${variants.length} variants; the limit is ${MOST_VARIANTS}.`,
-    );
+    const message = `${quote(name)} has ${variants.length} variants; the limit is ${MOST_VARIANTS}.`;
+    throw new RepriseError("LIMIT_EXCEEDED", message);
   }
   return {
     variants,
@@ -36,7 +34,10 @@ export function designOf({ experiment, variants, control, running }: Trial): Des
   };
 }
 
-/** The t test holds only for a question that was settled before any result. The weights alone enter no comparison. */
+/**
+ * The t test holds only for a question that was settled before any result was seen. Amending the weights does no
+ * harm, since no comparison uses them.
+ */
 function keepsFixedHorizon(experiment: Experiment): boolean {
   const fixedHorizon = experiment.definition?.fixedHorizon ?? false;
   return fixedHorizon && amendmentsOf(experiment).every((part) => part === "WEIGHTS");

@@ -10,11 +10,11 @@ export type Verdict = "HIGHER" | "LOWER" | "INCONCLUSIVE" | "INVALID";
 
 export const ALPHA = 0.05;
 
-/** Under this p, users were not assigned as they should have been. */
+/** A check of validity with a p under this shows that users were not assigned as they should have been. */
 export const ALARM = 0.001;
 
-/** Below this, the mean of skewed counts is far from normal. */
-export const FEWEST_USERS = 25;
+/** With fewer users than this in a variant, the mean of skewed counts is far from normal. */
+export const FEWEST_USERS_A_SIDE = 25;
 
 export interface Contrast extends MeanComparison {
   /** A position in the design's variants. */
@@ -63,7 +63,7 @@ export function compareVariants(
       const contrasts = estimates.slice(1).map((treated, other): Contrast => ({
         ...compareMeans(estimates[0], treated),
         variant: other + 1,
-        enoughUsers: Math.min(estimates[0].n, treated.n) >= FEWEST_USERS,
+        enoughUsers: Math.min(estimates[0].n, treated.n) >= FEWEST_USERS_A_SIDE,
         fewestUsers: Math.min(estimates[0].n, treated.n),
         controlMean: estimates[0].mean,
         adjustedP: NaN,
@@ -81,17 +81,12 @@ export function giveVerdicts({ test }: Design, family: Contrast[], invalid: bool
   const adjusted = holm(family.map((contrast) => contrast[test].p));
   family.forEach((contrast, index) => {
     const significant = adjusted[index] < ALPHA && contrast.enoughUsers;
+    const direction = contrast.difference > 0 ? "HIGHER" : "LOWER";
     contrast.adjustedP = adjusted[index];
-    contrast.verdict = invalid
-      ? "INVALID"
-      : !significant
-        ? "INCONCLUSIVE"
-        : contrast.difference > 0
-          ? "HIGHER"
-          : "LOWER";
+    contrast.verdict = invalid ? "INVALID" : significant ? direction : "INCONCLUSIVE";
   });
 }
 
-export function contrastsOf(...parts: Judged[]): Contrast[] {
-  return parts.flatMap(({ metrics }) => metrics.flatMap(({ contrasts }) => contrasts));
+export function contrastsOf(...judged: Judged[]): Contrast[] {
+  return judged.flatMap(({ metrics }) => metrics.flatMap(({ contrasts }) => contrasts));
 }

@@ -23,10 +23,8 @@ export function narrowObserved<Question extends { observedUsers: ObservedUsers }
 ): Question {
   const { users, assignedAt, endsAt } = question.observedUsers;
   const [from, to] = [firstAtLeast(users, range.first), firstAtLeast(users, range.last + 1)];
-  return {
-    ...question,
-    observedUsers: { users: users.slice(from, to), assignedAt: assignedAt.slice(from, to), endsAt },
-  };
+  const observedUsers = { users: users.slice(from, to), assignedAt: assignedAt.slice(from, to), endsAt };
+  return { ...question, observedUsers };
 }
 
 /**

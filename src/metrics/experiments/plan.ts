@@ -5,11 +5,11 @@ import type { Reader } from "../../store/db/reader.js";
 import { parseMetric, type MetricInput } from "../trend/metric.js";
 import { MOST_VARIANTS } from "./design.js";
 import { estimateGroups } from "./estimate.js";
-import { ALPHA, FEWEST_USERS } from "./judge.js";
+import { ALPHA, FEWEST_USERS_A_SIDE } from "./judge.js";
 import { usersNeeded } from "./power.js";
 import { rehearse, type RehearsalOptions } from "./rehearsal.js";
 
-export interface PlanQuestion extends RehearsalOptions {
+interface PlanQuestion extends RehearsalOptions {
   metric: MetricInput;
   lift?: Maybe<number>;
   difference?: Maybe<number>;
@@ -17,7 +17,7 @@ export interface PlanQuestion extends RehearsalOptions {
   power: number;
 }
 
-export interface Plan {
+interface Plan {
   usersAvailable: number;
   mean: number | null;
   standardDeviation: number | null;
@@ -48,7 +48,8 @@ export async function planExperiment(reader: Reader, question: PlanQuestion): Pr
   const needed =
     Number.isFinite(effect) && effect > SMALLEST_EFFECT ? usersNeeded(effect, alpha, power) : null;
   // Some of those assigned will have no value, such as no baseline.
-  const toAssign = (valued: number): number => Math.ceil((Math.max(valued, FEWEST_USERS) * users.length) / n);
+  const toAssign = (valued: number): number =>
+    Math.ceil((Math.max(valued, FEWEST_USERS_A_SIDE) * users.length) / n);
   return {
     usersAvailable: users.length,
     mean: orNull(mean),

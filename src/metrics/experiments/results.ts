@@ -1,5 +1,6 @@
 import { around, type Interval } from "../../stats/inference/interval.js";
 import { orNull } from "../../stats/inference/moments.js";
+import type { Metric } from "../trend/metric.js";
 import type { Assessment } from "./assess.js";
 import type { Design } from "./design.js";
 import type { Contrast, Verdict } from "./judge.js";
@@ -73,20 +74,15 @@ export function resultsOf(design: Design, { judged, validity }: Assessment): Res
         users: n,
         mean: orNull(mean),
       })),
-      // A zScore has no natural zero, so a share of its mean would say nothing.
-      comparisons: contrasts.map((contrast) =>
-        comparisonOf(
-          design,
-          metric.kind === "normalized" ? { ...contrast, lift: NaN } : contrast,
-          estimates[0].mean,
-        ),
-      ),
+      comparisons: contrasts.map((contrast) => comparisonOf(design, metric, contrast)),
     })),
   };
 }
 
-function comparisonOf(design: Design, contrast: Contrast, controlMean: number): ComparisonResult {
-  const { difference, standardError, lift, relativeError, fixed, sequential } = contrast;
+export function comparisonOf(design: Design, metric: Metric, contrast: Contrast): ComparisonResult {
+  const { difference, standardError, relativeError, controlMean, fixed, sequential } = contrast;
+  // A zScore has no natural zero, so a share of its mean would say nothing.
+  const lift = metric.kind === "normalized" ? NaN : contrast.lift;
   const smallest = detectable(contrast[design.test].width) * standardError;
   return {
     variant: design.variants[contrast.variant],

@@ -5,7 +5,7 @@ import type { Design } from "./design.js";
 import type { Observations } from "./estimate.js";
 import { ALPHA, compareVariants, contrastsOf, giveVerdicts } from "./judge.js";
 
-export interface Splits {
+interface Splits {
   metrics: Metric[];
   observed: Observations[];
   /** The users' positions, in the order in which they draw their variants. */
@@ -16,7 +16,7 @@ export interface Splits {
   seed: number;
 }
 
-export interface SplitCounts {
+interface SplitCounts {
   /** Splits with a verdict on any metric. */
   verdicts: number;
   /** For each metric: the splits that had a p, and those in which each kind of p was under 0.05. */

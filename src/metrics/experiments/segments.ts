@@ -1,7 +1,7 @@
 import { reduce } from "../../engine/reduce.js";
 import { WEEK } from "../../runtime/calendar.js";
 import type { KeySet } from "../../runtime/collections/key-set.js";
-import { badInput, RepriseError } from "../../runtime/reprise-error.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
@@ -35,9 +35,7 @@ export interface Segment extends Results {
   label: string;
 }
 
-interface AssessedSegment extends Assessment {
-  label: string;
-}
+type AssessedSegment = Assessment & { label: string };
 
 /** The labels of the segments, and each user's position in them or -1. */
 interface Segmentation {
@@ -112,7 +110,6 @@ async function divide(
   });
   if (field === "GOAL") return byEarlierGoal(reader, analysis);
   if (field === "AGE_BAND") return byPartition(await usersByAgeBand(reader, ageBounds, analysis.describedAt));
-  if (!name) throw badInput("by.name", name ?? null, "the name of a user attribute");
   return byPartition(await usersByAttribute(reader, name, analysis.describedAt));
 }
 

@@ -45,9 +45,12 @@ export function isValid(checks: ValidityCheck[]): boolean {
   return checks.every(({ passed }) => passed);
 }
 
-type Finding = Omit<ValidityCheck, "kind">;
+type CheckResult = Omit<ValidityCheck, "kind">;
 
-function checkSplit({ variants, weights, weightsDeclared }: Design, { users, sampleRatio }: Judged): Finding {
+function checkSplit(
+  { variants, weights, weightsDeclared }: Design,
+  { users, sampleRatio }: Judged,
+): CheckResult {
   const found = `The users (${variants.map((name, at) => `${whole(users[at])} in ${quote(name)}`).join(", ")})`;
   const plan = weightsDeclared ? `the planned split of ${weights.join(" : ")}` : "an equal split";
   if (!sampleRatio.mismatch) return { passed: true, reason: `${found} agree with ${plan}.` };
@@ -58,20 +61,18 @@ function checkSplit({ variants, weights, weightsDeclared }: Design, { users, sam
   return { passed: false, reason: `${found} do not follow ${plan} (p < ${ALARM}). ${advice}` };
 }
 
-/** Those who stay in one variant are the light users, so leaving out many others changes who is compared. */
-function checkCrossing(inSeveral: number, assigned: number): Finding {
+/** Users who stay in one variant tend to be the light ones, so leaving out many others changes who is compared. */
+function checkCrossing(inSeveral: number, assigned: number): CheckResult {
   if (inSeveral === 0) return { passed: true, reason: "No user was seen in several variants." };
   const found = `${whole(inSeveral)} of the ${whole(assigned)} users assigned (${percent(inSeveral / assigned)}) were seen in several variants`;
   const limit = `the limit of ${percent(MOST_IN_SEVERAL)}`;
   if (inSeveral / assigned <= MOST_IN_SEVERAL) return { passed: true, reason: `${found}, within ${limit}.` };
-  return {
-    passed: false,
-    reason: `${found}, over ${limit}, so the rest are no fair sample. Make each user keep their variant, and run the experiment again.`,
-  };
+  const advice = "Make each user keep their variant, and run the experiment again.";
+  return { passed: false, reason: `${found}, over ${limit}, so the rest are no fair sample. ${advice}` };
 }
 
 /** Users are measured from their assignment, so a variant that is logged later has less time to do anything. */
-function checkTimes({ variants }: Design, { variantOf, assignedAt }: Enrolment): Finding {
+function checkTimes({ variants }: Design, { variantOf, assignedAt }: Enrolment): CheckResult {
   const [control, ...others] = estimateGroups({ kind: "mean", y: assignedAt }, variantOf, variants.length);
   const gaps = others.flatMap((other, at) => {
     const { difference, fixed } = compareMeans(control, other);
@@ -80,15 +81,14 @@ function checkTimes({ variants }: Design, { variantOf, assignedAt }: Enrolment):
     const when = `${lengthOf(Math.abs(difference))} ${difference > 0 ? "later" : "earlier"}`;
     return [`those of ${quote(variants[at + 1])} were assigned ${when}`];
   });
-  if (gaps.length === 0)
-    return {
-      passed: true,
-      reason: "No variant's mean time of assignment is clearly over an hour from the control's.",
-    };
-  return {
-    passed: false,
-    reason: `Against the users of ${quote(variants[0])}, ${gaps.join(" and ")} on average, so they are measured over different times. Start all variants together, log their assignments at the same step, and run the experiment again.`,
-  };
+  if (gaps.length === 0) {
+    const reason = "No variant's mean time of assignment is clearly over an hour from the control's.";
+    return { passed: true, reason };
+  }
+  const found = `Against the users of ${quote(variants[0])}, ${gaps.join(" and ")} on average`;
+  const advice =
+    "Start all variants together, log their assignments at the same step, and run the experiment again.";
+  return { passed: false, reason: `${found}, so they are measured over different times. ${advice}` };
 }
 
 function lengthOf(milliseconds: number): string {

@@ -10,28 +10,40 @@ import { HistoryList, visitColumns, type HistoryColumns, type Outcomes } from ".
 import type { IdHashes } from "./id-hashes.js";
 import { ClusterSlots, MOST_GROUPS, SLOTS } from "./jackknife-groups.js";
 
-/** Histories of up to this many plays are nearly all of a usual log, and few of them differ, so they are only counted. */
+/**
+ * Histories of up to this many plays are nearly all of a usual log, and they can differ in only a few hundred ways.
+ * So equal ones are counted together, and only longer ones are listed one by one.
+ */
 const SHORT = 8;
+
+/** The patterns of the two histories of a single play. */
+const [ONE_SKIP, ONE_LISTEN] = [0b10, 0b11];
 
 /** A group, by its number, and the outline of its counted curve. */
 export interface WantedCurve extends CurveOutline {
   group: number;
 }
 
-export interface AllQuestion {
+interface AllQuestion {
   choice: HistoryChoice;
   curves: readonly WantedCurve[];
   hashes: Record<"users" | "tracks", IdHashes>;
 }
 
-/** A history's *label* says for which curve it is, in which slot its cluster is, and whether it is counted. */
+/**
+ * One task's histories. Each has a *label*, which is one number for three facts: which curve it is for, the slot of
+ * its cluster (see `ClusterSlots`), and whether it is among the counted histories. `labelOf` packs them.
+ */
 export interface AllHistories {
   long: HistoryColumns & { labels: Int32Array };
-  /** Pairs of a label and the bits of the outcomes, with a 1 above them that marks their end. */
+  /**
+   * How many short histories there are of each label and pattern. A pattern is the bit string of the outcomes with a
+   * 1 above it, which gives its length: 0b101 is a listen and then a skip.
+   */
   short: CountedPairs;
   /** For each curve, the `hashes` of its `ClusterSlots`. */
   slotHashes: number[][];
-  /** The keys whose hashes were not given. The slots are wrong if there are any. */
+  /** The keys whose hashes the question lacked. If there are any, the slots are wrong and the pass is made again. */
   unhashed: Record<"users" | "tracks", Set<number>>;
 }
 
@@ -42,7 +54,10 @@ export const ALL_HISTORIES = defineReducer(import.meta, {
   begin: (question) => new Gathering(question),
 });
 
-/** Whether a user's histories of a single play are all alike but for their outcome, so that their number will do. */
+/**
+ * Whether a user's histories of a single play differ in nothing that matters but their outcome. If so, the two counts
+ * that the projection keeps of them are enough, and they need not be visited.
+ */
 function countsSingles({ choice, curves }: AllQuestion): boolean {
   return goesByUser(choice) && curves.every(({ clusteredBy }) => clusteredBy === "USER");
 }
@@ -55,8 +70,9 @@ export function visitAllHistories(
   const visitLabelled = (label: number, history: Outcomes, weight: number): void =>
     visit(Math.floor((label >> 1) / SLOTS), (label >> 1) % SLOTS, (label & 1) === 1, history, weight);
   visitColumns(long, (history, index) => visitLabelled(long.labels[index], history, 1));
+  // A pattern's highest bit gives its length. That bit can stay, since a `HistoryList` drops any past the last play.
   const columns = {
-    plays: short.seconds.map((marked) => 31 - Math.clz32(marked)),
+    plays: short.seconds.map((pattern) => 31 - Math.clz32(pattern)),
     listenBits: short.seconds,
   };
   visitColumns(columns, (history, index) => visitLabelled(short.firsts[index], history, short.counts[index]));
@@ -66,7 +82,7 @@ export function visitAllHistories(
 interface Gathered extends WantedCurve {
   number: number;
   slots: ClusterSlots;
-  /** The last cluster's user and slot. */
+  /** The user and the slot of the cluster that is being read. */
   user: number;
   slot: number;
 }
@@ -143,9 +159,8 @@ class Gathering {
 
   private addSingles(curve: Gathered, user: number, { singles, singleListens }: Histories): void {
     this.openCluster(curve, user);
-    const [skip, listen] = [0b10, 0b11];
-    if (singleListens > 0) this.short.add(labelOf(curve, 1), listen, singleListens);
-    if (singles > singleListens) this.short.add(labelOf(curve, 1), skip, singles - singleListens);
+    if (singleListens > 0) this.short.add(labelOf(curve, 1), ONE_LISTEN, singleListens);
+    if (singles > singleListens) this.short.add(labelOf(curve, 1), ONE_SKIP, singles - singleListens);
   }
 
   private openCluster(curve: Gathered, user: number): void {

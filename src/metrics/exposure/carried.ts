@@ -8,7 +8,7 @@ const PRIOR_PLAYS = 2;
 /** A rate that rests on few plays weighs at most this many times its share of them. */
 const MOST_WEIGHT = 20;
 
-/** By number of listens. Reused, since making them would be most of a small curve's cost. */
+/** Working space for `lineThroughRates`, by number of listens. Allocating it would be most of a small curve's cost. */
 const RATES = new Float64Array(LAST_EXPOSURE);
 const WEIGHTS = new Float64Array(LAST_EXPOSURE);
 
@@ -34,7 +34,7 @@ export class CarriedCurve {
     const { cells, fewest, most } = counts;
     const { intercept, slope } = this.lineThroughRates(counts);
     let carried = 0;
-    // Downwards, so that the shares that move up to k + 1 do not move twice.
+    // k is the number of listens so far. It goes downwards, so that a share that moves up to k + 1 does not move twice.
     for (let k = this.plays++; k >= 0; k--) {
       const line = intercept + slope * k;
       const prior = line < 0 ? 0 : line > 1 ? 1 : line;
@@ -52,7 +52,7 @@ export class CarriedCurve {
     return Math.min(carried, 1);
   }
 
-  /** The rate of listens against the number of earlier listens, which speaks for states that few still play in. */
+  /** The line through the rates of listens by number of earlier listens. It stands in where a state has few plays. */
   private lineThroughRates({ cells, fewest, most }: StateCounts): Line {
     const { afterSkip, afterListen } = this;
     let allPlays = 0;

@@ -19,7 +19,10 @@ const NO_INFLUENCE: Influence = { exposure: 0, listen: 0, skip: 0 };
 /** Sums are taken three at a time, since a pass over the histories costs much the same for three as for one. */
 export type Three<Item> = [Item, Item, Item];
 
-/** One user brings many plays, so errors come from how whole users, or else whole histories, differ. */
+/**
+ * One user's plays resemble each other, so errors are estimated from how whole users differ. With few users, they are
+ * estimated from how whole histories differ.
+ */
 export class Clusters {
   readonly by: Clustering;
   readonly count: number;
@@ -44,7 +47,7 @@ export class Clusters {
    */
   covariance(sums: Three<Influence[]>): number[][] | null {
     if (this.count < 2) return null;
-    sums.forEach((influences, sum) => tabulate(influences, this.sample.longest, TABLES[sum]));
+    sums.forEach((influences, sum) => fillTable(influences, this.sample.longest, TABLES[sum]));
     const [aa, ab, ac, bb, bc, cc] = outerProducts(this.sample, TABLES, this.by === "USER");
     return [
       [aa, ab, ac],
@@ -55,15 +58,19 @@ export class Clusters {
 }
 
 /**
- * A table gives a history's sum in a few lookups. It has 256 entries for each byte of the history's bits, with
- * what the listens in each value of that byte add, and then from `OF_SKIPS` on the sum of a history of n skips.
+ * A lookup table gives a history's sum of influences a byte at a time, rather than a play at a time. The sum is split
+ * into what it would be if every play were a skip, and what each listen changes of that:
+ *
+ * - Entry `OF_SKIPS + n` is the sum of a history of n skips.
+ * - Entry `256 * b + v` is what the listens change when byte b of the history's bit string has the value v.
  */
 const OF_SKIPS = 1024 * wordsOfBits(LAST_EXPOSURE);
 
 /** Reused, since a page of small curves would spend more on making them than on using them. */
 const TABLES = [0, 1, 2].map(() => new Float64Array(OF_SKIPS + LAST_EXPOSURE + 1));
 
-function tabulate(influences: Influence[], longest: number, table: Float64Array): void {
+/** Fills a table. Each exposure doubles the known values of its byte, by adding its own bit to each of them. */
+function fillTable(influences: Influence[], longest: number, table: Float64Array): void {
   let next = 0;
   for (let exposure = 1; exposure <= longest; exposure++) {
     const { listen, skip } = influences.at(next)?.exposure === exposure ? influences[next++] : NO_INFLUENCE;
@@ -74,6 +81,7 @@ function tabulate(influences: Influence[], longest: number, table: Float64Array)
   }
 }
 
+/** Totals aa, ab, ac, bb, bc and cc over the clusters, where a, b and c are a cluster's sums by the three tables. */
 function outerProducts(sample: Sample, [ofA, ofB, ofC]: Float64Array[], byUser: boolean): Float64Array {
   const products = new Float64Array(6);
   const { users, plays: playsOf, listenBits } = sample.columns;
@@ -88,6 +96,7 @@ function outerProducts(sample: Sample, [ofA, ofB, ofC]: Float64Array[], byUser: 
       b += ofB[OF_SKIPS + plays];
       c += ofC[OF_SKIPS + plays];
       for (let done = 0; done < plays; done += 32) {
+        // A word holds 32 plays and has 1024 entries, so its entries start at 32 * done.
         const bits = listenBits[at++];
         const i = 32 * done + (bits & 255);
         a += ofA[i];

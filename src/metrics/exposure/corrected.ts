@@ -1,8 +1,8 @@
 import { countedPlaysAfter, OUTCOME, playsAfter, type StateCounts } from "./state-counts.js";
 
 /**
- * The counted histories' rate of listens at an exposure, without the effect of that play on being counted.
- * NaN if none of its plays is counted.
+ * The counted histories' rate of listens at an exposure, corrected for the effect that this play's outcome has on
+ * whether a history ends up counted. NaN if none of the exposure's plays is counted.
  */
 export function correctedChance(counts: StateCounts): number {
   const { cells, fewest, most } = counts;

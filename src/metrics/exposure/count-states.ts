@@ -4,14 +4,17 @@ import { LAST_EXPOSURE } from "./range.js";
 import { ROW, type GroupedCounts } from "./state-counts.js";
 
 /**
- * Histories are read a run of four plays at a time. Those that make the same run from the same state are tallied
- * together, so that only the different runs are taken apart into plays.
+ * Counting each play of each history would be slow. So histories are read a *run* of four plays at a time, and those
+ * that make the same run from the same state are tallied together. Only the distinct runs, which are few, are then
+ * taken apart into plays.
  */
 const RUN_PLAYS = 4;
 
 /**
- * A run as a number, by where each part's bits start. `outcomes` has a bit for each play and then a 1 that marks
- * their end, as a history's last run may be short. The rest describes the history before the run.
+ * A run is packed into one integer, which is also its index in the tally. These are the bits at which its parts
+ * start. `outcomes` has a bit for each play, and above them a 1 that marks their end, since a history's last run may
+ * be short. The other parts are the history's state before the run: whether its last play was a listen, whether it is
+ * counted, its group in the jackknife, and its listens so far.
  */
 const enum RUN {
   outcomes = 0,
@@ -21,12 +24,13 @@ const enum RUN {
   listens = 12,
 }
 
+/** The mask of both `outcomes` and `group`. */
 const FIVE_BITS = 31;
 
-/** The number of listens in each value of a run's outcomes. */
+/** The number of ones in each number of four bits, which is the listens in a run's outcomes. */
 const LISTENS_IN = Uint8Array.of(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
 
-/** How many histories make each run. It is all zeros between uses, and a usual curve touches only its start. */
+/** By run, how many histories make it. All curves share it, since it is large, and each leaves it all zeros. */
 const TALLY = new Int32Array(LAST_EXPOSURE << RUN.listens);
 
 /** The different runs at the same four exposures, and how many histories make each. */
@@ -34,12 +38,12 @@ interface Runs {
   count: number;
   runs: Int32Array;
   histories: Int32Array;
-  /** The bounds of their histories' earlier listens. */
+  /** The fewest and the most listens that any of those histories had before its run. */
   fewest: number;
   most: number;
 }
 
-/** For each exposure from 1 to the last point's, each group's plays by state. The arrays are reused. */
+/** Yields each group's plays by state, for each exposure from 1 to the last point's. Each yield overwrites the last. */
 export function* countStates(sample: FullSample): Iterable<GroupedCounts> {
   const { last } = sample.outline;
   const size = last * ROW.size;
@@ -58,12 +62,13 @@ export function* countStates(sample: FullSample): Iterable<GroupedCounts> {
   }
 }
 
-/** Adds one play of each run, the first being 0, to counts that have `size` cells for each group. */
+/** Adds play number `play` (from 0) of each run to `counts`, which has `size` cells for each group. */
 function countPlay({ count, runs, histories }: Runs, play: number, counts: Int32Array, size: number): void {
   for (let i = 0; i < count; i++) {
     const run = runs[i];
     const outcomes = run & FIVE_BITS;
-    if (outcomes >> (play + 1) === 0) continue;
+    const hasEnded = outcomes >> (play + 1) === 0;
+    if (hasEnded) continue;
     const outcome = (outcomes >> play) & 1;
     const lastWasListen = (run >> (play === 0 ? RUN.lastWasListen : play - 1)) & 1;
     const listens = (run >> RUN.listens) + LISTENS_IN[outcomes & ((1 << play) - 1)];
@@ -75,7 +80,7 @@ function countPlay({ count, runs, histories }: Runs, play: number, counts: Int32
 
 /** Walks all histories side by side, and forgets each when it ends. */
 class RunReader {
-  /** For each history that goes on: its index, where its bits start, and its next run without the outcomes. */
+  /** For each history that has not ended: its index in the columns, its first word of `listenBits`, and its state. */
   private readonly indexes: Int32Array;
   private readonly starts: Int32Array;
   private readonly states: Int32Array;
@@ -116,7 +121,7 @@ class RunReader {
       const end = 1 << Math.min(plays[index] - done, RUN_PLAYS);
       const outcomes = (listenBits[starts[i] + (done >> 5)] >> (done & 31)) & (end - 1);
       const run = state | end | outcomes;
-      // A run is kept in the list only if it is new. An `if` would be slower, as the processor cannot guess it.
+      // The run is always written, but the list grows only if it is new. A branch here would often be mispredicted.
       runs[count] = run;
       count += +(tally[run] === 0);
       tally[run] += weights[index];
@@ -128,6 +133,7 @@ class RunReader {
     return count;
   }
 
+  /** Moves the histories that have over `done` plays to the front of the lists, again without a branch. */
   private dropEnded(done: number): void {
     const { indexes, starts, states, remaining } = this;
     const { plays } = this.columns;
@@ -141,6 +147,7 @@ class RunReader {
     }
   }
 
+  /** Takes the counts of the distinct runs out of the tally. */
   private emptyTally(count: number): Runs {
     const { runs, histories } = this;
     const tally = TALLY;

@@ -10,7 +10,10 @@ export interface CountedQuestion {
   range: Range;
 }
 
-/** Lists the counted histories, and counts by group and length all that have a play in the range. */
+/**
+ * Lists the counted histories. For `reached`, it also counts the *endings*: of all histories that have a play in the
+ * range, how many there are of each group and length.
+ */
 export const COUNTED_HISTORIES = defineReducer(import.meta, {
   name: "counted histories",
   reads: ({ choice, range }: CountedQuestion) => projectionFor(choice, range.first === 1),
@@ -20,7 +23,7 @@ export const COUNTED_HISTORIES = defineReducer(import.meta, {
     const counted = new HistoryList();
     const [groups, users] = [new WordList(), new WordList()];
     const endings = new PairCounts();
-    // Most questions have only group 0, whose endings are counted sooner in an array.
+    // Most questions have only group 0, so its endings go in an array, which is faster than the hash table.
     const lengths = new Int32Array(last + 1);
     return {
       add(user, history) {

@@ -3,15 +3,14 @@ import type { Interval } from "../../stats/inference/interval.js";
 import type { Reader } from "../../store/db/reader.js";
 import type { WantedCurve } from "./all-histories.js";
 import { countedCurve, type CountedCurve } from "./counted-curve.js";
-import { CurvePoint } from "./curve-point.js";
 import type { DropoutCurves } from "./dropout-curves.js";
 import type { Fit } from "./fit.js";
 import type { CurveOutline } from "./full-sample.js";
-import { gatherSamples } from "./gather-samples.js";
 import { ONE_GROUP, type GroupRule } from "./history-choice.js";
+import type { Point } from "./points.js";
 import { readDropoutCurves } from "./read-dropout-curves.js";
 import { Sample } from "./sample.js";
-import type { Selection } from "./selection.js";
+import { gatherSamples, type Selection } from "./selection.js";
 import { shapeOf, type Shape } from "./shape.js";
 import { verdictOf, type ShapeVerdict } from "./verdict.js";
 
@@ -23,7 +22,7 @@ export interface Curve extends Omit<CountedCurve, "points" | "fit"> {
   fit: JudgedFit | null;
 }
 
-export interface JudgedFit extends Fit {
+interface JudgedFit extends Fit {
   countedShape: Shape;
   shape: OnDemand<Shape>;
   shapeNote: OnDemand<string | null>;
@@ -57,12 +56,12 @@ export function curveMaker(reader: Reader, selection: Selection, groups: GroupRu
     return {
       ...counted,
       points: points.map((point) => new CurvePoint(point, load)),
-      fit: fit && judge(fit, () => verdictOf(fit.evidence, outline, read)),
+      fit: fit && judgeFit(fit, () => verdictOf(fit.evidence, outline, read)),
     };
   };
 }
 
-function judge(fit: Fit, findVerdict: () => Promise<ShapeVerdict>): JudgedFit {
+function judgeFit(fit: Fit, findVerdict: () => Promise<ShapeVerdict>): JudgedFit {
   let found: Promise<ShapeVerdict> | undefined;
   const verdict = (): Promise<ShapeVerdict> => (found ??= findVerdict());
   const countedShape = shapeOf(fit.evidence);
@@ -76,4 +75,44 @@ function judge(fit: Fit, findVerdict: () => Promise<ShapeVerdict>): JudgedFit {
     peak: async () => ((await isPeaked()) ? fit.vertex : null),
     peakInterval: async () => ((await isPeaked()) ? fit.vertexInterval : null),
   };
+}
+
+/** A counted point, with the carried and corrected curves at its exposure for those who ask. */
+class CurvePoint implements Point {
+  readonly exposure: number;
+  readonly reached: number;
+  readonly trials: number;
+  readonly listens: number;
+  readonly probability: number;
+  readonly interval: Interval;
+  readonly fitted: number | null;
+
+  constructor(
+    point: Point,
+    private readonly curves: () => Promise<DropoutCurves>,
+  ) {
+    this.exposure = point.exposure;
+    this.reached = point.reached;
+    this.trials = point.trials;
+    this.listens = point.listens;
+    this.probability = point.probability;
+    this.interval = point.interval;
+    this.fitted = point.fitted;
+  }
+
+  async carried(): Promise<number | null> {
+    return (await this.curves()).chance("carried", this.exposure);
+  }
+
+  async carriedInterval(): Promise<Interval | null> {
+    return (await this.curves()).interval("carried", this.exposure);
+  }
+
+  async corrected(): Promise<number | null> {
+    return (await this.curves()).chance("corrected", this.exposure);
+  }
+
+  async correctedInterval(): Promise<Interval | null> {
+    return (await this.curves()).interval("corrected", this.exposure);
+  }
 }

@@ -8,24 +8,21 @@ import type { Point } from "./points.js";
 import { ROW, type GroupedCounts, type StateCounts } from "./state-counts.js";
 
 /** The two curves that allow for people dropping a track. */
-export type DropoutCurveName = "carried" | "corrected";
-
-/** By exposure, and NaN where there are no plays to go by. */
-type Chances = Record<DropoutCurveName, number[]>;
+type DropoutCurveName = "carried" | "corrected";
 
 /** A curve's carried and corrected curves, with the jackknife's errors. */
 export class DropoutCurves {
-  private readonly whole: Estimate;
-  /** Each leaves out one group of clusters. */
-  private readonly replicates: Estimate[];
+  private readonly whole: CurvePair;
+  /** The jackknife's replicates, each of which leaves out one group of clusters. */
+  private readonly replicates: CurvePair[];
   private readonly t: number;
-  /** Room for one exposure's counts: of all groups, and of all but one. */
+  /** Working space for one exposure's counts: those of all groups, and those of all but one. */
   private readonly all: Int32Array;
   private readonly others: Int32Array;
 
   constructor(groups: number, lastExposure: number) {
-    this.whole = new Estimate(lastExposure);
-    this.replicates = Array.from({ length: groups > 1 ? groups : 0 }, () => new Estimate(lastExposure));
+    this.whole = new CurvePair(lastExposure);
+    this.replicates = Array.from({ length: groups > 1 ? groups : 0 }, () => new CurvePair(lastExposure));
     this.t = groups > 1 ? criticalT(groups - 1) : NaN;
     this.all = new Int32Array(lastExposure * ROW.size);
     this.others = new Int32Array(lastExposure * ROW.size);
@@ -75,15 +72,15 @@ export class DropoutCurves {
   }
 
   /** A figure of the curves, and half the width of its interval. */
-  private jackknife(figure: (estimate: Estimate) => number): { estimate: number; margin: number } {
+  private jackknife(figure: (pair: CurvePair) => number): { estimate: number; margin: number } {
     return { estimate: figure(this.whole), margin: this.t * jackknifeError(this.replicates.map(figure)) };
   }
 }
 
 /** Both curves, from one set of histories. */
-class Estimate {
-  /** There is no exposure 0. */
-  readonly chances: Chances = { carried: [NaN], corrected: [NaN] };
+class CurvePair {
+  /** By exposure, and NaN where there are no plays to go by, as at exposure 0. */
+  readonly chances: Record<DropoutCurveName, number[]> = { carried: [NaN], corrected: [NaN] };
   private readonly carried: CarriedCurve;
 
   constructor(lastExposure: number) {

@@ -5,10 +5,9 @@ import { isSeparated } from "../../stats/regression/is-separated.js";
 import { fitProbit, mills, Phi } from "../../stats/regression/probit.js";
 import type { Clusters, Influence } from "./clusters.js";
 import type { Point } from "./points.js";
-import type { ShapeEvidence } from "./shape.js";
-import { slopesOf } from "./slopes.js";
+import { type ShapeEvidence, slopesOf } from "./shape.js";
 
-export interface Coefficient {
+interface Coefficient {
   estimate: number;
   standardError: number | null;
   pValue: number | null;
@@ -53,22 +52,14 @@ export function fitCurve(points: Point[], clusters: Clusters): Fit | string {
       skip: ratios[i][1] * data[i].x[term],
     }));
   const filling = clusters.covariance([scores(0), scores(1), scores(2)]);
-  /** The sandwich, for a function of the scaled coefficients with this gradient. */
+  /** The standard error, by the cluster sandwich, of a function of the scaled coefficients that has this gradient. */
   const errorOf = (gradient: number[]): number | null => {
+    if (!filling) return null;
     const bread = covariance.map((row) => dot(row, gradient));
-    return (
-      filling &&
-      Math.sqrt(
-        Math.max(
-          0,
-          dot(
-            bread,
-            filling.map((row) => dot(row, bread)),
-          ),
-        ),
-      )
-    );
+    const filled = filling.map((row) => dot(row, bread));
+    return Math.sqrt(Math.max(0, dot(bread, filled)));
   };
+  /** Each coefficient of x is a weighted sum of those of the scaled x. */
   const coefficient = (weights: number[]): Coefficient => {
     const [estimate, standardError] = [dot(weights, a), errorOf(weights)];
     const pValue = standardError ? pValueOfT(estimate / standardError, clusters.count - 1) : null;

@@ -10,6 +10,7 @@ export interface CurveOutline {
   last: number;
 }
 
+/** The columns have an entry for each history. */
 export interface FullColumns extends HistoryColumns {
   /** Its group in the jackknife. */
   groups: Int32Array;

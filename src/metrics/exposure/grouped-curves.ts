@@ -6,11 +6,10 @@ import { compareText } from "../catalog/compare-text.js";
 import { encodeCursor, openPage, type PageRequest } from "../catalog/paging.js";
 import type { Group } from "../catalog/partitions.js";
 import { curveMaker, type Curve, type CurveMaker } from "./curve.js";
-import { gatherSamples } from "./gather-samples.js";
 import { groupsOf, type Grouping } from "./grouping.js";
 import type { GroupRule } from "./history-choice.js";
 import { Sample } from "./sample.js";
-import type { Selection } from "./selection.js";
+import { gatherSamples, type Selection } from "./selection.js";
 
 export type CurveOrder = "HISTORIES" | "PEAK" | "DECLINE";
 
@@ -20,9 +19,10 @@ export interface GroupedCurve extends Group {
   cursor: string;
 }
 
-/** Ascending: what the order goes by, then the label and the artist. */
-type Position = [number, string, string];
+/** Groups are listed by their rank, then their label, then their artist. */
+type SortKey = [number, string, string];
 
+/** The rank of a group that lacks what the order goes by. A cursor is JSON, so it could not hold Infinity. */
 const LAST = Number.MAX_VALUE;
 
 /** One page of the groups' curves. Only that page's are fitted, unless the order needs every fit. */
@@ -33,7 +33,7 @@ export async function groupedCurves(
   page: PageRequest & { orderBy?: Maybe<CurveOrder> },
 ): Promise<GroupedCurve[]> {
   const list = `${by.field} ${page.orderBy ?? ""}`;
-  const after = openPage<Position>(list, page, ["number", "string", "string"]);
+  const after = openPage<SortKey>(list, page, ["number", "string", "string"]);
   const groups = await groupsOf(reader, by);
   const samples = await gatherSamples(reader, selection, groups.rule);
   for (let number = 0; number < (groups.fixed ?? 0); number++)
@@ -47,16 +47,16 @@ export async function groupedCurves(
       : await ranksOf(reader, found, page.orderBy ?? "HISTORIES", curveOf);
   const ranked = found.map(({ sample, number }, index) => {
     const group = described[index];
-    return { group, sample, number, position: [ranks[index], group.label, group.artist ?? ""] as Position };
+    return { group, sample, number, sortKey: [ranks[index], group.label, group.artist ?? ""] as SortKey };
   });
   const onPage = ranked
-    .filter(({ position }) => after === null || comparePositions(position, after) > 0)
-    .sort((a, b) => comparePositions(a.position, b.position))
+    .filter(({ sortKey }) => after === null || compareSortKeys(sortKey, after) > 0)
+    .sort((a, b) => compareSortKeys(a.sortKey, b.sortKey))
     .slice(0, page.first);
-  return mapInTurns(onPage, ({ group, sample, number, position }) => ({
+  return mapInTurns(onPage, ({ group, sample, number, sortKey }) => ({
     ...group,
     curve: curveOf(number, sample),
-    cursor: encodeCursor(list, position),
+    cursor: encodeCursor(list, sortKey),
   }));
 }
 
@@ -74,7 +74,7 @@ export async function curveOfEach(
   return mapInTurns(keys, (key) => curveOf(key, samples.get(key) ?? new Sample(rest.range)));
 }
 
-/** What each group's place in the order goes by, ascending. */
+/** Each group's rank, by which the lowest comes first. */
 async function ranksOf(
   reader: Reader,
   groups: { number: number; sample: Sample }[],
@@ -92,6 +92,6 @@ async function ranksOf(
   return Promise.all(fits.map(async ({ peak }) => (await peak?.()) ?? LAST));
 }
 
-function comparePositions(a: Position, b: Position): number {
+function compareSortKeys(a: SortKey, b: SortKey): number {
   return a[0] - b[0] || compareText(a[1], b[1]) || compareText(a[2], b[2]);
 }

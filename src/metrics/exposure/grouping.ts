@@ -1,5 +1,4 @@
 import { sharedFloats, sharedIntegers } from "../../runtime/collections/shared-arrays.js";
-import { badInput } from "../../runtime/reprise-error.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
 import { readEntrants, type Entrants } from "../../store/experiments/entrants.js";
@@ -22,10 +21,10 @@ export interface Grouping {
   ageBounds: number[];
 }
 
-export interface Groups {
+interface Groups {
   rule: GroupRule;
   describe: (numbers: number[]) => Promise<(Group & { trackKey?: number })[]>;
-  /** Groups that have an order of their own, and are listed even when they are empty. */
+  /** For groups that have an order of their own and are listed even when empty, how many there are. */
   fixed?: number;
 }
 
@@ -33,29 +32,25 @@ export async function groupsOf(reader: Reader, { field, name, ageBounds }: Group
   switch (field) {
     case "AGE_BAND": {
       const bands = await usersByAgeBand(reader, ageBounds);
-      return { ...ofUsers(bands), fixed: bands.groups.length };
+      return { ...ofPartition("user", bands), fixed: bands.groups.length };
     }
     case "USER_ATTRIBUTE":
-      if (!name) throw badInput("by.name", name ?? null, "the name of a user attribute");
-      return ofUsers(await usersByAttribute(reader, name));
+      return ofPartition("user", await usersByAttribute(reader, name));
     case "VARIANT":
       return ofVariants(await readEntrants(reader, await requireExperiment(reader, "by.name", name ?? null)));
     case "TRACK":
-      return {
-        rule: { by: "track" },
-        describe: (keys) => describeTracks(reader, keys),
-      };
+      return { rule: { by: "track" }, describe: (keys) => describeTracks(reader, keys) };
     case "ALBUM":
-      return ofTracks(await tracksBy(reader, "album"));
+      return ofPartition("track", await tracksBy(reader, "album"));
     case "ARTIST":
-      return ofTracks(await tracksBy(reader, "artist"));
+      return ofPartition("track", await tracksBy(reader, "artist"));
     case "GENRE":
-      return ofTracks(await tracksBy(reader, "genre"));
+      return ofPartition("track", await tracksBy(reader, "genre"));
   }
 }
 
-function ofUsers(partition: Partition): Groups {
-  return { rule: { by: "user", numbers: partition.numbers }, describe: describer(partition) };
+function ofPartition(by: "user" | "track", { groups, numbers }: Partition): Groups {
+  return { rule: { by, numbers }, describe: describer(groups) };
 }
 
 /** Only histories that began at or after assignment count: the variant cannot have shaped the start of others. */
@@ -68,18 +63,11 @@ function ofVariants({ users, variantOf, assignedAt, variants }: Entrants): Group
   });
   return {
     rule: { by: "user", numbers, notBefore },
-    describe: describer({ groups: variants.map((label) => ({ label })) }),
+    describe: describer(variants.map((label) => ({ label }))),
   };
 }
 
-function ofTracks(partition: Partition): Groups {
-  return {
-    rule: { by: "track", numbers: partition.numbers },
-    describe: describer(partition),
-  };
-}
-
-function describer({ groups }: { groups: Group[] }): Groups["describe"] {
+function describer(groups: Group[]): Groups["describe"] {
   return (numbers) => Promise.resolve(numbers.map((number) => groups[number]));
 }
 

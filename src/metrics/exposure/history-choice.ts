@@ -27,13 +27,14 @@ export interface HistoryChoice {
   groups: GroupRule;
 }
 
+/** Whether the choice depends on when or where a history began, which only the "dated" projection knows. */
 function isDated({ firstContext, startedFrom, startedTo, groups }: HistoryChoice): boolean {
   return (
     firstContext !== null || startedFrom > -Infinity || startedTo < Infinity || groups.notBefore !== undefined
   );
 }
 
-/** Whether all of a user's histories are taken or not, and are in one group. */
+/** Whether the user alone decides if a history is taken and in which group, so that none need be looked at. */
 export function goesByUser(choice: HistoryChoice): boolean {
   return !isDated(choice) && choice.tracks === null && choice.groups.by !== "track";
 }
@@ -55,7 +56,7 @@ export class HistoryChooser {
     this.goesByUser = goesByUser(choice);
   }
 
-  /** `NO_GROUP` if none of the user's histories is taken. */
+  /** Starts on a user. Returns `NO_GROUP` if none of their histories is taken. */
   openUser(user: number): number {
     const { groups, startedFrom } = this.choice;
     this.startedFrom = Math.max(startedFrom, groups.notBefore?.at(user) ?? -Infinity);

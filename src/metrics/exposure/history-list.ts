@@ -5,7 +5,10 @@ import { WordList } from "../../runtime/collections/word-list.js";
 /** What a curve needs of a history. */
 export type Outcomes = Pick<History, "plays" | "listenBits">;
 
-/** Histories as two columns. Each one's bit string, with a 1 for a listen, takes whole words and follows the last. */
+/**
+ * Histories as two columns. `listenBits` has their bit strings one after another, with a 1 for a listen, and each
+ * starts on a new word.
+ */
 export interface HistoryColumns {
   plays: Int32Array;
   listenBits: Int32Array;

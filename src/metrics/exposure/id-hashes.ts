@@ -1,9 +1,6 @@
-import { inSlices } from "../../runtime/collections/in-slices.js";
 import { unpackWords } from "../../store/db/binary/unpack-words.js";
 import type { Reader } from "../../store/db/reader.js";
 import { MOST_GROUPS } from "./jackknife-groups.js";
-
-const KEYS_AT_ONCE = 50_000;
 
 /**
  * By key, the first four bytes of the SHA-256 of its id, modulo `MOST_GROUPS`, plus one; 0 if it has not been read.
@@ -15,35 +12,19 @@ type HashedTable = "users" | "tracks";
 
 const memoKey = (table: HashedTable): string => `hashes of ${table}`;
 
-/** Those that have been read so far. A key never gets another id. */
+/** The hashes that have been read so far. They never go stale, since a key never gets another id. */
 export function knownHashes(reader: Reader, table: HashedTable): IdHashes {
   return (reader.memory.get(memoKey(table)) as IdHashes | undefined) ?? new Uint8Array();
 }
 
-/** With those of the keys that are higher than any read so far. */
-export function withNewHashes(reader: Reader, table: HashedTable, known: IdHashes): Promise<IdHashes> {
-  return withRows(reader, table, known, "key >= $1", known.length);
-}
-
+/** Adds the hashes of these keys, or of all keys above the highest that is known. */
 export async function withHashes(
   reader: Reader,
   table: HashedTable,
   known: IdHashes,
-  keys: number[],
+  keys: number[] | "new",
 ): Promise<IdHashes> {
-  let hashes = known;
-  for (const some of inSlices(keys, KEYS_AT_ONCE))
-    hashes = await withRows(reader, table, hashes, "key = any($1)", some);
-  return hashes;
-}
-
-async function withRows(
-  reader: Reader,
-  table: HashedTable,
-  known: IdHashes,
-  condition: string,
-  parameter: unknown,
-): Promise<IdHashes> {
+  const [condition, parameter] = keys === "new" ? ["key >= $1", known.length] : ["key = any($1)", keys];
   const { last, pairs } = await reader.row<{ last: number; pairs: Buffer | null }>(
     `select max(key) as last, string_agg(int4send(key) || substr(sha256(convert_to(id, 'UTF8')), 1, 4), '') as pairs
      from ${table} where ${condition}`,

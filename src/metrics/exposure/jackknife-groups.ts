@@ -1,12 +1,14 @@
 export const MOST_GROUPS = 20;
 
 /**
- * Sorts one curve's clusters into the groups that the jackknife leaves out in turn. Each cluster is a group if there
- * are few, and otherwise its hash decides. Which it is shows only once all partial results are in, so until then
- * the first clusters of each have *slots* of their own, after the slots of the hashes.
+ * Sorts one curve's clusters into the groups that the jackknife leaves out in turn. Under `MOST_GROUPS` clusters,
+ * each is a group of its own; otherwise its hash is its group. A task sees only some of the clusters and cannot tell
+ * which case holds, so it gives each a *slot*, which `groupsOfSlots` later turns into a group. The task's first
+ * `MOST_GROUPS` clusters get slots of their own, numbered from `MOST_GROUPS`. For any later one, the slot is the
+ * hash.
  */
 export class ClusterSlots {
-  /** The hash of each cluster that has a slot of its own, from 0 and below `MOST_GROUPS`. */
+  /** The hash, which is below `MOST_GROUPS`, of each cluster that has a slot of its own. */
   readonly hashes: number[] = [];
 
   /** The slot of a new cluster. */
@@ -17,7 +19,7 @@ export class ClusterSlots {
 
 export const SLOTS = 2 * MOST_GROUPS;
 
-/** From the `hashes` of each partial result: the number of groups, and in each partial result the group of each slot. */
+/** Takes the `hashes` of every task. Returns the number of groups, and for each task the group of each slot. */
 export function groupsOfSlots(hashes: number[][]): { count: number; ofSlot: number[][] } {
   const clusters = hashes.flat().length;
   const ofHash = Array.from({ length: MOST_GROUPS }, (_, hash) => hash);

@@ -26,15 +26,7 @@ export function curvePoints(sample: Sample, clusters: Clusters): Point[] {
     const n = trials[exposure];
     const y = listens[exposure - 1];
     const p = y / n;
-    let size = n;
-    if (clusters.by === "USER") {
-      // The sum over users of (y_u - p n_u)^2, expanded into each play with itself and each pair of a user's plays.
-      const at = exposure - 1;
-      const squares =
-        n * p * (1 - p) + (pairs ? 2 * (pairs.both[at] - p * pairs.mixed[at] + p * p * pairs.all[at]) : 0);
-      const variance = (clusters.correction * squares) / n ** 2;
-      size = (variance > 0 ? Math.min(n, (p * (1 - p)) / variance) : n) * (Z / clusters.t) ** 2;
-    }
+    const size = clusters.by === "USER" ? effectiveTrials(n, p, clusters, pairs, exposure - 1) : n;
     points.push({
       exposure,
       reached: reached[exposure],
@@ -48,6 +40,17 @@ export function curvePoints(sample: Sample, clusters: Clusters): Point[] {
   return points;
 }
 
+/**
+ * The number of independent trials that would give p its clustered variance. That variance
+ * rests on the sum over users of (y_u - p n_u)^2, for a user's y_u listens in n_u plays. Multiplied out, the sum has a
+ * term for each play with itself, and one for each pair of a user's plays. `pairs` is null if there is no such pair.
+ */
+function effectiveTrials(n: number, p: number, clusters: Clusters, pairs: Pairs | null, at: number): number {
+  const ofPairs = pairs ? pairs.both[at] - p * pairs.mixed[at] + p * p * pairs.all[at] : 0;
+  const variance = (clusters.correction * (n * p * (1 - p) + 2 * ofPairs)) / n ** 2;
+  return (variance > 0 ? Math.min(n, (p * (1 - p)) / variance) : n) * (Z / clusters.t) ** 2;
+}
+
 /** From how many end at each length, how many have that length or more. */
 function atLeast(endingAt: number[]): number[] {
   const counts = [...endingAt];
@@ -55,7 +58,7 @@ function atLeast(endingAt: number[]): number[] {
   return counts;
 }
 
-/** Trials by exposure, and listens by exposure less one. */
+/** Exposure x has its trials at index x, and its listens at index x - 1. */
 function countPlays({ columns, longest }: Sample): { trials: number[]; listens: Float64Array } {
   const endingAt = new Array<number>(longest + 1).fill(0);
   const listens = new BitTally(longest);
@@ -68,11 +71,18 @@ function countPlays({ columns, longest }: Sample): { trials: number[]; listens: 
 }
 
 /**
- * At each exposure less one, over the pairs of plays that belong to one user: the pairs of two listens,
- * the listens in all pairs, and all pairs. A user's counts so far are binary numbers kept as bit planes
- * (plane j has bit j of all 32 exposures' counts), so a history costs a few steps, not one for each play.
+ * Totals over the pairs of plays that have the same user and the same exposure x, at index x - 1: `both` is the pairs
+ * of two listens, `mixed` the listens in all pairs, and `all` the pairs.
  */
-function countPairs({ columns, longest }: Sample): Record<"both" | "mixed" | "all", Float64Array> {
+type Pairs = Record<"both" | "mixed" | "all", Float64Array>;
+
+/**
+ * Each history pairs with the same user's earlier ones, so it needs their listens and plays at each exposure. Those
+ * counts are kept bit-sliced, for 32 exposures at once: *plane* j is a word that holds bit j of each exposure's count.
+ * A history is then paired by an AND with each plane, at a weight of 2^j, and added to the counts as in binary
+ * addition, by XOR and a carry. That takes a step for each plane, rather than one for each play.
+ */
+function countPairs({ columns, longest }: Sample): Pairs {
   const [both, mixed, all] = [new BitTally(longest), new BitTally(longest), new BitTally(longest)];
   const { users, plays, listenBits } = columns;
   const listenPlanes = new Int32Array(32);

@@ -1,4 +1,5 @@
 import { reduce } from "../../engine/reduce.js";
+import { inSlices } from "../../runtime/collections/in-slices.js";
 import { inTurns } from "../../runtime/in-turns.js";
 import type { Reader } from "../../store/db/reader.js";
 import { ALL_HISTORIES, visitAllHistories, type AllHistories, type WantedCurve } from "./all-histories.js";
@@ -6,12 +7,13 @@ import { countStates } from "./count-states.js";
 import { DropoutCurves } from "./dropout-curves.js";
 import { FullSample } from "./full-sample.js";
 import type { GroupRule } from "./history-choice.js";
-import { knownHashes, withHashes, withNewHashes } from "./id-hashes.js";
+import { knownHashes, withHashes } from "./id-hashes.js";
 import { groupsOfSlots } from "./jackknife-groups.js";
 import { choiceOf, type Selection } from "./selection.js";
 
 /** Above this many users, it is quicker to read the hashes of all new users than to find out which are needed. */
 const FEW_USERS = 1000;
+const KEYS_AT_ONCE = 50_000;
 
 /**
  * The carried and corrected curves of some groups, in one pass. It is a pass of its own because they
@@ -50,7 +52,7 @@ export async function readDropoutCurves(
   return results;
 }
 
-/** A pass that meets ids whose hashes are not yet known is made again with them. */
+/** If the pass meets ids whose hashes are not yet known, those are read and the pass is made again. */
 async function readAllHistories(
   reader: Reader,
   selection: Selection,
@@ -60,7 +62,7 @@ async function readAllHistories(
   const choice = await choiceOf(reader, selection, groups);
   const hashes = { users: knownHashes(reader, "users"), tracks: knownHashes(reader, "tracks") };
   if ((selection.users?.size ?? Infinity) > FEW_USERS)
-    hashes.users = await withNewHashes(reader, "users", hashes.users);
+    hashes.users = await withHashes(reader, "users", hashes.users, "new");
   const pass = (): Promise<AllHistories[]> =>
     reduce(reader, ALL_HISTORIES, { choice, curves, hashes }, selection.users);
 
@@ -68,7 +70,8 @@ async function readAllHistories(
   if (partials.every(({ unhashed }) => unhashed.users.size + unhashed.tracks.size === 0)) return partials;
   for (const table of ["users", "tracks"] as const) {
     const keys = new Set(partials.flatMap(({ unhashed }) => [...unhashed[table]]));
-    hashes[table] = await withHashes(reader, table, hashes[table], [...keys]);
+    for (const some of inSlices([...keys], KEYS_AT_ONCE))
+      hashes[table] = await withHashes(reader, table, hashes[table], some);
   }
   return pass();
 }

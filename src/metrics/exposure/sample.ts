@@ -2,7 +2,7 @@ import { WordList } from "../../runtime/collections/word-list.js";
 import { HistoryList, type HistoryColumns, type Outcomes } from "./history-list.js";
 import type { Range } from "./range.js";
 
-/** The counted histories behind one curve, up to the range's last exposure. One user's are next to each other. */
+/** The counted histories behind one curve, up to the range's last exposure. Each user's histories are adjacent. */
 export class Sample {
   users = 0;
   /** The most plays in a history. */

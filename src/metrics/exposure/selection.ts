@@ -1,4 +1,6 @@
+import { reduce } from "../../engine/reduce.js";
 import type { KeySet } from "../../runtime/collections/key-set.js";
+import { inTurns } from "../../runtime/in-turns.js";
 import {
   selectTracks,
   selectUsers,
@@ -9,9 +11,11 @@ import {
 import { findKeys } from "../../store/catalog/keys.js";
 import { requireSurfaceName } from "../../store/catalog/known-names.js";
 import type { Reader } from "../../store/db/reader.js";
+import { COUNTED_HISTORIES } from "./counted-histories.js";
 import type { GroupRule, HistoryChoice } from "./history-choice.js";
+import { visitColumns } from "./history-list.js";
 import { parseRange, type Range, type RangeInput } from "./range.js";
-import type { Sample } from "./sample.js";
+import { Sample } from "./sample.js";
 
 export interface CurveQuestion {
   users?: Maybe<UserFilter>;
@@ -38,7 +42,7 @@ export async function selectHistories(reader: Reader, question: CurveQuestion): 
   };
 }
 
-/** The selection as a reducer takes it, but for its users. */
+/** The selection as a reducer takes it. The users are left out, since the engine is given them separately. */
 export async function choiceOf(
   reader: Reader,
   { tracks, range }: Pick<Selection, "tracks" | "range">,
@@ -47,4 +51,28 @@ export async function choiceOf(
   const { discoveredOn, startedFrom, startedTo } = range;
   const [firstContext] = discoveredOn === null ? [null] : await findKeys(reader, "contexts", [discoveredOn]);
   return { tracks: tracks?.bits ?? null, firstContext, startedFrom, startedTo, groups };
+}
+
+/** The sample of each group that has a counted history, by its number, in one pass. */
+export async function gatherSamples(
+  reader: Reader,
+  selection: Selection,
+  groups: GroupRule,
+): Promise<Map<number, Sample>> {
+  const { range, users } = selection;
+  const choice = await choiceOf(reader, selection, groups);
+  const partials = await reduce(reader, COUNTED_HISTORIES, { choice, range }, users);
+
+  const samples = new Map<number, Sample>();
+  await inTurns(partials, (partial) =>
+    visitColumns(partial, (history, index) => {
+      let sample = samples.get(partial.groups[index]);
+      if (!sample) samples.set(partial.groups[index], (sample = new Sample(range)));
+      sample.addCounted(partial.users[index], history);
+    }),
+  );
+  await inTurns(partials, ({ endings: { firsts, seconds, counts } }) =>
+    firsts.forEach((group, index) => samples.get(group)?.addEndings(seconds[index], counts[index])),
+  );
+  return samples;
 }

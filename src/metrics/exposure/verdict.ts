@@ -1,7 +1,6 @@
 import type { DropoutCurves } from "./dropout-curves.js";
 import type { CurveOutline } from "./full-sample.js";
-import { shapeOf, shapeOfLine, type Shape, type ShapeEvidence } from "./shape.js";
-import type { Slope } from "./slopes.js";
+import { shapeOf, shapeOfLine, type Shape, type ShapeEvidence, type Slope } from "./shape.js";
 
 export interface ShapeVerdict {
   shape: Shape;
@@ -10,7 +9,7 @@ export interface ShapeVerdict {
 }
 
 /** Gives the carried and corrected curves of the curve's histories, counted as the outline says. */
-export type ReadCurves = (outline: CurveOutline) => Promise<DropoutCurves>;
+type ReadCurves = (outline: CurveOutline) => Promise<DropoutCurves>;
 
 const MOVEMENTS: Record<Exclude<Shape, "INCONCLUSIVE">, string> = {
   INVERTED_U: "a rise and then a fall",

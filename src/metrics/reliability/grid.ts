@@ -41,12 +41,15 @@ export class Grid {
     );
   }
 
-  /** Counts the plays of a history, or of several in a row: a play that has no gap has no listen before it either. */
+  /**
+   * Counts the plays of one history, or of several in a row. No boundary between them is needed: each history starts
+   * with a play that has no gap, and such a play sets the play count back to 0.
+   */
   add({ plays, codes, firstCode }: CodedPlays): void {
     const end = firstCode + plays;
     let playCount = 0;
     let at = firstCode;
-    // Four codes are read before any is counted, as a read may have to wait for the count before it.
+    // Unrolled by four, with the reads first, so that the processor need not hold a read until the last write is done.
     for (; at + 4 <= end; at += 4) {
       const a = codes[at];
       const b = codes[at + 1];
@@ -71,7 +74,7 @@ export class Grid {
     }
   }
 
-  /** By cell. */
+  /** The listens and the skips of each cell. */
   totals(): { listens: Float64Array; skips: Float64Array } {
     const [listens, skips] = [new Float64Array(this.cells), new Float64Array(this.cells)];
     for (let slot = 0; slot < this.slots.length; slot++) {
@@ -82,11 +85,16 @@ export class Grid {
     return { listens, skips };
   }
 
-  /** Counts a play, and returns the play count of the next. A difference's sign bit stands in for each `if`. */
+  /**
+   * Counts a play, and returns the play count of the next. Outcomes are too random for branches to be predicted, so
+   * each condition is taken from the sign bit of a difference.
+   */
   private count(code: number, listens: number): number {
-    const playCount = listens & ((binOfCode(code) - NO_GAP) >> 31);
+    const allOnesIfGap = (binOfCode(code) - NO_GAP) >> 31;
+    const playCount = listens & allOnesIfGap;
     this.slots[playCount * PLAY_CODES + code]++;
-    return playCount + (outcomeOfCode(code) & ((playCount - this.shape.maxPlayCount) >>> 31));
+    const oneIfBelowTop = (playCount - this.shape.maxPlayCount) >>> 31;
+    return playCount + (outcomeOfCode(code) & oneIfBelowTop);
   }
 
   /** The last bin has no end. */

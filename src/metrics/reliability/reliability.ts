@@ -1,5 +1,6 @@
 import { BINS_A_DECADE } from "../../engine/layout/gaps.js";
 import { reduce } from "../../engine/reduce.js";
+import { groupBy } from "../../runtime/collections/group-by.js";
 import type { KeySet } from "../../runtime/collections/key-set.js";
 import { badInput, within } from "../../runtime/reprise-error.js";
 import {
@@ -17,7 +18,7 @@ import { posterior, type Posterior } from "./posterior.js";
 export const HIGHEST_PLAY_COUNT = 200;
 export const PRIORS = { least: 0.001, most: 1_000_000 };
 
-export interface Cell {
+interface Cell {
   playCount: number | null;
   gapFromSeconds: number | null;
   gapToSeconds: number | null;
@@ -37,22 +38,22 @@ export interface PlayFilters {
 
 export async function reliability(
   reader: Reader,
-  cohort: PlayFilters,
+  filters: PlayFilters,
   shape: GridShape,
 ): Promise<Reliability> {
-  const { users, question } = await gridQuestion(reader, cohort, shape);
+  const { users, question } = await gridQuestion(reader, filters, shape);
   return tabulate(await fillGrid(reader, question, users));
 }
 
 /** A grid's question as a reducer takes it, and its users. */
 export async function gridQuestion(
   reader: Reader,
-  cohort: PlayFilters,
+  filters: PlayFilters,
   { binsPerDecade, maxPlayCount, prior }: GridShape,
 ): Promise<{ users: KeySet | null; question: GridQuestion }> {
   const shape = checkedShape({ binsPerDecade, maxPlayCount, prior });
-  const users = await selectUsers(reader, cohort.users);
-  const tracks = await selectTracks(reader, cohort.tracks);
+  const users = await selectUsers(reader, filters.users);
+  const tracks = await selectTracks(reader, filters.tracks);
   return { users, question: { shape, tracks: tracks?.bits ?? null } };
 }
 
@@ -84,23 +85,17 @@ export function tabulate(grid: Grid, isShown: (cell: number) => boolean = () => 
       cells.reduce((sum, cell) => sum + skips[cell], 0),
       grid.shape.prior,
     );
-  const margin = (lineOf: (cell: number) => number): [number, Posterior][] => {
-    const lines: (number[] | undefined)[] = [];
-    for (const cell of filled) (lines[lineOf(cell)] ??= []).push(cell);
-    return lines.flatMap((cells, line) => (cells ? [[line, pooled(cells)]] : []));
-  };
+  /** Pools the cells of each row, or of each column, in ascending order. */
+  const margin = (lineOf: (cell: number) => number): [number, Posterior][] =>
+    [...groupBy(filled, lineOf)].sort(([a], [b]) => a - b).map(([line, cells]) => [line, pooled(cells)]);
+  const anyGap = { gapFromSeconds: null, gapToSeconds: null };
   return {
     cells: filled.map((cell) => ({
       playCount: countOf(cell),
       ...grid.gapsOf(binOf(cell)),
       posterior: pooled([cell]),
     })),
-    byPlayCount: margin(countOf).map(([playCount, posterior]) => ({
-      playCount,
-      gapFromSeconds: null,
-      gapToSeconds: null,
-      posterior,
-    })),
+    byPlayCount: margin(countOf).map(([playCount, posterior]) => ({ playCount, ...anyGap, posterior })),
     byGap: margin(binOf).map(([bin, posterior]) => ({ playCount: null, ...grid.gapsOf(bin), posterior })),
   };
 }

@@ -1,16 +1,13 @@
 import { reduce } from "../../engine/reduce.js";
-import { KeySet } from "../../runtime/collections/key-set.js";
 import { selectUsers, userConditions, type Maybe, type UserFilter } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
 import { connectionOf, openPage, type Connection, type PageRequest } from "../catalog/paging.js";
 import { COUNT_WEEKS } from "./count-weeks.js";
-import { readRecords } from "./read-records.js";
-import { findSurface, type Surface } from "./surface.js";
+import { readRecords, findSurface, type Surface } from "./surface.js";
 import type { UserWeek } from "./user-week.js";
 import { openSpan, type WeekRange } from "./week-range.js";
-import type { WeekSpan } from "./weekly-record.js";
 
-export interface WeeksQuestion extends WeekRange, PageRequest {
+interface UserWeeksQuestion extends WeekRange, PageRequest {
   surface?: Maybe<string>;
   users?: Maybe<UserFilter>;
 }
@@ -31,47 +28,36 @@ export async function weeksOfUsers(
 }
 
 /** By user id, then oldest first. Users are taken in ever larger batches until the page is full. */
-export async function listUserWeeks(reader: Reader, question: WeeksQuestion): Promise<Connection<UserWeek>> {
+export async function listUserWeeks(
+  reader: Reader,
+  question: UserWeeksQuestion,
+): Promise<Connection<UserWeek>> {
   const after = openPage<[string, number]>("userWeeks", question, ["string", "number"]);
   const span = openSpan(question);
   const surface = await findSurface(reader, question.surface);
   const selected = await userConditions(reader, question.users);
   const rows: (UserWeek & { id: string })[] = [];
   let rest = selected.and("id >= $?", after?.[0]);
-  for (
-    let size = 20 + (question.first >> 2);
-    rows.length <= question.first;
-    size = Math.min(4 * size, MOST_USERS_AT_ONCE)
-  ) {
+  let size = 20 + (question.first >> 2);
+  while (rows.length <= question.first) {
     const users = await reader.rows<{ key: number; id: string }>(
       `select key, id from users where ${rest.sql} order by id limit ${size}`,
       rest.parameters,
     );
-    (
-      await weeksOfUsers(
-        reader,
-        users.map(({ key }) => key),
-        surface,
-      )
-    ).forEach((weeks, index) => {
+    const keys = users.map(({ key }) => key);
+    (await weeksOfUsers(reader, keys, surface)).forEach((weeks, index) => {
       const { id } = users[index];
       const first = id === after?.[0] ? Math.max(after[1] + 1, span.first) : span.first;
       for (const row of weeks) if (row.week >= first && row.week <= span.last) rows.push({ ...row, id });
     });
     if (users.length < size) break;
     rest = selected.and("id > $?", users[size - 1].id);
+    size = Math.min(4 * size, MOST_USERS_AT_ONCE);
   }
-  const count = async (): Promise<number> =>
-    countWeeks(reader, surface, await selectUsers(reader, question.users), span);
-  return connectionOf("userWeeks", question, rows, ({ id, week }) => [id, week], count);
-}
-
-async function countWeeks(
-  reader: Reader,
-  surface: Surface,
-  users: KeySet | null,
-  span: WeekSpan,
-): Promise<number> {
-  const counts = await reduce(reader, COUNT_WEEKS, { surface: surface.key, span }, users);
-  return counts.reduce((sum, count) => sum + count, 0);
+  const total = async (): Promise<number> => {
+    const cohort = await selectUsers(reader, question.users);
+    const counts = await reduce(reader, COUNT_WEEKS, { surface: surface.key, span }, cohort);
+    return counts.reduce((sum, count) => sum + count, 0);
+  };
+  return connectionOf("userWeeks", question, rows, ({ id, week }) => [id, week], total);
 }

@@ -1,8 +1,7 @@
 import type { Interval } from "../../stats/inference/interval.js";
 import { Moments, summarise } from "../../stats/inference/moments.js";
 import type { Reader } from "../../store/db/reader.js";
-import { readRecords } from "./read-records.js";
-import type { Surface } from "./surface.js";
+import { readRecords, type Surface } from "./surface.js";
 import type { UserWeek } from "./user-week.js";
 
 /** A survey: a surface and a question, which is empty if the survey names none. */

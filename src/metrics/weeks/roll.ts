@@ -1,23 +1,27 @@
 import { hasKey, type KeyBits } from "../../runtime/collections/key-set.js";
 import { WordList } from "../../runtime/collections/word-list.js";
 
-/** Who counts in each week of a series, and who is to be told who came. */
+/** Which users count in each week of a series, and whether the reducer is to list them. */
 export interface Attendance {
   /** For each week, the only users who count, or null for all. Left out, all count in every week. */
   admitted?: (KeyBits | null)[];
-  /** Whether to list who has a part in each week. */
+  /** Whether to give each week's `WeekTurnout`, from which a public key's figures are judged safe to show. */
   listsTurnout: boolean;
 }
 
-/** For one week: those who were active in it and have a value, and the others who have a part in it. */
+/**
+ * The users behind one week's figure. Contributors were active in it and have a value; the others lack one of those.
+ */
 export interface WeekTurnout {
   contributors: Int32Array;
   others: Int32Array;
 }
 
-/** Keeps the attendance of a series within a reducer. Weeks are told by their position in the series. */
+/**
+ * Applies an `Attendance` within a reducer, and collects the turnouts. A week is given by its position in the series.
+ */
 export class Roll {
-  /** Whether all count and nobody asks who came, so that it need not be called. */
+  /** Whether everyone counts and no turnout is wanted, so that a reducer can skip `admits` and `note`. */
   readonly isOpenToAll: boolean;
   private readonly lists: { contributors: WordList; others: WordList }[];
 

@@ -1,3 +1,5 @@
+import { weekTotals } from "../../engine/projections.js";
+import { readEach } from "../../engine/read-each.js";
 import { isoDay, startOfWeek } from "../../runtime/calendar.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import { findKeys, UNKNOWN } from "../../store/catalog/keys.js";
@@ -6,7 +8,7 @@ import type { Reader } from "../../store/db/reader.js";
 import { WHOLE_LOG } from "../../store/events/signals.js";
 import { readCoverage } from "../coverage/coverage.js";
 import type { WeekSet } from "../coverage/week-set.js";
-import type { SurfaceQuestion } from "./weekly-record.js";
+import { type SurfaceQuestion, WeeklyRecord } from "./weekly-record.js";
 
 /** A surface, or the whole log, as one reader sees it. */
 export interface Surface {
@@ -38,4 +40,14 @@ export function surfaceQuestion({ key, complete }: Surface): SurfaceQuestion {
 /** As 2026-08-03. */
 export function mondayOf(week: number): string {
   return isoDay(startOfWeek(week));
+}
+
+/** The record of each of these users on a surface, in full detail. */
+export async function readRecords(
+  reader: Reader,
+  surface: Surface,
+  users: Iterable<number>,
+): Promise<(user: number) => WeeklyRecord> {
+  const totals = await readEach(reader, weekTotals(surface.key, true), users);
+  return (user) => new WeeklyRecord(surface.complete, totals.get(user));
 }

@@ -16,7 +16,7 @@ export type SignalCounts = Record<
   number
 >;
 
-export interface Normalized {
+interface Normalized {
   value: number;
   baseline: Baseline | null;
   zScore: number | null;
@@ -24,15 +24,8 @@ export interface Normalized {
 }
 
 /** Names counts that come in the order of `SIGNALS`. */
-export function nameCounts([
-  listens,
-  skips,
-  saves,
-  playlistAdds,
-  artistViews,
-  albumViews,
-  downstream,
-]: Iterable<number>): SignalCounts {
+export function nameCounts(counts: Iterable<number>): SignalCounts {
+  const [listens, skips, saves, playlistAdds, artistViews, albumViews, downstream] = counts;
   return { listens, skips, saves, playlistAdds, artistViews, albumViews, downstream };
 }
 

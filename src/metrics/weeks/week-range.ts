@@ -18,7 +18,7 @@ export interface SeriesQuestion extends WeekRange {
   users?: Maybe<UserFilter>;
   /** Narrows those who pass the filter further, week by week. */
   onlyIn?: (week: number) => KeySet;
-  /** Is told who has a part in each week, some of them at a time. */
+  /** Is called with the users behind each week's figure, who may come in several batches. */
   onTurnout?: (week: number, turnout: WeekTurnout) => void;
 }
 
@@ -57,11 +57,8 @@ export async function seriesWeeks(reader: Reader, range: WeekRange): Promise<num
   if (last === -Infinity) return [];
   const first = range.from ? span.first : last - DEFAULT_WEEKS + 1;
   if (last - first >= MOST_WEEKS) {
-    throw badInput(
-      "from",
-      mondayOf(first),
-      `a day at most ${MOST_WEEKS} weeks before the end, ${mondayOf(last)}`,
-    );
+    const expected = `a day at most ${MOST_WEEKS} weeks before the end, ${mondayOf(last)}`;
+    throw badInput("from", mondayOf(first), expected);
   }
   return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
 }

@@ -10,7 +10,7 @@ import { compareText } from "../catalog/compare-text.js";
 import { findByKeys } from "../catalog/find.js";
 import { nameCounts, type SignalCounts, type UserWeek } from "./user-week.js";
 
-export interface WeekTrack {
+interface WeekTrack {
   track: Track;
   counts: SignalCounts;
   love: number;
@@ -22,11 +22,8 @@ export async function tracksOfWeeks(
   weeks: readonly UserWeek[],
   topOnly: boolean,
 ): Promise<WeekTrack[][]> {
-  const timelines = await readEach(
-    reader,
-    TIMELINES,
-    weeks.map(({ user }) => user),
-  );
+  const users = weeks.map(({ user }) => user);
+  const timelines = await readEach(reader, TIMELINES, users);
   const tallies = weeks.map(({ user, surface, week }) => {
     const timeline = timelines.get(user) ?? new Timeline();
     const counter = new SignalCounter(surface.key);

@@ -25,7 +25,10 @@ const NEVER = 1 << 24;
 export const BASELINE_WEEKS = 8;
 const FEWEST_BASELINE_WEEKS = 2;
 
-/** One user's weeks on one surface, beside the weeks that are complete. A week that they lack is idle, and all its totals are 0. */
+/**
+ * One user's weeks on one surface, together with the log's complete weeks. A week in which they have no signal is
+ * idle, and all its totals are 0.
+ */
 export class WeeklyRecord {
   constructor(
     readonly complete: WeekSet,
@@ -59,7 +62,7 @@ export class WeeklyRecord {
     return { first: Math.max(week - BASELINE_WEEKS, firstWeek), last: week - 1 };
   }
 
-  /** The user's usual count of a signal as of this week. Null under two weeks. */
+  /** The user's usual count of a signal as of this week. Null if it would rest on fewer than two weeks. */
   baseline(week: number, signal: number): Baseline | null {
     const { totals, complete } = this;
     const { first, last } = this.baselineSpan(week);
@@ -79,8 +82,8 @@ export class WeeklyRecord {
   }
 
   /**
-   * A week's zScore, or the mean over the complete weeks up to `last`. NaN without a complete week or a baseline.
-   * Under a deviation of 1, one event would look like a surge.
+   * A week's zScore, or the mean zScore of the complete weeks up to `last`. NaN without a complete week or a
+   * baseline. The deviation is taken as at least 1, since below that a single event would look like a surge.
    */
   zScore(week: number, signal: number, baseline: Baseline | null, last = week): number {
     if (baseline === null) return NaN;

@@ -1,10 +1,33 @@
 import { quote } from "../../../runtime/reprise-error.js";
-import { whole } from "../figures.js";
-import { FEWEST_USERS, type Contrast } from "../judge.js";
+import type { DefinitionPart } from "../../../store/experiments/compare-definitions.js";
+import type { Metric } from "../../trend/metric.js";
+import type { Assessment } from "../assess.js";
+import type { Design } from "../design.js";
+import { whole, figure, percent } from "../figures.js";
+import { FEWEST_USERS_A_SIDE, type Contrast, type JudgedMetric } from "../judge.js";
+import type { Guardrail, Objective } from "../objectives.js";
 import { checkDeterioration, type DeteriorationCheck, type DeteriorationStatus } from "./deterioration.js";
-import { resultFor, type Evidence, type Stage } from "./evidence.js";
-import { describeChange, describeGuardrail, describeRange } from "./findings.js";
-import { checkGuardrail, type GuardrailCheck, type GuardrailStatus } from "./guardrails.js";
+import {
+  checkGuardrail,
+  type GuardrailCheck,
+  type GuardrailStatus,
+  guardrailRange,
+  type GuardrailRange,
+} from "./guardrails.js";
+
+/** An experiment whose assignments have no times is not running, but nothing says that it has ended. */
+type Stage = "running" | "ended" | "untimed";
+
+/** All that a decision rests on. `judged` has the primary metric and the guardrails. */
+export interface Evidence extends Assessment {
+  design: Design;
+  stage: Stage;
+  primary: Objective;
+  guardrails: Guardrail[];
+  /** The metrics that are watched for deterioration. */
+  watched: JudgedMetric[];
+  amendments: DefinitionPart[];
+}
 
 export type Action = "SHIP" | "DONT_SHIP" | "KEEP_RUNNING" | "INVALID";
 
@@ -16,7 +39,11 @@ export interface VariantDecision {
   deterioration: DeteriorationCheck[];
 }
 
-type Checks = Pick<VariantDecision, "guardrails" | "deterioration">;
+/** The variant's guardrails, or its changes in the watched metrics, that have a status: in words, or empty if none. */
+interface Findings {
+  guardrails: (status: GuardrailStatus) => string;
+  losses: (status: DeteriorationStatus) => string;
+}
 
 /** `finding` follows the variant's name in a sentence, and `advice` is one or more sentences. */
 type Conclusion = [action: Action, finding: string, advice: string];
@@ -33,29 +60,39 @@ const UNSETTLED: Record<Stage, [Action, string]> = {
  * of those tests, so they need no correction for their number (Berger's intersection-union test, 1982).
  */
 export function decideVariant(evidence: Evidence, contrast: Contrast): VariantDecision {
-  const { design, guardrails, watched } = evidence;
-  const at = contrast.variant - 1;
-  const checks = {
-    guardrails: guardrails.map((one) => checkGuardrail(design, one, resultFor(evidence, one).contrasts[at])),
-    deterioration: watched.map((result) => checkDeterioration(design, result, result.contrasts[at])),
+  const { design, watched } = evidence;
+  const contrastIn = ({ contrasts }: JudgedMetric): Contrast => contrasts[contrast.variant - 1];
+  const contrastOn = (guardrail: Guardrail): Contrast => contrastIn(resultFor(evidence, guardrail));
+  const guardrails = evidence.guardrails.map((one) => checkGuardrail(design, one, contrastOn(one)));
+  const deterioration = watched.map((one) => checkDeterioration(design, one.metric, contrastIn(one)));
+  const findings: Findings = {
+    guardrails: (status) =>
+      evidence.guardrails
+        .filter((_, index) => guardrails[index].status === status)
+        .map((one) => describeGuardrail(one, contrastOn(one), design.test))
+        .join(" and "),
+    losses: (status) =>
+      watched
+        .filter((_, index) => deterioration[index].status === status)
+        .map((one) => describeChange(one.metric, contrastIn(one)))
+        .join(" and "),
   };
-  const harm = findHarm(evidence, contrast, checks);
+  const harm = findHarm(evidence, contrast, findings);
   const missing = whatIsMissing(evidence);
   const [action, finding, advice]: Conclusion =
-    harm ?? (missing ? ["KEEP_RUNNING", "cannot be judged yet", ""] : weigh(evidence, contrast, checks));
+    harm ?? (missing ? ["KEEP_RUNNING", "cannot be judged yet", ""] : weigh(evidence, contrast, findings));
   const variant = design.variants[contrast.variant];
   const reason = [`${quote(variant)} ${finding}.`, advice, missing].filter(Boolean).join(" ");
-  return { variant, action, reason, ...checks };
+  return { variant, action, reason, guardrails, deterioration };
 }
 
 /** Any of these rules a variant out, whatever else is known. */
-function findHarm(evidence: Evidence, contrast: Contrast, checks: Checks): Conclusion | null {
-  const { primary } = evidence;
+function findHarm({ primary }: Evidence, contrast: Contrast, findings: Findings): Conclusion | null {
   if (isSignificant(contrast) && contrast.verdict !== primary.better)
     return ["DONT_SHIP", describeChange(primary.metric, contrast), "Keep the control."];
-  const breached = guardrailsWith("BREACHED", evidence, contrast, checks);
+  const breached = findings.guardrails("BREACHED");
   if (breached) return ["DONT_SHIP", `breaches the guardrail on ${breached}`, "Keep the control."];
-  const losses = lossesWith("FOUND", evidence, contrast, checks);
+  const losses = findings.losses("FOUND");
   if (!losses) return null;
   const advice =
     "Keep the control. Where some loss is acceptable, define a guardrail on that metric with wholeLog and a margin.";
@@ -63,18 +100,18 @@ function findHarm(evidence: Evidence, contrast: Contrast, checks: Checks): Concl
 }
 
 /** For a variant that is not shown to harm, and whose metrics can all be measured. */
-function weigh(evidence: Evidence, contrast: Contrast, checks: Checks): Conclusion {
-  const { design, primary, stage } = evidence;
+function weigh(evidence: Evidence, contrast: Contrast, findings: Findings): Conclusion {
+  const { design, primary, guardrails, stage } = evidence;
   const [action, advice] = UNSETTLED[stage];
   const { name } = primary.metric;
   if (!contrast.enoughUsers) {
     const { estimates } = resultFor(evidence, primary);
     const [own, control] = [contrast.variant, 0].map((variant) => whole(estimates[variant].n));
-    const finding = `has ${own} users with a value of ${name} and the control has ${control}, where a verdict needs ${FEWEST_USERS} in each`;
+    const finding = `has ${own} users with a value of ${name} and the control has ${control}, where a verdict needs ${FEWEST_USERS_A_SIDE} in each`;
     if (stage !== "untimed") return [action, finding, advice];
     return ["KEEP_RUNNING", finding, "Import more users' outcomes, and read it again."];
   }
-  const suspected = lossesWith("SUSPECTED", evidence, contrast, checks);
+  const suspected = findings.losses("SUSPECTED");
   const doubt =
     suspected &&
     `, but may drive users away: by the plain interval, though not the sequential one, it ${suspected}`;
@@ -84,9 +121,9 @@ function weigh(evidence: Evidence, contrast: Contrast, checks: Checks): Conclusi
   }
   const gain = describeChange(primary.metric, contrast);
   if (doubt) return [action, gain + doubt, advice];
-  const undecided = guardrailsWith("UNDECIDED", evidence, contrast, checks);
+  const undecided = findings.guardrails("UNDECIDED");
   if (undecided) return [action, `${gain}, but harm is not ruled out on ${undecided}`, advice];
-  return ["SHIP", checks.guardrails.length > 0 ? `${gain}, and every guardrail holds` : gain, "It can ship."];
+  return ["SHIP", guardrails.length > 0 ? `${gain}, and every guardrail holds` : gain, "It can ship."];
 }
 
 function isSignificant({ verdict }: Contrast): boolean {
@@ -99,30 +136,44 @@ function whatIsMissing({ judged }: Evidence): string {
   return [...lacking].map((text) => text[0].toUpperCase() + text.slice(1).replace(/\.?$/, ".")).join(" ");
 }
 
-/** Those guardrails in words. Empty if there is none. */
-function guardrailsWith(
-  status: GuardrailStatus,
-  evidence: Evidence,
-  { variant }: Contrast,
-  checks: Checks,
-): string {
-  return evidence.guardrails
-    .filter((_, index) => checks.guardrails[index].status === status)
-    .map((one) =>
-      describeGuardrail(one, resultFor(evidence, one).contrasts[variant - 1], evidence.design.test),
-    )
-    .join(" and ");
+/** Such as "lowers SAVES by 12%". */
+function describeChange(metric: Metric, { difference, lift }: Contrast): string {
+  const change = `${difference > 0 ? "raises" : "lowers"} ${metric.name} by`;
+  if (metric.kind === "normalized")
+    return `${change} ${figure(Math.abs(difference))} of a user's usual deviation`;
+  return `${change} ${Number.isNaN(lift) ? figure(Math.abs(difference)) : percent(Math.abs(lift))}`;
 }
 
-/** The changes in those watched metrics, in words. Empty if there is none. */
-function lossesWith(
-  status: DeteriorationStatus,
-  { watched }: Evidence,
-  { variant }: Contrast,
-  checks: Checks,
-): string {
-  return watched
-    .filter((_, index) => checks.deterioration[index].status === status)
-    .map(({ metric, contrasts }) => describeChange(metric, contrasts[variant - 1]))
-    .join(" and ");
+/** The interval of the test in force, such as "-3.1% to +4%". */
+function describeRange(metric: Metric, contrast: Contrast, test: Design["test"]): string {
+  const isShare = metric.kind !== "normalized" && !Number.isNaN(contrast.lift);
+  const [effect, error] = isShare
+    ? [contrast.lift, contrast.relativeError]
+    : [contrast.difference, contrast.standardError];
+  return spell({ isShare, effect, halfWidth: contrast[test].width * error });
+}
+
+/** Such as "SKIP_RATE (+0.01 to +0.05, against a margin of 0.03)". */
+function describeGuardrail(guardrail: Guardrail, contrast: Contrast, test: Design["test"]): string {
+  const { metric, margin, relative } = guardrail;
+  if (!contrast.enoughUsers)
+    return `${metric.name} (under ${FEWEST_USERS_A_SIDE} users of a variant have a value)`;
+  const range = guardrailRange(guardrail, contrast, test);
+  const allowed = !relative
+    ? figure(margin)
+    : range.isShare
+      ? percent(margin)
+      : `${percent(margin)} of a mean of 0`;
+  return `${metric.name} (${spell(range)}, against a margin of ${allowed})`;
+}
+
+function spell({ isShare, effect, halfWidth }: GuardrailRange): string {
+  if (Number.isNaN(halfWidth)) return "no interval, since its values do not vary";
+  return [effect - halfWidth, effect + halfWidth]
+    .map((end) => (end > 0 ? "+" : "") + (isShare ? percent : figure)(end))
+    .join(" to ");
+}
+
+export function resultFor({ judged }: Evidence, { metric }: Objective): JudgedMetric {
+  return judged.metrics.filter((result) => result.metric.name === metric.name)[0];
 }

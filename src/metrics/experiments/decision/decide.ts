@@ -1,7 +1,11 @@
-import type { DefinitionPart } from "../../../store/experiments/compare-definitions.js";
 import { isValid } from "../validity.js";
-import { decideVariant, type Action, type VariantDecision } from "./decide-variant.js";
-import { resultFor, type Evidence } from "./evidence.js";
+import {
+  decideVariant,
+  type Action,
+  type VariantDecision,
+  resultFor,
+  type Evidence,
+} from "./decide-variant.js";
 
 export interface Decision {
   action: Action;
@@ -14,18 +18,6 @@ export interface Decision {
 }
 
 type Choice = Omit<Decision, "amended" | "fewestUsers">;
-
-const PART_NAMES: Record<DefinitionPart, string> = {
-  PRIMARY: "primary metric",
-  GUARDRAILS: "guardrails",
-  END: "end",
-  HORIZON: "horizon",
-  CONTROL: "control",
-  WEIGHTS: "weights",
-  SURFACE: "surface",
-  CAP: "cap",
-  MODEL: "model",
-};
 
 /** Of the variants that earn shipping, the best on the primary metric. */
 export function decide(evidence: Evidence): Decision {
@@ -40,7 +32,9 @@ export function decide(evidence: Evidence): Decision {
   );
   const decision = { ...choice, fewestUsers: Math.min(...sizes) };
   if (amendments.length === 0) return { ...decision, amended: false };
-  const parts = amendments.map((part) => PART_NAMES[part]).join(", ");
+  const parts = amendments
+    .map((part) => (part === "PRIMARY" ? "primary metric" : part.toLowerCase()))
+    .join(", ");
   const note = `The definition was amended after data had come (${parts}): compare its versions before relying on this.`;
   return { ...decision, amended: true, reason: `${decision.reason} ${note}` };
 }
@@ -50,12 +44,8 @@ function choose({ stage }: Evidence, variants: VariantDecision[]): Choice {
     .flatMap((action) => variants.filter((one) => one.action === action))
     .at(0);
   if (!best) {
-    return {
-      action: stage === "running" ? "KEEP_RUNNING" : "INVALID",
-      variant: null,
-      reason: "There is no variant besides the control. Send the assignments of the others.",
-      variants,
-    };
+    const reason = "There is no variant besides the control. Send the assignments of the others.";
+    return { action: stage === "running" ? "KEEP_RUNNING" : "INVALID", variant: null, reason, variants };
   }
   const reason =
     best.action === "DONT_SHIP" && variants.length > 1
@@ -67,16 +57,12 @@ function choose({ stage }: Evidence, variants: VariantDecision[]): Choice {
 /** Where the variants are not comparable, an interval shows neither safety nor harm. */
 function invalidate({ validity }: Evidence, variants: VariantDecision[]): Choice {
   const reason = validity.flatMap((check) => (check.passed ? [] : [check.reason])).join(" ");
-  return {
+  const voided = variants.map(({ variant, guardrails, deterioration }): VariantDecision => ({
+    variant,
     action: "INVALID",
-    variant: null,
     reason,
-    variants: variants.map(({ variant, guardrails, deterioration }) => ({
-      variant,
-      action: "INVALID",
-      reason,
-      guardrails: guardrails.map((check) => ({ ...check, status: "UNDECIDED" })),
-      deterioration: deterioration.map((check) => ({ ...check, status: "UNDECIDED" })),
-    })),
-  };
+    guardrails: guardrails.map((check) => ({ ...check, status: "UNDECIDED" })),
+    deterioration: deterioration.map((check) => ({ ...check, status: "UNDECIDED" })),
+  }));
+  return { action: "INVALID", variant: null, reason, variants: voided };
 }

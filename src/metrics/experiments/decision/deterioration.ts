@@ -1,20 +1,16 @@
-import type { Interval } from "../../../stats/inference/interval.js";
-import { orNull } from "../../../stats/inference/moments.js";
 import { parseMetric, type Metric } from "../../trend/metric.js";
 import type { Design } from "../design.js";
-import type { Contrast, JudgedMetric } from "../judge.js";
+import type { Contrast } from "../judge.js";
 import type { Guardrail } from "../objectives.js";
-import { intervalOrNull } from "../results.js";
+import { comparisonOf, type ComparisonResult } from "../results.js";
 
 export type DeteriorationStatus = "NOT_FOUND" | "SUSPECTED" | "FOUND" | "UNDECIDED";
 
-export interface DeteriorationCheck {
+type Figures = Pick<ComparisonResult, "difference" | "lift" | "interval" | "sequentialInterval">;
+
+export interface DeteriorationCheck extends Figures {
   metric: string;
   status: DeteriorationStatus;
-  difference: number | null;
-  lift: number | null;
-  interval: Interval | null;
-  sequentialInterval: Interval | null;
 }
 
 /**
@@ -29,25 +25,12 @@ export function metricsToWatch(guardrails: Guardrail[], surface: string | null):
     .filter(({ name }) => !guarded.includes(name));
 }
 
-/** No correction is made: missing a loss costs more than waiting. */
-export function checkDeterioration(
-  { test }: Design,
-  { metric }: JudgedMetric,
-  contrast: Contrast,
-): DeteriorationCheck {
-  const { difference, standardError, lift, fixed, sequential, enoughUsers } = contrast;
-  const interval = intervalOrNull(difference, fixed.width * standardError);
-  const sequentialInterval = intervalOrNull(difference, sequential.width * standardError);
-  const inForce = test === "fixed" ? interval : sequentialInterval;
+/** The intervals are not corrected for their number, because missing a loss costs more than waiting. */
+export function checkDeterioration(design: Design, metric: Metric, contrast: Contrast): DeteriorationCheck {
+  const { difference, lift, interval, sequentialInterval } = comparisonOf(design, metric, contrast);
+  const inForce = design.test === "fixed" ? interval : sequentialInterval;
   let status: DeteriorationStatus = "UNDECIDED";
-  if (enoughUsers && interval && inForce)
+  if (contrast.enoughUsers && interval && inForce)
     status = inForce.upper < 0 ? "FOUND" : interval.upper < 0 ? "SUSPECTED" : "NOT_FOUND";
-  return {
-    metric: metric.name,
-    status,
-    difference: orNull(difference),
-    lift: orNull(lift),
-    interval,
-    sequentialInterval,
-  };
+  return { metric: metric.name, status, difference, lift, interval, sequentialInterval };
 }

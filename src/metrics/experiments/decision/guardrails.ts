@@ -15,7 +15,7 @@ export interface GuardrailCheck {
 
 /** A guardrail's interval, in the unit of its margin. */
 export interface GuardrailRange {
-  /** False too for a relative margin on a control's mean of 0, of which there are no shares. */
+  /** Whether it is in shares of the control's mean. Even a relative margin is not, where that mean is 0. */
   isShare: boolean;
   effect: number;
   halfWidth: number;
@@ -29,7 +29,8 @@ export function guardrailRange(
   const { difference, standardError, fewestUsers, controlMean } = contrast;
   const isShare = relative && !Number.isNaN(contrast.relative);
   if (difference === 0 && Number.isNaN(standardError)) {
-    // Nobody differs, as with no crash on either side. By the rule of three, under 3 in n would, each taken as one unit.
+    // Every user has the same value, as with no crash on either side. By the rule of three, fewer than 3 users in n
+    // would differ, and each is taken to differ by one unit.
     return { isShare, effect: 0, halfWidth: 3 / fewestUsers / (isShare ? Math.abs(controlMean) : 1) };
   }
   const [effect, error] = isShare ? [contrast.relative, contrast.relativeError] : [difference, standardError];

@@ -9,8 +9,8 @@ import { decide, type Decision } from "./decide.js";
 import { metricsToWatch } from "./deterioration.js";
 
 /**
- * It takes none of a readout's options: a decision that they could change could be fished for. `keys` gives the
- * decision that those users alone would lead to.
+ * The decision takes none of a readout's options, or one could try options until it came out as wished. With `keys`,
+ * it is the decision that those users alone would lead to.
  */
 export async function readDecision(reader: Reader, trial: Trial, keys?: KeySet): Promise<Decision | null> {
   const { experiment, timed, running } = trial;
@@ -18,10 +18,8 @@ export async function readDecision(reader: Reader, trial: Trial, keys?: KeySet):
   const primary = primaryOf(definition);
   if (!definition || !primary) return null;
   const guardrails = guardrailsOf(definition);
-  const analysis = await analyse(reader, trial, withObjectives(definition, []), {
-    cuped: true,
-    users: { keys },
-  });
+  const metrics = withObjectives(definition, []);
+  const analysis = await analyse(reader, trial, metrics, { cuped: true, users: { keys } });
   const { design, judged, validity, measurement, enrolment } = analysis;
 
   const toWatch = timed ? metricsToWatch(guardrails, definition.surface) : [];
