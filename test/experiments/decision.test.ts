@@ -102,7 +102,8 @@ describe("a decision", () => {
   });
 
   test("tests the primary metric at the full 5%, whatever else is asked for", async () => {
-    const { experiment } = await service.data(`{ experiment(name: "over") {
+    await decide("asked more", { b: [10.15, 10] }, { fixedHorizon: true }, null);
+    const { experiment } = await service.data(`{ experiment(name: "asked more") {
       readout(metrics: [{outcome: "safety"}, {outcome: "safety"}, {outcome: "gain"}]) { metrics { comparisons { pValue adjustedPValue verdict } } } } }`);
     const [{ pValue, adjustedPValue, verdict }] = experiment.readout.metrics[2].comparisons;
     expect([adjustedPValue, verdict, 3 * pValue > 0.05]).toEqual([pValue, "HIGHER", true]);
@@ -229,8 +230,10 @@ describe("on the simulated playlist", () => {
       const { basis, decision } = await readout("aa", "basis { modelVersion } decision { amended }");
       return [basis.modelVersion, decision.amended];
     };
+    const newest = (await service.data(FIT, { seed: 2 })).fitSatisfactionModel.version;
+    expect(newest).toBeGreaterThan(1);
     expect(await redefine({ surface: SURFACE })).toEqual([1, false]);
-    expect(await redefine({ modelVersion: null })).toEqual([2, true]);
+    expect(await redefine({ modelVersion: null })).toEqual([newest, true]);
     expect(await redefine({ modelVersion: 1 })).toEqual([1, true]);
   });
 

@@ -1,12 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { Definitions1798892000000 } from "../../migrations/1798892000000-definitions.js";
 import { openStore } from "../../src/store/db/store.js";
 import { reprise, useFolders } from "../support/command.js";
 import { sql } from "../support/database.js";
 import { MONDAY, play, WEEK } from "../support/rows.js";
-import { useService } from "../support/service.js";
+import { Service, useService } from "../support/service.js";
 import { trialsOf } from "./trials.js";
 
 const service = useService();
@@ -24,8 +24,8 @@ const amendmentsOf = async (name, on = experiment) =>
   (await on(name, HISTORY)).definitions.map(({ amendments }) => amendments);
 
 /** A gain of 2.4 standard errors: enough for the t test, and not for the sequential one. */
-const addResults = (name) =>
-  assign(name, 500, (n, treated) => ({
+const addResults = (name, on = assign) =>
+  on(name, 500, (n, treated) => ({
     outcomes: { gain: (n % 2 ? 11 : 9) + 0.15 * treated, safety: n % 2 },
   }));
 
@@ -124,7 +124,9 @@ test("definitions that arrive together each build on the one before", async () =
 });
 
 describe("in another store", () => {
-  const other = useService();
+  const other = new Service();
+  beforeEach(() => other.start());
+  afterEach(() => other.stop());
   const there = trialsOf(other);
   const run = async (on, ...args) =>
     expect(await reprise(args, { env: { DATABASE_URL: on.database.url } })).toMatchObject({
@@ -148,16 +150,22 @@ describe("in another store", () => {
   test("an export brings every definition, and importing it again changes nothing", async () => {
     const folder = newFolder();
     const ALL = `{ experiments { name ${HISTORY} } }`;
+    await addResults("exported");
+    await define({ name: "exported", primary, guardrails, surface: "mix", weights: weights(3, 2) });
+    await define({ name: "exported", fixedHorizon: true, endsAt: new Date(MONDAY), control: "b" });
     await run(service, "export", folder);
     await run(other, "import", folder);
     expect(await other.data(ALL)).toEqual(await service.data(ALL));
-    await there.define({ name: "fished", capPercentile: 99 });
+    await there.define({ name: "exported", capPercentile: 99 });
     const before = await other.data(ALL);
     await run(other, "import", folder);
     expect(await other.data(ALL)).toEqual(before);
   });
 
   test("an export without histories gives a first definition, or amends the one that is there", async () => {
+    await addResults("CAP", there.assign);
+    await there.define({ name: "CAP", primary, guardrails, fixedHorizon: true });
+    for (const capPercentile of [90, null]) await there.define({ name: "CAP", capPercentile });
     const file = join(newFolder(), "experiments.jsonl");
     const rows = ["new", "CAP"].map((name) => ({
       experiment_name: name,
@@ -172,6 +180,7 @@ describe("in another store", () => {
 
   test("upgrading a store makes its one definition the first version", async () => {
     const { url } = other.database;
+    await addResults("spelt", there.assign);
     await sql(url, "drop table experiment_definitions; alter table experiments add column definition jsonb");
     await sql(url, "update experiments set definition = $1 where id = 'spelt'", [LONE]);
     await sql(url, "delete from migrations where name = $1", [Definitions1798892000000.name]);

@@ -1,7 +1,7 @@
-import { describe, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { near } from "../support/near.js";
 import { MONDAY, play, WEEK } from "../support/rows.js";
-import { useService } from "../support/service.js";
+import { Service, useService } from "../support/service.js";
 import { trialsOf } from "./trials.js";
 
 const primary = { metric: { outcome: "gain" } };
@@ -91,12 +91,15 @@ describe("outcomes without times", () => {
 });
 
 describe("outcomes with times", () => {
-  const service = useService();
+  const service = new Service();
+  beforeEach(() => service.start());
+  afterEach(() => service.stop());
   const { assign, define, experiment, readout } = trialsOf(service);
   const names = async () => (await readout("page", "metrics { name }")).metrics.map(({ name }) => name);
 
+  beforeEach(() => assign("page", 30, (n) => ({ assignedAt: MONDAY, outcomes: { subscribed: n % 2 } })));
+
   test("in a store with no events, the clock ends the experiment", async () => {
-    await assign("page", 30, (n) => ({ assignedAt: MONDAY, outcomes: { subscribed: n % 2 } }));
     await define({ name: "page", endsAt: new Date(Date.now() + WEEK) });
     expect(await experiment("page", "running")).toEqual({ running: true });
     await define({ name: "page", endsAt: new Date(MONDAY + WEEK) });
@@ -104,6 +107,7 @@ describe("outcomes with times", () => {
   });
 
   test("the default readout has the outcomes, and the signals once its users have events", async () => {
+    await define({ name: "page", endsAt: new Date(MONDAY + WEEK) });
     expect(await names()).toEqual(["subscribed"]);
     await service.addEvents([play("stranger", "t", MONDAY)]);
     expect(await names()).toEqual(["subscribed"]);

@@ -241,8 +241,15 @@ describe("odd inputs give nulls or a named cause", () => {
   const EVERY_KIND =
     "metrics: [{metric: SAVES}, {metric: SKIP_RATE}, {metric: MAX_LOVE}, {metric: SAVES, normalized: true}, {metric: SURVEYED_SATISFACTION}], capPercentile: 99";
 
-  test("one variant has nothing to compare", async () => {
+  beforeAll(async () => {
     await assign("alone", [["o1", "control"]]);
+    await assign("headless", [
+      ["o1", "a"],
+      ["o2", "b"],
+    ]);
+  });
+
+  test("one variant has nothing to compare", async () => {
     const result = await readout("alone", EVERY_KIND);
     expect(result.sampleRatio).toEqual({ pValue: null, mismatch: false });
     expect(result.metrics.map(({ variants, comparisons }) => [variants[0].mean, comparisons])).toEqual(
@@ -300,10 +307,6 @@ describe("odd inputs give nulls or a named cause", () => {
   });
 
   test("no control, a misspelt surface and a missing model are errors", async () => {
-    await assign("headless", [
-      ["o1", "a"],
-      ["o2", "b"],
-    ]);
     expect((await service.error(query("headless"))).message).toBe(
       '"headless" has no control. Name one of its variants ("a", "b") with defineExperiment.',
     );

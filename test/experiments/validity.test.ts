@@ -24,6 +24,10 @@ async function winner(name, timeOf = () => MONDAY) {
   });
 }
 
+/** Assigns `size` users of each variant to the other one as well. */
+const cross = (name, size) =>
+  assign(name, size, (n, treated) => ({ assignedAt: MONDAY, userId: (treated ? "control" : "b") + n }));
+
 async function judged(name) {
   const result = await readout(
     name,
@@ -59,14 +63,9 @@ test.each([
 
 test("over 5% of users in several variants is invalid, and 5% is not", async () => {
   await winner("crossed");
-  const cross = (size) =>
-    assign("crossed", size, (n, treated) => ({
-      assignedAt: MONDAY,
-      userId: (treated ? "control" : "b") + n,
-    }));
-  await cross(5);
+  await cross("crossed", 5);
   expect((await judged("crossed")).summary).toEqual(SOUND);
-  await cross(6);
+  await cross("crossed", 6);
   const { summary, reason } = await judged("crossed");
   expect(summary).toEqual(invalid("SEVERAL_VARIANTS"));
   expect(reason).toMatch(/^12 of the 200 users assigned \(6%\) were seen in several.*keep their variant/);
@@ -112,7 +111,9 @@ test("a segment is invalid where its own times differ, and wherever its readout 
     ["tv", false, "INVALID"],
     ["web", true, "HIGHER"],
   ]);
-  expect(await segments("crossed")).toEqual([
+  await winner("mixed");
+  await cross("mixed", 6);
+  expect(await segments("mixed")).toEqual([
     ["tv", false, "INVALID"],
     ["web", false, "INVALID"],
   ]);

@@ -1,15 +1,18 @@
-import { describe, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { simulateWeekly, SURFACE } from "../../seeds/weekly.js";
 import { range } from "../support/range.js";
 import { DAY, HOUR, MONDAY, play, WEEK } from "../support/rows.js";
-import { useService } from "../support/service.js";
+import { Service, useService } from "../support/service.js";
 
 describe("on a few users", () => {
-  const service = useService();
+  const service = new Service();
+  beforeEach(() => service.start());
+  afterEach(() => service.stop());
+
+  const listens = (user, weeks) => weeks.map((week) => play(user, "t", MONDAY + week * WEEK));
+  beforeEach(() => service.addEvents([...listens("stays", range(0, 9)), ...listens("returns", [0, 7])]));
 
   test("a user counts for four weeks after their last, and again when they come back", async () => {
-    const listens = (user, weeks) => weeks.map((week) => play(user, "t", MONDAY + week * WEEK));
-    await service.addEvents([...listens("stays", range(0, 9)), ...listens("returns", [0, 7])]);
     const { trend } = await service.data(
       `{ trend(metric: {metric: LISTENS}, from: "2025-01-06") { users mean } }`,
     );

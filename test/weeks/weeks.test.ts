@@ -1,7 +1,7 @@
-import { beforeAll, describe, expect, test } from "@jest/globals";
+import { afterEach, beforeAll, beforeEach, describe, expect, test } from "@jest/globals";
 import { near } from "../support/near.js";
 import { action, DAY, HOUR, MONDAY, play, WEEK } from "../support/rows.js";
-import { useService } from "../support/service.js";
+import { Service, useService } from "../support/service.js";
 
 const listens = (user, counts) =>
   counts.flatMap((count, week) =>
@@ -12,21 +12,20 @@ const listens = (user, counts) =>
 
 describe("baselines and trends", () => {
   const service = useService();
-  const trend = async (args) =>
+  const trend = async (args, on = service) =>
     (
-      await service.data(
+      await on.data(
         `{ trend(surface: "weekly", ${args}) { week complete users activeUsers mean interval { lower upper } } }`,
       )
     ).trend;
 
   // Five weeks, of which the log ends on the last one's Monday.
-  beforeAll(() =>
-    service.addEvents([
-      ...listens("ann", [2, 0, 7, 9, 1]),
-      ...listens("bob", [0, 1, 1, 0, 0]),
-      play("bob", "x", MONDAY + WEEK, { context: "weekly", msPlayed: 1 }),
-    ]),
-  );
+  const EVENTS = [
+    ...listens("ann", [2, 0, 7, 9, 1]),
+    ...listens("bob", [0, 1, 1, 0, 0]),
+    play("bob", "x", MONDAY + WEEK, { context: "weekly", msPlayed: 1 }),
+  ];
+  beforeAll(() => service.addEvents(EVENTS));
 
   test("a baseline counts idle weeks as 0, needs two weeks, and scores only a complete week", async () => {
     const { user } = await service.data(`{ user(id: "ann") { weeks(surface: "weekly") {
@@ -126,17 +125,24 @@ describe("baselines and trends", () => {
     });
   });
 
-  test("a week becomes complete with an event on its Sunday", async () => {
-    const lastIsComplete = async () => (await trend("metric: {metric: SAVES}")).at(-1).complete;
-    await service.addEvents([play("cy", "x", MONDAY + 4 * WEEK + 6 * DAY - 1)]);
-    expect(await lastIsComplete()).toBe(false);
-    await service.addEvents([play("cy", "x", MONDAY + 4 * WEEK + 6 * DAY)]);
-    expect(await lastIsComplete()).toBe(true);
+  describe("as the log grows", () => {
+    const growing = useService();
+
+    test("a week becomes complete with an event on its Sunday", async () => {
+      const lastIsComplete = async () => (await trend("metric: {metric: SAVES}", growing)).at(-1).complete;
+      await growing.addEvents(EVENTS);
+      await growing.addEvents([play("cy", "x", MONDAY + 4 * WEEK + 6 * DAY - 1)]);
+      expect(await lastIsComplete()).toBe(false);
+      await growing.addEvents([play("cy", "x", MONDAY + 4 * WEEK + 6 * DAY)]);
+      expect(await lastIsComplete()).toBe(true);
+    });
   });
 });
 
 describe("discovery", () => {
-  const service = useService();
+  const service = new Service();
+  beforeEach(() => service.start());
+  afterEach(() => service.stop());
   const weeks = async () =>
     (
       await service.data(
