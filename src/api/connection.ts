@@ -1,8 +1,8 @@
 import { ArgsType, Int, ObjectType, type ClassType } from "type-graphql";
 import { LARGEST_PAGE, type PageRequest } from "../metrics/catalog/paging.js";
-import { SCAN, pageSize } from "./costs.js";
+import { pageSize, SCAN } from "./costs.js";
 import { Optional, Required, type OnDemand } from "./fields.js";
-import { type Access, AggregateType, Policy } from "./policy.js";
+import { AggregateType, Policy, type Access } from "./policy.js";
 import { SafeInt } from "./scalars.js";
 
 @ArgsType()

@@ -39,7 +39,7 @@ export async function traitsOfGrouping(view: PublicView, by: Maybe<Grouping | Br
     case "USER_ATTRIBUTE":
       return [await traitOfAttribute(view, by.name ?? "")];
     case "VARIANT":
-      // It leaves out the histories begun before assignment, which a filter on the variant would then give.
+      // These groups omit histories begun before assignment. Subtracting them from a filter would reveal those.
       throw forbidden("group curves by variant, only filter them by it");
     case "GOAL":
       throw forbidden("divide users by their goal");
@@ -58,7 +58,7 @@ export async function traitOfExperiment(
   throw forbidden(`see the variants of any but the ${NEWEST_EXPERIMENTS} newest experiments`);
 }
 
-/** Those that the key's maker listed and that users have, in code point order. */
+/** The attributes that the key's maker listed and that users have, in code point order. */
 export async function publicAttributes({ reader, attributes }: PublicView): Promise<string[]> {
   return (await attributeNames(reader, "users")).filter((name) => attributes.includes(name));
 }

@@ -18,7 +18,7 @@ interface Part {
 /**
  * Sets values to `UNKNOWN` until every combination of them, a cell, weighs `FEWEST_USERS` or more, and returns the
  * cells. Any selection by these traits is then made of whole cells, and so is any sum or difference of selections.
- * Earlier traits lose less. This is local recoding for k-anonymity (Sweeney 2002), from the top down.
+ * Earlier traits lose fewer values. This is local recoding for k-anonymity (Sweeney 2002), from the top down.
  */
 export function blur(members: number[], traits: Trait[], weightOf: (member: number) => number): number[][] {
   return traits.reduce((cells, trait) => cells.flatMap((cell) => split(cell, trait, weightOf)), [members]);
@@ -45,7 +45,7 @@ function split(
   };
 
   while (known.length > 0 && known[known.length - 1].weight < FEWEST_USERS) giveUpLightest();
-  // The rest is what the whole leaves when every known part is taken away, so it must be large enough too.
+  // Subtracting every known part from the whole would reveal the rest, so the rest must be large enough too.
   const isExposed = rest.members.length > 0 && rest.weight < FEWEST_USERS;
   if (isExposed && known.length > 0 && !topUp(rest, known[0], weightOf)) giveUpLightest();
   while (known.length > 0 && known.length < together) giveUpLightest();

@@ -23,12 +23,12 @@ export async function screenOverview(
     ...all,
     fewestUsers: FEWEST_USERS,
     users: () => Promise.resolve(users),
-    // Each is the time of one user's event.
+    // Each of these is the time of one user's event, so only its day is given.
     firstEventAt: async () => startOfDay(await all.firstEventAt()),
     lastEventAt: async () => startOfDay(await all.lastEventAt()),
     surfaces,
     eventNames: () => namesInUse(view.reader, "event_names", FEWEST_USERS),
-    // A value can be one user's own, as a session is.
+    // A property's value, such as a session's id, can belong to a single user.
     eventProperties: () => Promise.resolve([]),
     userAttributes: () => publicAttributes(view),
     async models() {
@@ -49,7 +49,7 @@ export async function publicTrackFilter(reader: Reader, filter: Maybe<TrackFilte
   return { ...filter, keys: await publicTracks(reader) };
 }
 
-/** The tracks that enough users have played, and those of a catalog, whose names nobody's listening brought. */
+/** The tracks that enough users have played, and those from an imported catalog, which tell of no listener. */
 async function publicTracks(reader: Reader): Promise<KeySet> {
   const load = async (): Promise<KeySet> => {
     const players = await readPlayers(reader);
@@ -60,10 +60,6 @@ async function publicTracks(reader: Reader): Promise<KeySet> {
       if (players.size(track) >= FEWEST_USERS) tracks.add(track);
     return new KeySet(tracks);
   };
-  return reader.memory.remember(
-    "public tracks",
-    (await reader.state()).version,
-    load,
-    ({ size }) => 5 * size,
-  );
+  const { version } = await reader.state();
+  return reader.memory.remember("public tracks", version, load, ({ size }) => 5 * size);
 }

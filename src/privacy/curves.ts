@@ -11,7 +11,7 @@ import { parseRange } from "../metrics/exposure/range.js";
 import type { Sample } from "../metrics/exposure/sample.js";
 import { selectHistories, type CurveQuestion, type Selection } from "../metrics/exposure/selection.js";
 import type { Maybe } from "../store/catalog/filters.js";
-import { publicCohort } from "./histories.js";
+import { publicFilters } from "./histories.js";
 import {
   FEWEST_USERS,
   forbidden,
@@ -36,7 +36,7 @@ export async function publicCurve(view: PublicView, question: CurveQuestion): Pr
   return screen(curve);
 }
 
-/** A group that is hidden is not listed, as its name could tell of someone. The age bands always are. */
+/** A hidden group is not listed, since its name could tell of someone. The age bands are always listed. */
 export async function publicCurves(
   view: PublicView,
   question: CurveQuestion & PageRequest & { by: Grouping; orderBy?: Maybe<CurveOrder> },
@@ -63,8 +63,8 @@ async function publicSelection(view: PublicView, question: CurveQuestion, by?: G
     throw forbidden("select histories by when they began");
   const range = parseRange(question.range);
   await requirePublicContext(view.reader, "range.discoveredOn", range.discoveredOn);
-  const cohort = await publicCohort(view, question, range, by);
-  return { ...(await selectHistories(view.reader, { ...cohort, range: question.range })), endOf };
+  const filters = await publicFilters(view, question, range, by);
+  return { ...(await selectHistories(view.reader, { ...filters, range: question.range })), endOf };
 }
 
 function screen(curve: Curve): Screened<Curve> {

@@ -6,11 +6,10 @@ import { traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
 import { forbidden, type PublicView } from "./rule.js";
 import { visitCounted } from "./track-crowds.js";
 import { DETAIL, detailOf, tracksShowing } from "./track-pools.js";
-import { Turnout } from "./turnout.js";
-import { readUserBlocks } from "./user-blocks.js";
+import { readUserBlocks, Turnout } from "./user-blocks.js";
 
 /** The filters of a question about histories, narrowed to whole blocks of users or to whole pools of tracks. */
-export async function publicCohort(
+export async function publicFilters(
   view: PublicView,
   { users, tracks }: PlayFilters,
   range: Range,

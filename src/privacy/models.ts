@@ -36,7 +36,10 @@ export function screenClusters<Cluster extends { index: number; model: GoalModel
   return all.filter(({ index, model }) => !isTooFew(model.users[index]));
 }
 
-/** The parts of one survey. Other answers give its whole, so the smallest of the others is hidden with too few. */
+/**
+ * Screens the parts of one survey. Other questions give the survey's total, from which one hidden part could be
+ * worked out, so the smallest of the remaining parts is hidden too.
+ */
 export function screenScores(scores: MeanScore[]): Screened<MeanScore>[] {
   if (!scores.some(({ users }) => isTooFew(users))) return scores;
   const cover = scores
@@ -58,7 +61,7 @@ export function screenLove<Love extends Record<"byMax" | "bySum", LoveProfile>>(
   return { ...love, byMax: screen(love.byMax), bySum: screen(love.bySum) };
 }
 
-/** Whether a rare track has one active listener or none is itself about that listener. */
+/** A count of zero is hidden too: otherwise, being hidden would show that a rare track has a listener. */
 export function screenWearOut(wearOut: WearOut): Screened<WearOut> {
   return wearOut.activeListeners < FEWEST_USERS ? { hidden: true } : wearOut;
 }

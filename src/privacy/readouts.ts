@@ -7,8 +7,15 @@ import { resultsOf, type MetricResult, type Results } from "../metrics/experimen
 import { breakDown, effectByWeek, type Breakdown, type Segment } from "../metrics/experiments/segments.js";
 import type { Metric } from "../metrics/trend/metric.js";
 import { traitOfExperiment, traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
-import { screenDecision } from "./decisions.js";
-import { forbidden, hiddenAnswer, isTooFew, requireCohort, type PublicView, type Screened } from "./rule.js";
+import {
+  FEWEST_USERS,
+  forbidden,
+  hiddenAnswer,
+  isTooFew,
+  requireCohort,
+  type PublicView,
+  type Screened,
+} from "./rule.js";
 import { isPublicContext, requirePublicSurface } from "./surfaces.js";
 import { readUserBlocks } from "./user-blocks.js";
 
@@ -18,10 +25,10 @@ interface PublicReadout extends Readout {
   isFiltered: boolean;
 }
 
-/** The metrics that every entrant has a value of. A block could have a single user with a value of any other. */
+/** Every entrant has a value of these metrics. For any other, a block might hold only one user with a value. */
 const UNIVERSAL: Metric["kind"][] = ["count", "ACTIVE_DAYS", "SKIP_RATE"];
 
-/** Over the entrants whose variant the key may see. Its split, its checks and its decision are those of all. */
+/** A readout of the entrants whose variant the key may see. Its split, checks and decision are of all entrants. */
 export async function publicReadout(
   view: PublicView,
   experiment: Described,
@@ -78,11 +85,11 @@ export async function publicBreakdown(
   return segments.map((segment) => screenResults(segment, whole, true));
 }
 
-/** `isCohort` is true of results that are about selected users, and so can be taken from those about more. */
+/** `isSubset` marks results about selected users, which could be subtracted from the results about everyone. */
 function screenResults<Some extends Results>(
   results: Some,
   { analysis, sampleRatio }: Readout,
-  isCohort: boolean,
+  isSubset: boolean,
 ): Some {
   const strays = sampleRatio.variants.filter(({ users }) => isTooFew(users)).map(({ variant }) => variant);
   const isShown = ({ variant }: { variant: string }): boolean => !strays.includes(variant);
@@ -91,7 +98,7 @@ function screenResults<Some extends Results>(
     const isUniversal =
       usersLeftOut === 0 &&
       analysis.metrics.some((metric) => metric.name === name && UNIVERSAL.includes(metric.kind));
-    if (variants.some(({ users }) => isTooFew(users)) || (isCohort && !isUniversal))
+    if (variants.some(({ users }) => isTooFew(users)) || (isSubset && !isUniversal))
       return { ...result, usersLeftOut: null, variants: [], comparisons: [], hidden: true };
     if (strays.length === 0) return result;
     return {
@@ -102,4 +109,30 @@ function screenResults<Some extends Results>(
     };
   };
   return { ...results, sampleRatio, metrics: results.metrics.map(screen) };
+}
+
+const HIDDEN_REASON = `The figures behind this decision are hidden, as they could reveal under ${FEWEST_USERS} users. An analyst key shows them.`;
+
+/** The decision is always that on all users. It comes with the shown users' figures only if those lead to it too. */
+function screenDecision(whole: Decision, part: Decision): Screened<Decision> {
+  const conclusions = withoutFigures(whole);
+  const agree = JSON.stringify(conclusions) === JSON.stringify(withoutFigures(part));
+  return agree && !isTooFew(part.fewestUsers) ? part : conclusions;
+}
+
+function withoutFigures({ action, variant, amended, variants }: Decision): Screened<Decision> {
+  return {
+    hidden: true,
+    action,
+    variant,
+    amended,
+    reason: HIDDEN_REASON,
+    variants: variants.map(({ variant, action, guardrails, deterioration }) => ({
+      variant,
+      action,
+      reason: HIDDEN_REASON,
+      guardrails: guardrails.map(({ metric, status, margin }) => ({ metric, status, margin })),
+      deterioration: deterioration.map(({ metric, status }) => ({ metric, status })),
+    })),
+  };
 }

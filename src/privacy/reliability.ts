@@ -8,24 +8,20 @@ import {
   type PlayFilters,
   type Reliability,
 } from "../metrics/reliability/reliability.js";
-import { USERS_OF_CELLS } from "./crowd-reducers.js";
-import { Crowds } from "./crowds.js";
-import { publicCohort } from "./histories.js";
+import { Crowds, USERS_OF_CELLS } from "./crowds.js";
+import { publicFilters } from "./histories.js";
 import { isTooFew, requireCohort, type PublicView, type Screened } from "./rule.js";
 import { ANY_PLAY } from "./track-crowds.js";
 
-/** A hidden cell is left out of the margins too, from which it could be had by subtraction. */
+/** A hidden cell is left out of the margins too, since subtraction would otherwise recover it. */
 export async function publicReliability(
   view: PublicView,
   question: PlayFilters & GridShape,
 ): Promise<Screened<Reliability>> {
   checkedShape(question);
   const { reader } = view;
-  const { users, question: asked } = await gridQuestion(
-    reader,
-    await publicCohort(view, question, ANY_PLAY),
-    question,
-  );
+  const filters = await publicFilters(view, question, ANY_PLAY);
+  const { users, question: asked } = await gridQuestion(reader, filters, question);
   const grid = await fillGrid(reader, asked, users);
   const crowds = new Crowds(grid.cells);
   await reduceAndTake(reader, USERS_OF_CELLS, asked, users, (members) => crowds.addAll(members));

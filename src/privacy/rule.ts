@@ -4,6 +4,7 @@ import type { Reader } from "../store/db/reader.js";
 // docs/access.md has the promise that this folder keeps. Its words:
 // - a trait is something that a public key can select users by, and to blur it is to treat some values as unknown;
 // - a block is the users who agree in every blurred trait, and a pool is tracks that count only together;
+// - a crowd is the distinct users of one track or cell, counted only until there are enough;
 // - a turnout is who has a part in one figure, for which blocks may have to be blurred again;
 // - to screen an answer is to take out of it what rests on too few users.
 
@@ -22,7 +23,7 @@ export interface PublicView {
 /** An answer from which some figures may have been taken out. */
 export type Screened<Answer> = Answer | ({ hidden: true } & { [Field in keyof Answer]?: unknown });
 
-/** Some users, but not enough. A count of nobody tells of nobody. */
+/** Whether there are some users, but not enough. Zero is safe to show, since it describes nobody. */
 export function isTooFew(users: number): boolean {
   return users > 0 && users < FEWEST_USERS;
 }

@@ -8,8 +8,7 @@ import { KeySet } from "../runtime/collections/key-set.js";
 import { traitsOfFilter } from "./asked-traits.js";
 import { isTooFew, type PublicView, type Screened } from "./rule.js";
 import { requirePublicSurface } from "./surfaces.js";
-import { Turnout } from "./turnout.js";
-import { readUserBlocks } from "./user-blocks.js";
+import { readUserBlocks, Turnout } from "./user-blocks.js";
 
 export async function publicTrend(
   view: PublicView,
@@ -20,7 +19,7 @@ export async function publicTrend(
     view,
     question,
     (some) => trend(view.reader, { ...question, ...some }),
-    // Idle users add only zeros, so they hide nobody.
+    // Idle users add only zeros to a mean, so the active users alone must be enough as well.
     ({ users, activeUsers }) => [users, activeUsers],
   );
 }

@@ -4,8 +4,7 @@ import { parseRange, type Range } from "../metrics/exposure/range.js";
 import { choiceOf } from "../metrics/exposure/selection.js";
 import { highestKey } from "../store/catalog/keys.js";
 import type { Reader } from "../store/db/reader.js";
-import { COUNTED_USERS, type Members } from "./crowd-reducers.js";
-import { Crowds } from "./crowds.js";
+import { COUNTED_USERS, Crowds, type Members } from "./crowds.js";
 
 /** The range that counts every history. */
 export const ANY_PLAY = parseRange({ first: 1, last: 1 });
@@ -18,7 +17,7 @@ export async function readCounted(reader: Reader, range: Range): Promise<Crowds>
   return crowds;
 }
 
-/** Gives those who have a counted history, some at a time: once with each such track, or else just once. */
+/** Visits the users who have a counted history, in batches. With `byTrack`, a user comes once for each track. */
 export async function visitCounted(
   reader: Reader,
   range: Range,
@@ -32,10 +31,6 @@ export async function visitCounted(
 /** By track key, the users who have played it. */
 export async function readPlayers(reader: Reader): Promise<Crowds> {
   const { version } = await reader.state();
-  return reader.memory.remember(
-    "players of tracks",
-    version,
-    () => readCounted(reader, ANY_PLAY),
-    ({ bytes }) => bytes,
-  );
+  const load = (): Promise<Crowds> => readCounted(reader, ANY_PLAY);
+  return reader.memory.remember("players of tracks", version, load, ({ bytes }) => bytes);
 }

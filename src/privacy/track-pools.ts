@@ -27,12 +27,8 @@ export function detailOf(filter: Maybe<TrackFilter>, by?: Maybe<Grouping>): numb
 export async function tracksShowing(reader: Reader, range: Range, detail: number): Promise<KeySet> {
   const key = `track pools ${JSON.stringify(range)}`;
   const load = (): Promise<Uint8Array> => poolTracks(reader, range);
-  const details = await reader.memory.remember(
-    key,
-    (await reader.state()).version,
-    load,
-    ({ length }) => length,
-  );
+  const { version } = await reader.state();
+  const details = await reader.memory.remember(key, version, load, ({ length }) => length);
   const tracks: number[] = [];
   details.forEach((own, track) => own >= detail && tracks.push(track));
   return new KeySet(tracks);
@@ -68,7 +64,8 @@ async function poolTracks(reader: Reader, range: Range): Promise<Uint8Array> {
     rest = rest.filter((track) => details[track] === DETAIL.NONE);
   }
 
-  // The rest is what the whole leaves when every pool is taken away. The last pool to form is the least wanted.
+  // Subtracting every shown pool from the whole would reveal the rest, so a rest that is too small is hidden
+  // together with one pool. The last pool to form is the coarsest, and so the smallest loss.
   if (rest.length > 0 && !isEnough(rest)) {
     const needsCounted = counted.sizeOfAll(rest) > 0;
     const cover = shown.findLast((pool) => !needsCounted || counted.sizeOfAll(pool) > 0);

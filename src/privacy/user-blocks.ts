@@ -2,14 +2,13 @@ import { KeySet } from "../runtime/collections/key-set.js";
 import { Conditions, keysWhere } from "../store/catalog/filters.js";
 import type { Reader } from "../store/db/reader.js";
 import { blur, UNKNOWN, type Trait } from "./blur.js";
-import type { Turnout } from "./turnout.js";
 import { readTraits } from "./user-traits.js";
 
 /**
- * All users in blocks of `FEWEST_USERS` or more, which no public key can tell apart. Every key has the same blocks,
- * or two keys could be set against each other.
+ * Divides all users into blocks of `FEWEST_USERS` or more, whose members no public key can tell apart. Every key
+ * has the same blocks, since otherwise one key's answers could be subtracted from another's.
  */
-export class UserBlocks {
+class UserBlocks {
   readonly count: number;
   /** By user key. */
   readonly blockOf: Int32Array;
@@ -38,10 +37,10 @@ export class UserBlocks {
   }
 
   /**
-   * Whether a user may be selected by all these traits. With a turnout, the traits are blurred further, so that
+   * The users who may be selected by all these traits. With a turnout, the traits are blurred further, so that
    * each cell also has enough users who contribute to that figure.
    */
-  showing(names: string[], turnout?: Turnout): (user: number) => boolean {
+  usersShowing(names: string[], turnout?: Turnout): KeySet {
     const traits = [...this.traits].map(([name, trait]) => ({
       ...trait,
       name,
@@ -52,12 +51,7 @@ export class UserBlocks {
     const isShown = new Uint8Array(this.count).map((_, block) =>
       Number(named.every(({ values }) => values[block] !== UNKNOWN)),
     );
-    return (user) => isShown[this.blockOf[user]] === 1;
-  }
-
-  /** The users for whom `showing` holds. */
-  usersShowing(names: string[], turnout?: Turnout): KeySet {
-    return new KeySet(this.users.filter(this.showing(names, turnout)));
+    return new KeySet(this.users.filter((user) => isShown[this.blockOf[user]] === 1));
   }
 }
 
@@ -67,4 +61,34 @@ export async function readUserBlocks(reader: Reader): Promise<UserBlocks> {
     return new UserBlocks(users, await readTraits(reader, (users.at(-1) ?? 0) + 1));
   };
   return reader.memory.remember("user blocks", (await reader.state()).version, load, ({ bytes }) => bytes);
+}
+
+/** Only whether there are enough matters, so a count can stop at what a byte holds. */
+const MOST_COUNTED = 255;
+
+/** By block, the users who have a part in one figure, such as one week of a trend. */
+export class Turnout {
+  private readonly hasPart: Uint8Array;
+  private readonly counts: Uint8Array;
+
+  constructor(private readonly blocks: UserBlocks) {
+    this.hasPart = new Uint8Array(blocks.count);
+    this.counts = new Uint8Array(blocks.count);
+  }
+
+  /** An idle user is in a mean but does not contribute to it. Add each contributing user only once. */
+  add(user: number, contributes: boolean): void {
+    const block = this.blocks.blockOf[user];
+    this.hasPart[block] = 1;
+    if (contributes && this.counts[block] < MOST_COUNTED) this.counts[block]++;
+  }
+
+  /** The blocks that have a part. */
+  present(): number[] {
+    return [...this.hasPart.keys()].filter((block) => this.hasPart[block]);
+  }
+
+  contributors(block: number): number {
+    return this.counts[block];
+  }
 }

@@ -37,7 +37,7 @@ export async function readTraits(reader: Reader, size: number): Promise<Map<stri
     const { users, variantOf, variants } = await readEntrants(reader, experiment);
     const values = new Int32Array(size).fill(UNKNOWN);
     users.forEach((user, index) => (values[user] = variantOf[index]));
-    // A stray variant is hidden whatever the blocks, and must not take the others with it.
+    // A variant with too few users is always hidden. It is not counted here, or it would hide the others too.
     const sizes = variants.map(() => 0);
     for (const variant of variantOf) sizes[variant]++;
     traits.set(experimentTrait(experiment.name), {

@@ -1,13 +1,15 @@
 import type { ApolloServerPlugin } from "@apollo/server";
 import { GraphQLError, OperationTypeNode } from "graphql";
+import { Context } from "../api/context.js";
 import { RepriseError } from "../runtime/reprise-error.js";
-import { checkAccess } from "./access/check-access.js";
-import { checkCost } from "./limits/check-cost.js";
+import type { Store } from "../store/db/store.js";
+import { checkAccess, seesIndividuals } from "./access/check-access.js";
+import type { Caller } from "./access/gate.js";
 import type { Lane } from "./limits/lane.js";
 import type { Limits } from "./limits/limits.js";
 import { Meter, METERS } from "./limits/meter.js";
+import { checkCost } from "./limits/prices.js";
 import { statusOf } from "./refusal.js";
-import type { RequestContext } from "./request-context.js";
 import { selectionsOf } from "./selections.js";
 
 /** Reads and writes wait apart, so that writes held up behind an import cannot stop reads. */
@@ -23,7 +25,8 @@ export function admission(lanes: Lanes, limits: Limits): ApolloServerPlugin<Requ
           if (!operation) return;
           progress.operation = operation.operation;
           try {
-            const selections = selectionsOf(schema, document, operation, request.variables);
+            const { variables = {} } = request;
+            const selections = selectionsOf(schema, { document, definition: operation, variables });
             checkAccess(caller.role, selections);
             METERS.set(contextValue, new Meter(checkCost(selections, limits), limits.cost));
             const lane = operation.operation === OperationTypeNode.MUTATION ? lanes.mutation : lanes.query;
@@ -45,4 +48,29 @@ export function admission(lanes: Lanes, limits: Limits): ApolloServerPlugin<Requ
         },
       }),
   };
+}
+
+/** The context of a request that came over HTTP. */
+export class RequestContext extends Context {
+  /** Filled in as the request goes. It is an object so that Apollo's copy of the context shares it. */
+  readonly progress: { operation?: string; lane?: Lane; errors: string[] } = { errors: [] };
+
+  constructor(
+    store: Store,
+    readonly caller: Caller,
+    readonly hungUp: AbortSignal,
+    { simulated, limits }: { simulated: boolean; limits: Limits },
+  ) {
+    const options = {
+      statementSeconds: limits.statementSeconds,
+      signal: hungUp,
+      replicaFrom: caller.version,
+    };
+    super(store, simulated, options, seesIndividuals(caller.role) ? null : caller.attributes);
+  }
+
+  override async close(): Promise<void> {
+    await super.close();
+    this.progress.lane?.leave();
+  }
 }

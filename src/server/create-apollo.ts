@@ -9,8 +9,8 @@ import type { Logger } from "pino";
 import type { Context } from "../api/context.js";
 import { createSchema } from "../api/schema.js";
 import { exactVariables } from "./exact-variables.js";
-import { formatError } from "./format-error.js";
 import { meteredSchema } from "./limits/meter.js";
+import { formatError } from "./refusal.js";
 
 /** A started Apollo server that behaves the same whatever NODE_ENV is, and calls no other host. */
 export async function createApollo<Own extends Context>(
@@ -23,7 +23,7 @@ export async function createApollo<Own extends Context>(
     introspection: true,
     includeStacktraceInErrorResponses: false,
     stopOnTerminationSignals: false,
-    // It would refuse a plain GET from a script. `checkOrigin` refuses other sites' pages instead.
+    // Apollo's check would refuse a plain GET from a script. `checkOrigin` refuses other sites' pages instead.
     csrfPrevention: false,
     formatError: (formatted, error) => formatError(formatted, error, log),
     plugins: [

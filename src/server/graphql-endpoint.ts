@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Logger } from "pino";
 import type { Store } from "../store/db/store.js";
 import type { Caller } from "./access/gate.js";
-import { admission, type Lanes } from "./admission.js";
+import { admission, RequestContext, type Lanes } from "./admission.js";
 import { AnswerCache, digest, type HttpAnswer } from "./answer-cache.js";
 import { createApollo } from "./create-apollo.js";
 import { checkSize } from "./limits/check-size.js";
@@ -11,13 +11,12 @@ import { Lane } from "./limits/lane.js";
 import type { Limits } from "./limits/limits.js";
 import type { Monitoring } from "./monitoring.js";
 import { withStatus } from "./refusal.js";
-import { RequestContext } from "./request-context.js";
 
-/** Each holds at most one connection, and together they leave a few of the store's for the gate. */
+/** An operation holds at most one connection. These numbers leave a few of the store's connections for the gate. */
 const QUERIES_AT_ONCE = 12;
 const MUTATIONS_AT_ONCE = 4;
 
-export interface EndpointOptions {
+interface EndpointOptions {
   cache: boolean;
   simulated: boolean;
   limits: Limits;
@@ -25,7 +24,7 @@ export interface EndpointOptions {
   monitoring: Monitoring;
 }
 
-export interface Endpoint {
+interface Endpoint {
   handle: (caller: Caller, request: FastifyRequest, reply: FastifyReply) => Promise<FastifyReply>;
   stop: () => Promise<void>;
 }

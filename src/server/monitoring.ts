@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
 
 /** What is noted about a request. None of it is text that a client chose. */
-export interface Note {
+interface Note {
   keyId?: number | null;
   role?: string;
   operation?: string;

@@ -29,7 +29,7 @@ export class Readiness {
     void this.loaded.then(() => follow(engine));
   }
 
-  /** One load at a time, which is tried until it succeeds. One that is asked for meanwhile follows it. */
+  /** Runs one load at a time, retrying until it succeeds. A load that is asked for meanwhile runs afterwards. */
   private load(): Promise<void> {
     const { store } = this;
     const tryUntilDone = async (): Promise<void> => {

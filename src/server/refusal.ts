@@ -1,8 +1,9 @@
 import type { FastifyError, FastifyReply } from "fastify";
 import type { Logger } from "pino";
+import { unwrapResolverError } from "@apollo/server/errors";
+import { GraphQLError, type GraphQLFormattedError } from "graphql";
 import Negotiator from "negotiator";
 import { RepriseError, type ErrorCode } from "../runtime/reprise-error.js";
-import { SERVER_FAULT } from "./format-error.js";
 import type { Limits } from "./limits/limits.js";
 import { logFailure } from "./log.js";
 
@@ -32,20 +33,20 @@ export function withStatus(reply: FastifyReply, status: number): FastifyReply {
 /** In Apollo Server's order, so that a refusal has the type that an answer would have had. */
 const MEDIA_TYPES = ["application/json; charset=utf-8", "application/graphql-response+json; charset=utf-8"];
 
-export interface HttpRefusal {
+interface HttpRefusal {
   status: number;
   code: string;
   message: string;
 }
 
-/** With a status other than 2xx, a client may trust a body to be GraphQL's only under GraphQL's own media type. */
+/** The media type matters: some clients read the errors of a 4xx or 5xx response only under GraphQL's own. */
 export function sendRefusal(reply: FastifyReply, { status, code, message }: HttpRefusal): FastifyReply {
   return withStatus(reply, status)
     .type(new Negotiator(reply.request).mediaType(MEDIA_TYPES) ?? MEDIA_TYPES[0])
     .send({ errors: [{ message, extensions: { code } }] });
 }
 
-/** An error from before GraphQL, as a status and the error that a GraphQL client expects. */
+/** Turns an error that arose before GraphQL ran into a status and the error that a GraphQL client expects. */
 export function refusalOf(error: FastifyError, limits: Limits, log: Logger): HttpRefusal {
   const { statusCode: status = 500, message } = error;
   if (error instanceof RepriseError) return { status: statusOf(error.code), code: error.code, message };
@@ -58,4 +59,23 @@ export function refusalOf(error: FastifyError, limits: Limits, log: Logger): Htt
   if (status < 500) return { status, code: "BAD_REQUEST", message };
   logFailure(log, error);
   return { status: 500, ...SERVER_FAULT };
+}
+
+const SERVER_FAULT = { code: "INTERNAL_SERVER_ERROR", message: "Something went wrong on the server." };
+
+/** A client sees what is wrong with its request, under a stable code, and never SQL or a stack. */
+export function formatError(
+  formatted: GraphQLFormattedError,
+  error: unknown,
+  log: Logger,
+): GraphQLFormattedError {
+  const cause = unwrapResolverError(error);
+  if (cause instanceof RepriseError)
+    return { ...formatted, message: cause.message, extensions: { code: cause.code } };
+  if (cause instanceof GraphQLError && formatted.path === undefined) return formatted;
+  // graphql-js finds a null variable in a required argument only when it reaches the field.
+  if (cause instanceof GraphQLError && cause.message.startsWith("Argument "))
+    return { ...formatted, extensions: { code: "BAD_USER_INPUT" } };
+  logFailure(log, cause);
+  return { ...formatted, message: SERVER_FAULT.message, extensions: { code: SERVER_FAULT.code } };
 }

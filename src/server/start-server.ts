@@ -1,7 +1,7 @@
 import Fastify, { type FastifyError, type FastifyRequest } from "fastify";
 import { badInput, RepriseError } from "../runtime/reprise-error.js";
 import type { Store } from "../store/db/store.js";
-import { Gate, type Caller } from "./access/gate.js";
+import { Gate, isLoopback, type Caller } from "./access/gate.js";
 import { allowOrigins, checkOrigin } from "./access/origins.js";
 import { drainable } from "./draining.js";
 import { graphqlEndpoint } from "./graphql-endpoint.js";
@@ -9,7 +9,6 @@ import { acceptJsonOnly } from "./json-body.js";
 import { readLimits, type Limits } from "./limits/limits.js";
 import { RateLimiter } from "./limits/rate-limiter.js";
 import { createLog } from "./log.js";
-import { isLoopback } from "./loopback.js";
 import { Monitoring } from "./monitoring.js";
 import { pages } from "./pages.js";
 import { Readiness } from "./readiness.js";
@@ -34,7 +33,7 @@ export interface Server {
   close: () => Promise<void>;
 }
 
-/** For a client to send its whole request. */
+/** How long a client has to send its whole request. */
 const REQUEST_TIMEOUT_MS = 60_000;
 
 export async function startServer(store: Store, options: ServerOptions): Promise<Server> {
@@ -57,7 +56,7 @@ export async function startServer(store: Store, options: ServerOptions): Promise
   const rates = new RateLimiter(limits.rate);
   const endpoint = await graphqlEndpoint(store, { cache, simulated, limits, log, monitoring });
 
-  /** Runs before the body is read, so that a stranger's costs nothing. */
+  /** Runs before the body is read, so that a request without a valid key costs almost nothing. */
   async function identify(request: FastifyRequest): Promise<void> {
     checkOrigin(request, origins);
     const caller = await gate.identify(request.headers.authorization);

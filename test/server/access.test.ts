@@ -61,7 +61,10 @@ describe("a field with no policy", () => {
   const forgetful = buildSchemaSync({ resolvers: [Forgetful] });
   const check = (role, query) => {
     const document = parse(query);
-    checkAccess(role, selectionsOf(forgetful, document, document.definitions[0]));
+    checkAccess(
+      role,
+      selectionsOf(forgetful, { document, definition: document.definitions[0], variables: {} }),
+    );
   };
 
   test.each([
@@ -92,14 +95,15 @@ test("an aggregates key has no way to pass a user filter inside another input, w
   ).toEqual([]);
 });
 
+const statusFor = (service, path, headers) =>
+  new Promise((resolve) =>
+    request(`${service.server.url}${path}`, { headers }, (response) =>
+      resolve(response.resume().statusCode),
+    ).end(),
+  );
+
 describe("with no key", () => {
   const service = useService();
-  const statusFor = (path, headers) =>
-    new Promise((resolve) =>
-      request(`${service.server.url}${path}`, { headers }, (response) =>
-        resolve(response.resume().statusCode),
-      ).end(),
-    );
 
   test("the server listens on loopback only", async () => {
     await expect(startServer(service.store, { host: "0.0.0.0", port: 0, cache: true })).rejects.toThrow(
@@ -113,7 +117,7 @@ describe("with no key", () => {
       expect(
         await Promise.all(
           ["localhost:1", "[::1]", "example.com", "localhost.example.com"].map((host) =>
-            statusFor(path, { host }),
+            statusFor(service, path, { host }),
           ),
         ),
       ).toEqual([200, 200, 403, 403]);
@@ -128,8 +132,12 @@ describe("with no key", () => {
     ["x-forwarded-proto", "https"],
     ["cf-connecting-ip", "192.0.2.1"],
   ])("a request with a proxy's %s is refused", async (name, value) => {
-    expect(await statusFor("/graphql?query={__typename}", { [name]: value })).toBe(403);
+    expect(await statusFor(service, "/graphql?query={__typename}", { [name]: value })).toBe(403);
   });
+});
+
+describe("a first key", () => {
+  const service = useService();
 
   test("a key is needed as soon as one exists, stops working when revoked, and is stored only as a hash", async () => {
     const keys = (...args) => reprise(["keys", ...args], { env: { DATABASE_URL: service.database.url } });
@@ -142,11 +150,13 @@ describe("with no key", () => {
       "UNAUTHENTICATED",
       undefined,
     ]);
-    expect(await statusFor("/graphql?query={__typename}", { host: "example.com", ...bearer(key) })).toBe(200);
+    expect(
+      await statusFor(service, "/graphql?query={__typename}", { host: "example.com", ...bearer(key) }),
+    ).toBe(200);
     expect([
-      await statusFor("/metrics"),
-      await statusFor("/metrics", bearer(key)),
-      await statusFor("/health"),
+      await statusFor(service, "/metrics"),
+      await statusFor(service, "/metrics", bearer(key)),
+      await statusFor(service, "/health"),
     ]).toEqual([401, 403, 200]);
     expect(JSON.stringify(await sql(service.database.url, "select * from api_keys"))).not.toContain(
       key.slice(8, 24),

@@ -41,7 +41,9 @@ test.each([
   ["eventNames", 17_010],
 ])("the overview is charged a scan only for a field that makes one: %s costs %d", (field, cost) => {
   const document = parse(`{ overview { ${field} } }`);
-  expect(totalOf(pricesOf(selectionsOf(schema, document, document.definitions[0])))).toBe(cost);
+  expect(
+    totalOf(pricesOf(selectionsOf(schema, { document, definition: document.definitions[0], variables: {} }))),
+  ).toBe(cost);
 });
 
 describe("an experiment that has run for a year", () => {

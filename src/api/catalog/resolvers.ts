@@ -1,4 +1,4 @@
-import { Arg, Args, ArgsType, Ctx, ID, Query, Resolver, FieldResolver, Root } from "type-graphql";
+import { Arg, Args, ArgsType, Ctx, FieldResolver, ID, Query, Resolver, Root } from "type-graphql";
 import { findByKeys, findEach } from "../../metrics/catalog/find.js";
 import { listAlbums, listArtists, listTracks, listUsers } from "../../metrics/catalog/lists.js";
 import { overview } from "../../metrics/catalog/overview.js";
@@ -12,19 +12,19 @@ import type { Context } from "../context.js";
 import { SCAN } from "../costs.js";
 import { Optional } from "../fields.js";
 import { batched } from "../loaders.js";
-import { Policy, type PublicResolver, asked, screened } from "../policy.js";
+import { asked, Policy, screened, type PublicResolver } from "../policy.js";
 import { TrackFilter, UserFilter } from "./filters.js";
 import {
   Album,
   AlbumConnection,
   Artist,
   ArtistConnection,
+  AudioFeatures,
   Overview,
   Track,
   TrackConnection,
   User,
   UserConnection,
-  AudioFeatures,
 } from "./types.js";
 import { UserResolver } from "./user-resolver.js";
 
@@ -39,6 +39,8 @@ class TracksArgs extends PageArgs {
   @Optional(() => TrackFilter, "Left out, every track.")
   filter?: TrackFilter | null;
 }
+
+const IdArg = Arg("id", () => ID, { description: "As imported." });
 
 const userById = batched((reader, ids: readonly string[]) => findEach(reader, StoredUser, "id", ids));
 export const trackById = batched((reader, ids: readonly string[]) =>
@@ -64,10 +66,7 @@ class CatalogResolver {
 
   @Policy({ access: "individuals" })
   @Query(() => User, { nullable: true, description: "One user. Null if there is none with this id." })
-  user(
-    @Arg("id", () => ID, { description: "As imported." }) id: string,
-    @Ctx() context: Context,
-  ): Promise<User | null> {
+  user(@IdArg id: string, @Ctx() context: Context): Promise<User | null> {
     return userById(context, id);
   }
 
@@ -79,10 +78,7 @@ class CatalogResolver {
 
   @Policy({ access: "aggregates", publicly: screened(screenTrack) })
   @Query(() => Track, { nullable: true, description: "One track. Null if there is none with this id." })
-  track(
-    @Arg("id", () => ID, { description: "As imported." }) id: string,
-    @Ctx() context: Context,
-  ): Promise<Track | null> {
+  track(@IdArg id: string, @Ctx() context: Context): Promise<Track | null> {
     return trackById(context, id);
   }
 

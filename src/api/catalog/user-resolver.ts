@@ -1,10 +1,10 @@
 import { Args, ArgsType, Ctx, FieldResolver, ID, Int, Resolver, Root } from "type-graphql";
 import { attributeHistories } from "../../metrics/catalog/attribute-histories.js";
 import { LARGEST_PAGE } from "../../metrics/catalog/paging.js";
-import { type PlaysQuestion, playsOfUsers } from "../../metrics/catalog/plays.js";
+import { playsOfUsers, type PlaysQuestion } from "../../metrics/catalog/plays.js";
 import type { User as StoredUser } from "../../store/catalog/user.js";
 import type { Context } from "../context.js";
-import { STATEMENT, boundedCount } from "../costs.js";
+import { boundedCount, STATEMENT } from "../costs.js";
 import { Optional, Required } from "../fields.js";
 import { batched, batchedBy } from "../loaders.js";
 import { IndividualType, Policy } from "../policy.js";

@@ -1,5 +1,6 @@
-import { Arg, Args, Ctx, FieldResolver, ID, Int, Query, Resolver, Root } from "type-graphql";
+import { Arg, Args, Ctx, FieldResolver, ID, Int, Mutation, Query, Resolver, Root } from "type-graphql";
 import type { Connection } from "../../metrics/catalog/paging.js";
+import { createConcert } from "../../metrics/concerts/create-concert.js";
 import { evaluation } from "../../metrics/concerts/evaluation.js";
 import { headcounts } from "../../metrics/concerts/headcounts.js";
 import { listConcerts } from "../../metrics/concerts/list-concerts.js";
@@ -7,15 +8,20 @@ import { showsOf } from "../../metrics/concerts/show.js";
 import { groupTallies, tally, type Tally } from "../../metrics/concerts/tally.js";
 import { visitorView } from "../../metrics/concerts/visitor-view.js";
 import { publicTally } from "../../privacy/concerts.js";
+import { InvalidField } from "../../runtime/validation.js";
+import { choiceAnswer, CHOICES, ratingAnswer, type VisitorAnswer } from "../../store/concerts/answers.js";
 import { findConcert, type Concert as StoredConcert } from "../../store/concerts/concert.js";
+import { deleteConcert } from "../../store/concerts/delete-concert.js";
+import { recordAnswers } from "../../store/concerts/record-answers.js";
 import { visitorsInOrder } from "../../store/concerts/visitors-in-order.js";
 import { Track } from "../catalog/types.js";
 import { PageArgs } from "../connection.js";
 import type { Context } from "../context.js";
-import { SCAN, STATEMENT, USUAL } from "../costs.js";
+import { FIT, SCAN, STATEMENT, USUAL } from "../costs.js";
+import { LARGEST_BATCH, validBatch } from "../ingest/to-rows.js";
+import { WriteReport } from "../ingest/types.js";
 import { batched, shared } from "../loaders.js";
 import { Policy, type PublicCall } from "../policy.js";
-import { ConcertMutations } from "./concert-mutations.js";
 import {
   Concert,
   ConcertConnection,
@@ -25,8 +31,10 @@ import {
   ConcertVisitor,
 } from "./concert-types.js";
 import { ConcertEvaluation } from "./evaluation-types.js";
-import { EvaluationArgs } from "./inputs.js";
-import { ProgramResolver } from "./program-resolver.js";
+import { ChoiceInput, ConcertInput, EvaluationArgs, RatingInput } from "./inputs.js";
+import { ProgramResolver } from "./program.js";
+
+const NameArg = Arg("name", () => String, { description: "As it was created." });
 
 const loadShow = batched(showsOf);
 const loadHeadcount = batched(headcounts);
@@ -39,10 +47,7 @@ class ConcertResolver {
     nullable: true,
     description: "One stored concert. Null if there is none of this name.",
   })
-  concert(
-    @Arg("name", () => String, { description: "As it was created." }) name: string,
-    @Ctx() { reader }: Context,
-  ): Promise<StoredConcert | null> {
+  concert(@NameArg name: string, @Ctx() { reader }: Context): Promise<StoredConcert | null> {
     return findConcert(reader, name);
   }
 
@@ -122,6 +127,72 @@ class ConcertResolver {
   ): Promise<ConcertEvaluation> {
     return evaluation(context.reader, concert, await loadVisitors(context, concert.key), args);
   }
+}
+
+const BATCH = `At most ${LARGEST_BATCH}, oldest first. One invalid item refuses them all.`;
+const ConcertArg = Arg("concert", () => String, { description: "The concert's name." });
+
+@Resolver()
+class ConcertMutations {
+  @Policy({ access: "admin", cost: { each: FIT } })
+  @Mutation(() => Concert, {
+    description:
+      "Stores a concert, and freezes each visitor's group and predicted ranks: later listening does not change them.",
+  })
+  createConcert(
+    @Arg("input", () => ConcertInput, { description: "Its name, audience and programme." })
+    input: ConcertInput,
+    @Ctx() context: Context,
+  ): Promise<Concert> {
+    return context.mutate((store) => createConcert(store, input));
+  }
+
+  @Policy({ access: "ingest" })
+  @Mutation(() => WriteReport, {
+    description: "Stores ratings of songs. A visitor's second answer replaces their first.",
+  })
+  recordRatings(
+    @ConcertArg concert: string,
+    @Arg("ratings", () => [RatingInput], { description: BATCH }) ratings: RatingInput[],
+    @Ctx() context: Context,
+  ): Promise<WriteReport> {
+    return record(context, concert, "ratings", validBatch("ratings", ratings, ratingAnswer));
+  }
+
+  @Policy({ access: "ingest" })
+  @Mutation(() => WriteReport, {
+    description: "Stores choices within pairs. A visitor's second answer replaces their first.",
+  })
+  recordChoices(
+    @ConcertArg concert: string,
+    @Arg("choices", () => [ChoiceInput], { description: BATCH }) choices: ChoiceInput[],
+    @Ctx() context: Context,
+  ): Promise<WriteReport> {
+    const answers = validBatch("choices", choices, ({ userId, pair, choice }) =>
+      choiceAnswer({ userId, pair, choice: CHOICES.indexOf(choice) + 1 }),
+    );
+    return record(context, concert, "choices", answers);
+  }
+
+  @Policy({ access: "admin" })
+  @Mutation(() => Boolean, {
+    description: "Removes a concert with its predictions and answers. Returns whether it existed.",
+  })
+  deleteConcert(@NameArg name: string, @Ctx() context: Context): Promise<boolean> {
+    return context.mutate((store) => store.write((writer) => deleteConcert(writer, name)));
+  }
+}
+
+function record(
+  context: Context,
+  concert: string,
+  list: string,
+  answers: VisitorAnswer[],
+): Promise<WriteReport> {
+  const refuse = ({ field, value, expected }: InvalidField, index: number): never => {
+    throw new InvalidField(`${list}[${index}].${field}`, value, expected);
+  };
+  return context.mutate((store) => store.write((writer) => recordAnswers(writer, concert, answers, refuse)));
 }
 
 export const CONCERTS = [ConcertResolver, ProgramResolver, ConcertMutations] as const;

@@ -5,7 +5,7 @@ import { DEFAULT_POWER } from "../../metrics/experiments/power.js";
 import { MOST_WEEKS } from "../../metrics/experiments/segments.js";
 import { UserFilter } from "../catalog/filters.js";
 import type { Context } from "../context.js";
-import { FIT, SCAN, metricCount } from "../costs.js";
+import { FIT, metricCount, SCAN } from "../costs.js";
 import { Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { IndividualType, Policy } from "../policy.js";

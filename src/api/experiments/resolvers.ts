@@ -20,11 +20,11 @@ import { findExperiment, listExperiments } from "../../store/experiments/find-ex
 import { saveAssignments, validAssignment } from "../../store/experiments/save-assignments.js";
 import { UsersArg, type UserFilter } from "../catalog/filters.js";
 import type { Context } from "../context.js";
-import { SCAN, metricCount } from "../costs.js";
+import { metricCount, SCAN } from "../costs.js";
 import { Optional, Required } from "../fields.js";
+import { LARGEST_BATCH, validBatch } from "../ingest/to-rows.js";
 import { WriteReport } from "../ingest/types.js";
-import { LARGEST_BATCH, validBatch } from "../ingest/valid-batch.js";
-import { Policy, askedOf } from "../policy.js";
+import { askedOf, Policy } from "../policy.js";
 import { MetricInput } from "../trend/metric-input.js";
 import { AssignmentInput, Breakdown, CAP_DESCRIPTION, ExperimentInput } from "./inputs.js";
 import { PlanningResolver } from "./planning.js";

@@ -1,7 +1,7 @@
 import { Float, ObjectType } from "type-graphql";
 import type { Verdict } from "../../metrics/experiments/judge.js";
 import type { ValidityKind } from "../../metrics/experiments/validity.js";
-import { USUAL, metricCount } from "../costs.js";
+import { metricCount, USUAL } from "../costs.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { AggregateType, Policy } from "../policy.js";

@@ -2,7 +2,7 @@ import { Float, Int } from "type-graphql";
 import type { Clustering } from "../../metrics/exposure/clusters.js";
 import { DEFAULT_RANGE } from "../../metrics/exposure/range.js";
 import type { Shape } from "../../metrics/exposure/shape.js";
-import { type Scope, boundedCount } from "../costs.js";
+import { boundedCount, type Scope } from "../costs.js";
 import { enumOf, Hidden, Optional, Required, type OnDemand } from "../fields.js";
 import { Interval } from "../interval.js";
 import { AggregateType, Policy } from "../policy.js";
@@ -71,7 +71,7 @@ class CurvePoint {
 }
 
 @AggregateType("A regression coefficient.")
-export class Coefficient {
+class Coefficient {
   @Required(() => Float, "Its value.")
   estimate!: number;
 

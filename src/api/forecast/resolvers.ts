@@ -1,13 +1,13 @@
 import { Arg, Ctx, FieldResolver, Float, ID, Int, Mutation, Query, Resolver, Root } from "type-graphql";
-import { MOST_COMING_PLAYS, comingPlaysOfEach } from "../../metrics/forecast/coming-plays.js";
+import { comingPlaysOfEach, MOST_COMING_PLAYS } from "../../metrics/forecast/coming-plays.js";
 import { DEFAULT_FORECAST, fitForecast, LARGEST_SAMPLE } from "../../metrics/forecast/fit-forecast.js";
 import { LONGEST_REST_DAYS, type Forecast } from "../../metrics/forecast/forecast.js";
 import { FORECASTS } from "../../metrics/forecast/model.js";
 import {
   FEWEST_LISTENS,
   LONGEST_LIST,
-  SPACING_HOURS,
   readRotations,
+  SPACING_HOURS,
 } from "../../metrics/forecast/rotation.js";
 import { wearOut } from "../../metrics/forecast/wear-out.js";
 import { SAMPLE_SIZES } from "../../metrics/play-log/read-timed-log.js";
@@ -16,11 +16,10 @@ import { firstArg, SeedArg, VersionArg } from "../arguments.js";
 import { trackById } from "../catalog/resolvers.js";
 import { Track, User } from "../catalog/types.js";
 import type { Context } from "../context.js";
-import { FIT, SCAN, pageSize } from "../costs.js";
+import { FIT, pageSize, SCAN } from "../costs.js";
 import { batched, batchedBy } from "../loaders.js";
 import { Policy, screened } from "../policy.js";
-import { ForecastModel } from "./model-types.js";
-import { ComingPlay, InterestForecast, RestEffect, TrackWearOut } from "./types.js";
+import { ComingPlay, ForecastModel, InterestForecast, RestEffect, TrackWearOut } from "./types.js";
 
 const LISTED = `Tracks with ${FEWEST_LISTENS} listens or more and a \`chance\` above 0.5`;
 
@@ -30,8 +29,8 @@ const loadComingPlays = batchedBy((_, forecasts: readonly Forecast[], first: num
 );
 const loadWearOut = batched(wearOut);
 
-@Resolver()
-class ForecastModelResolver {
+@Resolver(() => User)
+class ForecastResolver {
   @Policy({ access: "aggregates", publicly: screened(screenHoldout) })
   @Query(() => ForecastModel, {
     description: "The stored interest forecast. An error if none has been fitted.",
@@ -53,10 +52,7 @@ class ForecastModelResolver {
   ): Promise<ForecastModel> {
     return context.mutate((store) => fitForecast(store, { mostPlays, seed }));
   }
-}
 
-@Resolver(() => User)
-class UserForecastResolver {
   @Policy({ access: "individuals", cost: { each: 200, once: 2000 } })
   @FieldResolver(() => InterestForecast, {
     nullable: true,
@@ -152,9 +148,4 @@ class TrackWearOutResolver {
   }
 }
 
-export const FORECAST = [
-  ForecastModelResolver,
-  UserForecastResolver,
-  InterestForecastResolver,
-  TrackWearOutResolver,
-] as const;
+export const FORECAST = [ForecastResolver, InterestForecastResolver, TrackWearOutResolver] as const;

@@ -7,9 +7,8 @@ import { recordEvents } from "../../store/events/record-events.js";
 import type { Context } from "../context.js";
 import { Policy } from "../policy.js";
 import { DateTime } from "../scalars.js";
-import { toEvent, toTrack, toUser } from "./to-rows.js";
+import { LARGEST_BATCH, toEvent, toTrack, toUser, validBatch } from "./to-rows.js";
 import { EventInput, TrackInput, UserInput, WriteReport } from "./types.js";
-import { LARGEST_BATCH, validBatch } from "./valid-batch.js";
 
 const BATCH = `At most ${LARGEST_BATCH}. One invalid item refuses them all.`;
 

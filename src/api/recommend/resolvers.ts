@@ -1,23 +1,86 @@
-import { Args, Ctx, FieldResolver, Mutation, Query, Resolver, Root } from "type-graphql";
+import { Args, Ctx, FieldResolver, Float, Int, Mutation, Query, Resolver, Root } from "type-graphql";
 import { evaluateRecommender, EVALUATIONS } from "../../metrics/recommend/evaluate.js";
 import { fitRecommender } from "../../metrics/recommend/fit-recommender.js";
 import { RECOMMENDERS } from "../../metrics/recommend/model.js";
-import { MOST_RECOMMENDATIONS, recommendations } from "../../metrics/recommend/recommendations.js";
+import {
+  MOST_RECOMMENDATIONS,
+  recommendations,
+  type RecommendationBasis,
+} from "../../metrics/recommend/recommendations.js";
+import type { Weighting } from "../../metrics/recommend/weighting.js";
 import { screenModel } from "../../privacy/models.js";
 import { firstArg, VersionArg } from "../arguments.js";
 import { trackById } from "../catalog/resolvers.js";
 import { Track, User } from "../catalog/types.js";
 import type { Context } from "../context.js";
 import { FIT, pageSize } from "../costs.js";
+import { enumOf, Required } from "../fields.js";
 import { batchedBy } from "../loaders.js";
-import { Policy, screened } from "../policy.js";
+import { AggregateType, IndividualType, Policy, screened } from "../policy.js";
+import { DateTime, SafeInt } from "../scalars.js";
 import { RecommenderEvaluation } from "./evaluation-types.js";
-import { EvaluationArgs, RecommenderArgs } from "./inputs.js";
-import { Recommendation, RecommenderModel } from "./types.js";
+import { EvaluationArgs, RecommenderArgs, WeightingEnum } from "./inputs.js";
+
+@AggregateType("A stored implicit-feedback ALS model. It holds tracks' vectors, and no user's.")
+class RecommenderModel {
+  @Required(() => Int, "From 1.")
+  version!: number;
+
+  @Required(() => DateTime, "When it was fitted.")
+  fittedAt!: Date;
+
+  @Required(() => WeightingEnum, "How listens are weighed.")
+  weighting!: Weighting;
+
+  @Required(() => Int, "The length of each vector.")
+  factors!: number;
+
+  @Required(() => Float, "The mean of alpha times a history's weight.")
+  strength!: number;
+
+  @Required(() => Float, "A history's confidence is 1 + alpha times its weight.")
+  alpha!: number;
+
+  @Required(() => Float, "The penalty on the vectors' squared lengths.")
+  regularization!: number;
+
+  @Required(() => SafeInt, "The users with a listen that it was fitted on.")
+  users!: number;
+
+  @Required(() => SafeInt, "The tracks with a listen. No other can be recommended.")
+  tracks!: number;
+
+  @Required(() => SafeInt, "The histories with a listen.")
+  histories!: number;
+
+  @Policy({ rows: 10 })
+  @Required(() => [Float], "The penalised squared error after each sweep. It never rises.")
+  losses!: number[];
+}
+
+const BasisEnum = enumOf<RecommendationBasis>("RecommendationBasis", "What a recommendation rests on.", {
+  PERSONAL: "The user's own listens up to now.",
+  POPULAR: "The track's number of listeners, since the user has listened to no track that the model knows.",
+});
+
+@IndividualType("A track that the user has never played.")
+class Recommendation {
+  @Required(
+    () => Float,
+    "`PERSONAL`: the predicted preference, near 0 to 1 but no probability. `POPULAR`: the share of users who listened.",
+  )
+  score!: number;
+
+  @Required(() => BasisEnum, "What it rests on.")
+  basis!: RecommendationBasis;
+
+  @Required(() => RecommenderModel, "The model that made it.")
+  model!: RecommenderModel;
+}
 
 const loadRecommendations = batchedBy(recommendations);
 
-@Resolver()
+@Resolver(() => User)
 class RecommenderResolver {
   @Policy({ access: "aggregates", publicly: screened(screenModel) })
   @Query(() => RecommenderModel, { description: "The stored recommender. An error if none has been fitted." })
@@ -62,10 +125,7 @@ class RecommenderResolver {
   ): Promise<RecommenderEvaluation> {
     return context.mutate((store) => evaluateRecommender(store, options));
   }
-}
 
-@Resolver(() => User)
-class UserRecommendationsResolver {
   @Policy({ access: "individuals", rows: pageSize, cost: { each: 500, once: 2000 } })
   @FieldResolver(() => [Recommendation], {
     description:
@@ -89,4 +149,4 @@ class RecommendationResolver {
   }
 }
 
-export const RECOMMEND = [RecommenderResolver, UserRecommendationsResolver, RecommendationResolver] as const;
+export const RECOMMEND = [RecommenderResolver, RecommendationResolver] as const;

@@ -1,4 +1,4 @@
-import { Float, Arg, Args, Ctx, Query, Resolver } from "type-graphql";
+import { Arg, Args, Ctx, Float, Query, Resolver } from "type-graphql";
 import { trend } from "../../metrics/trend/trend.js";
 import { publicTrend } from "../../privacy/series.js";
 import { SeriesArgs, SurfaceArg } from "../arguments.js";
@@ -7,7 +7,7 @@ import type { Context } from "../context.js";
 import { SCAN, weekCount } from "../costs.js";
 import { Hidden, Optional } from "../fields.js";
 import { Interval } from "../interval.js";
-import { AggregateType, Policy, asked } from "../policy.js";
+import { AggregateType, asked, Policy } from "../policy.js";
 import { SafeInt } from "../scalars.js";
 import { SeriesWeek } from "../weeks/types.js";
 import { MetricInput } from "./metric-input.js";

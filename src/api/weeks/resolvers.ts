@@ -1,7 +1,7 @@
 import { Arg, Args, ArgsType, Ctx, FieldResolver, Int, Mutation, Query, Resolver, Root } from "type-graphql";
 import { LARGEST_PAGE, type Connection } from "../../metrics/catalog/paging.js";
 import { listUserWeeks, weeksOfUsers } from "../../metrics/weeks/list-weeks.js";
-import { mondayOf, findSurface } from "../../metrics/weeks/surface.js";
+import { findSurface, mondayOf } from "../../metrics/weeks/surface.js";
 import { countsOf, loveOf, normalized, type UserWeek as Week } from "../../metrics/weeks/user-week.js";
 import { tracksOfWeeks } from "../../metrics/weeks/week-tracks.js";
 import { within } from "../../runtime/reprise-error.js";
@@ -13,10 +13,10 @@ import { userByKey } from "../catalog/resolvers.js";
 import { Track, User } from "../catalog/types.js";
 import { PageArgs } from "../connection.js";
 import type { Context } from "../context.js";
-import { SCAN, boundedCount, pageSize } from "../costs.js";
+import { boundedCount, pageSize, SCAN } from "../costs.js";
 import { Optional } from "../fields.js";
+import { LARGEST_BATCH, validBatch } from "../ingest/to-rows.js";
 import { WriteReport } from "../ingest/types.js";
-import { LARGEST_BATCH, validBatch } from "../ingest/valid-batch.js";
 import { batched, batchedBy } from "../loaders.js";
 import { Policy } from "../policy.js";
 import { Day } from "../scalars.js";
@@ -46,7 +46,7 @@ const loadWeeks = batchedBy(async (reader, users, surface: string | null) =>
 const loadWeekTracks = batched((reader, weeks: readonly Week[]) => tracksOfWeeks(reader, weeks, false));
 const loadTopTracks = batched((reader, weeks: readonly Week[]) => tracksOfWeeks(reader, weeks, true));
 
-@Resolver()
+@Resolver(() => User)
 class WeeksResolver {
   @Policy({ access: "individuals", cost: { each: SCAN / 3 } })
   @Query(() => UserWeekConnection, { description: "User-weeks, by user id and then oldest first." })
@@ -74,10 +74,7 @@ class WeeksResolver {
     );
     return context.mutate((store) => store.write((writer) => saveSurveys(writer, rows)));
   }
-}
 
-@Resolver(() => User)
-class UserWeeksResolver {
   @Policy({
     access: "individuals",
     rows: ({ last }) => boundedCount(last, 12),
@@ -167,4 +164,4 @@ class TrackLoveResolver {
   }
 }
 
-export const WEEKS = [WeeksResolver, UserWeeksResolver, UserWeekResolver, TrackLoveResolver] as const;
+export const WEEKS = [WeeksResolver, UserWeekResolver, TrackLoveResolver] as const;

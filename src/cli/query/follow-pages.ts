@@ -11,11 +11,10 @@ import {
 } from "graphql";
 import { LARGEST_PAGE } from "../../metrics/catalog/paging.js";
 import type { Operation } from "../../server/local-executor.js";
-import { type QueryResult, type Execute, requireData } from "./answer.js";
-import type { ParsedOperation } from "./operation.js";
-import { selectedFields, selectionsOf } from "./selected-fields.js";
+import { fieldCollector, type ParsedOperation } from "../../server/selections.js";
+import { type Execute, requireData } from "./answer.js";
 
-export interface ResultPage {
+interface ResultPage {
   /** As the operation asked for it. */
   data: Record<string, unknown>;
   items: object[];
@@ -34,7 +33,8 @@ export async function* followPages(operation: ParsedOperation, execute: Execute)
   const paging: Record<string, string | number> = sized ? {} : { first: LARGEST_PAGE };
   for (;;) {
     const answer = await execute(pageOperation(operation, fields, paging));
-    if (typeof paging.first === "number" && paging.first > 1 && isTooCostly(answer)) {
+    const isTooCostly = answer.errors?.[0].extensions?.code === "LIMIT_EXCEEDED";
+    if (typeof paging.first === "number" && paging.first > 1 && isTooCostly) {
       paging.first = Math.ceil(paging.first / 4);
       continue;
     }
@@ -50,22 +50,19 @@ export async function* followPages(operation: ParsedOperation, execute: Execute)
   }
 }
 
-function isTooCostly({ errors }: QueryResult): boolean {
-  return errors?.[0].extensions?.code === "LIMIT_EXCEEDED";
-}
-
 function pagedField(operation: ParsedOperation): { key: string; fields: FieldNode[]; nodesKey?: string } {
-  const roots = [...selectedFields(operation, operation.definition.selectionSet.selections)];
+  const fieldsBelow = fieldCollector(operation);
+  const roots = [...fieldsBelow([operation.definition])];
   if (roots.length === 1 && operation.definition.operation === OperationTypeNode.QUERY) {
     const [[key, fields]] = roots;
     if (fields[0].name.value === CURSOR_LIST) return { key, fields };
-    for (const [nodesKey, [{ name }]] of selectedFields(operation, selectionsOf(fields)))
+    for (const [nodesKey, [{ name }]] of fieldsBelow(fields))
       if (name.value === "nodes") return { key, fields, nodesKey };
   }
   throw new Error(`--all needs a query of one field: a connection with its nodes, or ${CURSOR_LIST}.`);
 }
 
-/** Where the operation has a variable for an argument, that is set: an unused variable would be refused. */
+/** The operation for one page. An argument that is a variable stays one, since an unused variable is refused. */
 function pageOperation(
   operation: ParsedOperation,
   fields: FieldNode[],
@@ -83,7 +80,7 @@ function pageOperation(
         if (old?.kind === Kind.VARIABLE) variables[old.name.value] = value;
         else written.set(name, argument(name, value));
       }
-      const selections = [...selectionsOf([field]), ...added.selectionSet.selections];
+      const selections = [...(field.selectionSet?.selections ?? []), ...added.selectionSet.selections];
       return {
         ...field,
         arguments: [...written.values()],

@@ -8,12 +8,9 @@ import {
 } from "graphql";
 import { badInput } from "../../runtime/reprise-error.js";
 import { parseExactly } from "../../runtime/text/exact-json.js";
+import type { ParsedOperation } from "../../server/selections.js";
 
-export interface ParsedOperation {
-  document: DocumentNode;
-  definition: OperationDefinitionNode;
-  variables: Record<string, unknown>;
-}
+export type { ParsedOperation };
 
 export interface OperationOptions {
   operation?: string;
@@ -66,7 +63,7 @@ function parseVariable(
   return [name, isText ? text : parseJson(text)];
 }
 
-/** What is not JSON stays text, as an enum's value is. */
+/** Text that is not JSON is kept as text, so that an enum's value needs no quotes. */
 function parseJson(text: string): unknown {
   try {
     return parseExactly(text);

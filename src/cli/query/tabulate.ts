@@ -1,7 +1,6 @@
-import type { SelectionNode } from "graphql";
+import { sumOf } from "../../runtime/collections/sum-of.js";
+import { fieldCollector, type Parent, type ParsedOperation } from "../../server/selections.js";
 import type { Cell, Table } from "../../table/table.js";
-import type { ParsedOperation } from "./operation.js";
-import { selectedFields, selectionsOf } from "./selected-fields.js";
 
 /** A field of the answer. One without fields of its own is a column. */
 interface Shape {
@@ -15,16 +14,13 @@ interface Shape {
  * columns come from the operation and not from the data, so every page has the same.
  */
 export function tabulate(operation: ParsedOperation, data: unknown): Table {
-  const shape = shapeOf(operation, operation.definition.selectionSet.selections, []);
-  const rows = expand(shape, data).rows;
-  return { columns: nameColumns(columnPaths(shape)), rows };
-}
-
-function shapeOf(operation: ParsedOperation, selections: readonly SelectionNode[], path: string[]): Shape {
-  const fields = Array.from(selectedFields(operation, selections), ([key, nodes]) =>
-    shapeOf(operation, selectionsOf(nodes), [...path, key]),
-  );
-  return { path, fields, width: fields.reduce((sum, { width }) => sum + width, 0) || 1 };
+  const fieldsBelow = fieldCollector(operation);
+  const shapeOf = (parents: Parent[], path: string[]): Shape => {
+    const fields = Array.from(fieldsBelow(parents), ([key, nodes]) => shapeOf(nodes, [...path, key]));
+    return { path, fields, width: sumOf(fields, "width") || 1 };
+  };
+  const shape = shapeOf([operation.definition], []);
+  return { columns: nameColumns(columnPaths(shape)), rows: expand(shape, data).rows };
 }
 
 function columnPaths({ path, fields }: Shape): string[][] {

@@ -4,7 +4,6 @@ import type { Role } from "../../store/access/api-key.js";
 import { hashOfKey } from "../../store/access/api-keys.js";
 import { EDITION, notWhole } from "../../store/db/edition.js";
 import type { Store } from "../../store/db/store.js";
-import { isLoopback } from "../loopback.js";
 
 /** Who sent a request, and the store's version at some moment after it arrived. */
 export interface Caller {
@@ -20,6 +19,7 @@ export interface Caller {
 const PROXY_HEADER =
   /forwarded|^via$|(?:real|client|connecting|originating|remote)-(?:ip|addr|host)|^x-(?:original|envoy|amzn|azure|ngrok|proxy|scheme)|^(?:cf|fly|tailscale|cloudfront)-|^cdn-loop$/;
 
+/** The store's latest version and its keys. */
 interface Head {
   version: number;
   /** Null during a restore, when the keys may not be back yet. */
@@ -48,7 +48,7 @@ export class Gate {
     private readonly exposed: boolean,
   ) {}
 
-  /** Requests that arrive during one read share the next: the one under way could be older than they are. */
+  /** Requests that arrive during a read share the next read, since the one under way may miss a newer write. */
   head(): Promise<Head> {
     const read = async (): Promise<Head> => {
       this.next = undefined;
@@ -87,4 +87,9 @@ export class Gate {
       `Until it has a key, this server answers only to localhost. ${cause}`,
     );
   }
+}
+
+/** Whether a host, as a URL or `--host` spells it, can only be this machine. */
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|\[::1\]|::1)$/i.test(host);
 }

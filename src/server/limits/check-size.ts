@@ -23,7 +23,7 @@ export function checkSize(query: string, limits: Limits): void {
   try {
     for (let { kind } = lexer.advance(); kind !== TokenKind.EOF; { kind } = lexer.advance()) {
       parentheses += Number(kind === TokenKind.PAREN_L) - Number(kind === TokenKind.PAREN_R);
-      // An alias is a name and a colon, which cancel out.
+      // Each name counts as a field. An alias adds a second name, so its colon takes one off.
       if (parentheses === 0 && brackets > 0)
         fields += Number(kind === TokenKind.NAME) - Number(kind === TokenKind.COLON);
       if (++tokens > limits.tokens)

@@ -1,8 +1,8 @@
 import {
-  type GraphQLResolveInfo,
   defaultFieldResolver,
   getNullableType,
   isListType,
+  type GraphQLResolveInfo,
   type GraphQLSchema,
 } from "graphql";
 import { policyOf } from "../../api/policy.js";
@@ -37,7 +37,7 @@ export class Meter {
       : this.charge(info, value);
   }
 
-  /** For lists whose work comes before their charge: one at a time, so that only one can overshoot the limit. */
+  /** Runs lists whose work comes before their charge one at a time, so that only one can overshoot the limit. */
   runInTurn(info: GraphQLResolveInfo, resolve: () => unknown): Promise<unknown> {
     const result = this.queue.then(() => this.run(info, resolve));
     this.queue = result.catch(() => undefined);
@@ -62,7 +62,7 @@ export class Meter {
   }
 }
 
-/** Each operation's meter, by its context. One that runs with no server has no limits, and so no meter. */
+/** Each operation's meter, by its context. An operation that runs with no server has no limits, and so no meter. */
 export const METERS = new WeakMap<object, Meter>();
 
 /** Passes every field whose cost depends on its value through the operation's meter. Changes the schema in place. */

@@ -1,7 +1,10 @@
 import { getNullableType, isListType } from "graphql";
 import type { Amount, Scope } from "../../api/costs.js";
 import { policyOf } from "../../api/policy.js";
+import { sumOf } from "../../runtime/collections/sum-of.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
 import type { Selected } from "../selections.js";
+import type { Limits } from "./limits.js";
 
 /** Every field at the top of an operation reads the database, or writes it. */
 const ROOT_FIELD = 1000;
@@ -49,13 +52,13 @@ function priceOf({ type, field, args, children: below }: Selected, outer: Scope)
   const children = pricesOf(below, scope);
   const isList = isListType(getNullableType(field.type));
   const rows = isList ? amountIn(scope, policy.rows ?? INTROSPECTION_ROWS[field.name] ?? 1) : 1;
-  const rowCost = 1 + amountIn(scope, eachRow) + sum(children, "each");
+  const rowCost = 1 + amountIn(scope, eachRow) + sumOf([...children.values()], "each");
   return {
     once:
       (type === "Query" || type === "Mutation" ? ROOT_FIELD : 0) +
       (typeof once === "number" ? once : once(below)) +
       LISTED_ITEM * itemsIn(args, DEEPEST_LIST) +
-      sum(children, "once"),
+      sumOf([...children.values()], "once"),
     each: amountIn(scope, each) + Number(isList) + rows * rowCost,
     correction: (value) =>
       Array.isArray(value) ? (value.length - rows) * rowCost : (ofValue?.(value, below) ?? 0),
@@ -65,17 +68,11 @@ function priceOf({ type, field, args, children: below }: Selected, outer: Scope)
 
 /** The cost of the fields at the top of an operation. */
 export function totalOf(prices: Prices): number {
-  return sum(prices, "once") + sum(prices, "each");
+  return sumOf([...prices.values()], "once") + sumOf([...prices.values()], "each");
 }
 
 function amountIn(scope: Scope, amount: Amount = 0): number {
   return typeof amount === "number" ? amount : amount(scope);
-}
-
-function sum(prices: Prices, part: "once" | "each"): number {
-  let total = 0;
-  for (const price of prices.values()) total += price[part];
-  return total;
 }
 
 /** Many fields can share one large variable, which is then counted through only once. */
@@ -90,4 +87,31 @@ function itemsIn(value: unknown, depth: number): number {
     Object.values(value).reduce((sum: number, item) => sum + itemsIn(item, depth - 1), own);
   if (items > 0) counted.set(value, items);
   return items;
+}
+
+/** Refuses an operation that is too deep or too costly, before any of it runs. Otherwise returns its prices. */
+export function checkCost(selections: Selected[], limits: Limits): Prices {
+  const depth = depthOf(selections);
+  if (depth > limits.depth)
+    throw new RepriseError(
+      "LIMIT_EXCEEDED",
+      `The query is ${depth} fields deep; the limit is ${limits.depth}.`,
+    );
+  const prices = pricesOf(selections);
+  const cost = Math.ceil(totalOf(prices));
+  if (cost <= limits.cost) return prices;
+  const [[costliest]] = [...prices].sort(([, a], [, b]) => b.once + b.each - (a.once + a.each));
+  throw new RepriseError(
+    "LIMIT_EXCEEDED",
+    `The query costs ${cost}, most of all in ${costliest}; the limit is ${limits.cost}. Ask for fewer rows, fields or aliases at once.`,
+  );
+}
+
+/** Introspection counts as one level, because its usual query is deep and its cost already limits it. */
+function depthOf(selections: Selected[]): number {
+  return selections.reduce(
+    (deepest, { field, children }) =>
+      Math.max(deepest, field.name.startsWith("__") ? 1 : 1 + depthOf(children)),
+    0,
+  );
 }

@@ -1,13 +1,17 @@
-import { Float, Int } from "type-graphql";
-import { GENRES_LISTED } from "../../metrics/concerts/audience-groups.js";
+import { Args, Ctx, FieldResolver, Float, Int, Query, Resolver, Root } from "type-graphql";
+import { audienceGroups, GENRES_LISTED } from "../../metrics/concerts/audience-groups.js";
+import { contrastingPairs, MOST_PAIRS } from "../../metrics/concerts/contrasting-pairs.js";
+import { concertProgram, type Program } from "../../metrics/concerts/program.js";
 import { Track } from "../catalog/types.js";
-import { USUAL, candidateCount } from "../costs.js";
+import type { Context } from "../context.js";
+import { boundedCount, candidateCount, FIT, SCAN, USUAL } from "../costs.js";
 import { Optional, Required } from "../fields.js";
 import { IndividualType, Policy } from "../policy.js";
-import { GenreShare, RankedTrack } from "../taste/types.js";
+import { GenreShare, RankedTrack } from "../taste/resolvers.js";
+import { GroupingArg, PairsArgs, ProgramArgs, type AudienceGrouping } from "./inputs.js";
 
 @IndividualType("The candidates, ranked for an audience.")
-export class ConcertProgram {
+class ConcertProgram {
   @Required(() => Int, "The visitors with a taste profile, on whom the ranking rests.")
   visitors!: number;
 
@@ -24,7 +28,7 @@ export class ConcertProgram {
 }
 
 @IndividualType("Visitors with like tastes, or with the same value of an attribute.")
-export class AudienceGroup {
+class AudienceGroup {
   @Required(() => String, "Its leading genres, or the attribute's value. No two groups share one.")
   label!: string;
 
@@ -56,7 +60,7 @@ class GroupPairRanks {
 }
 
 @IndividualType("Two songs that sound different, each of which part of the audience should prefer.")
-export class ContrastingPair {
+class ContrastingPair {
   @Required(() => Track, "The one that ranks higher for the whole audience.")
   first!: Track;
 
@@ -76,4 +80,46 @@ export class ContrastingPair {
   @Policy({ rows: USUAL.groups })
   @Required(() => [GroupPairRanks], "Largest group first.")
   groups!: GroupPairRanks[];
+}
+
+@Resolver(() => ConcertProgram)
+export class ProgramResolver {
+  @Policy({ access: "individuals", cost: { each: FIT / 2 } })
+  @Query(() => ConcertProgram, {
+    description: "Ranks the songs that performers know by how well they match an audience's taste profiles.",
+  })
+  concertProgram(@Args(() => ProgramArgs) args: ProgramArgs, @Ctx() { reader }: Context): Promise<Program> {
+    return concertProgram(reader, args);
+  }
+
+  @Policy({ access: "individuals", rows: USUAL.groups, cost: { each: 4 * SCAN } })
+  @FieldResolver(() => [AudienceGroup], {
+    description:
+      "Largest first. A visitor whose top tracks have no genre, or who lacks the attribute, is in none.",
+  })
+  groups(
+    @Root() program: Program,
+    @GroupingArg by: AudienceGrouping | null,
+    @Ctx() { reader }: Context,
+  ): Promise<AudienceGroup[]> {
+    return audienceGroups(reader, program, by);
+  }
+
+  @Policy({
+    access: "individuals",
+    rows: (scope) => boundedCount(scope.count, 5, MOST_PAIRS),
+    cost: { each: 4 * SCAN },
+  })
+  @FieldResolver(() => [ContrastingPair], {
+    description:
+      "Pairs of the songs in `program`, no song twice: those with a required song first, then by `split` times " +
+      "`distance`. Fewer than `count` if no more pairs split the groups.",
+  })
+  pairs(
+    @Root() program: Program,
+    @Args(() => PairsArgs) args: PairsArgs,
+    @Ctx() { reader }: Context,
+  ): Promise<ContrastingPair[]> {
+    return contrastingPairs(reader, program, args);
+  }
 }
