@@ -220,14 +220,15 @@ describe("a service of 40 users, of whom Zed is 71 and alone plays a rare track 
 });
 
 describe("an experiment in which three users of 203 have no age", () => {
-  const service = useService();
+  const [service, surveyed] = [useService(), useService()];
   const READOUT = (args = "") => `{ experiment(name: "e") { readout${args} {
     hidden users valid metrics { name hidden variants { users } }
     breakdown(by: {field: AGE_BAND}) { label users }
     decision { action hidden reason } } } }`;
   let ask;
 
-  beforeAll(async () => {
+  /** Returns a function that asks with a public key. */
+  async function fill(service) {
     const users = Array.from({ length: 203 }, (_, n) => ({ id: `u${n}`, age: n < 200 ? 30 : null }));
     await service.addUsers(users);
     await service.addEvents(
@@ -245,8 +246,10 @@ describe("an experiment in which three users of 203 have no age", () => {
     await service.data(
       'mutation { defineExperiment(input: {name: "e", primary: {metric: {metric: LISTENS}}}) { name } }',
     );
-    ask = await askerWith(service, "aggregates");
-  });
+    return askerWith(service, "aggregates");
+  }
+
+  beforeAll(async () => void (ask = await fill(service)));
 
   test("is read without the block of ten that covers them, and decided as on everyone", async () => {
     const { readout } = (await ask(READOUT("(metrics: [{metric: LISTENS}])"))).data.experiment;
@@ -273,17 +276,18 @@ describe("an experiment in which three users of 203 have no age", () => {
   });
 
   test("a metric that few have a value of is hidden, and so are the reasons of a decision on it", async () => {
+    const ask = await fill(surveyed);
     const responses = [0, 1, 2, 3].map((n) => ({ userId: `u${20 + n}`, week: "2025-01-06", score: n }));
-    await service.addEvents(
+    await surveyed.addEvents(
       Array.from({ length: 203 * 14 }, (_, n) =>
         play(`u${n % 203}`, "t", MONDAY + DAY / 2 + DAY * Math.floor(n / 203)),
       ),
     );
-    await service.data(
+    await surveyed.data(
       "mutation ($responses: [SurveyInput!]!) { recordSurveys(responses: $responses) { stored } }",
       { responses },
     );
-    await service.data(
+    await surveyed.data(
       'mutation { defineExperiment(input: {name: "e", primary: {metric: {metric: SURVEYED_SATISFACTION}}}) { name } }',
     );
     const { readout } = (await ask(READOUT())).data.experiment;

@@ -1,4 +1,4 @@
-import { expect, test } from "@jest/globals";
+import { beforeAll, expect, test } from "@jest/globals";
 import { parseExactly } from "../../src/runtime/text/exact-json.js";
 import { reprise } from "../support/command.js";
 import { useService } from "../support/service.js";
@@ -7,10 +7,12 @@ import { useService } from "../support/service.js";
 const [ODD, EVEN] = ["9007199254740993", "9007199254740992"];
 const USER = "query ($id: ID!) { user(id: $id) { id } }";
 
-const service = useService();
+const [service, empty] = [useService(), useService()];
 
-async function post(query, variables) {
-  const response = await fetch(`${service.server.url}/graphql`, {
+beforeAll(() => service.addUsers([{ id: EVEN }, { id: ODD }]));
+
+async function post(query, variables, { server } = service) {
+  const response = await fetch(`${server.url}/graphql`, {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: `{"query": ${JSON.stringify(query)}, "variables": ${variables}}`,
@@ -22,8 +24,9 @@ test("neighbouring ids past 2^53 in a body stay two users, and such an attribute
   await post(
     "mutation ($users: [UserInput!]!) { upsertUsers(users: $users) { stored } }",
     `{"users": [{"id": ${EVEN}}, {"id": ${ODD}, "attributes": {"account": -${ODD}, "note": "a\\": ${ODD}"}}]}`,
+    empty,
   );
-  expect((await service.data("{ users { nodes { id attributes } } }")).users.nodes).toEqual([
+  expect((await empty.data("{ users { nodes { id attributes } } }")).users.nodes).toEqual([
     { id: EVEN, attributes: {} },
     { id: ODD, attributes: { account: `-${ODD}`, note: `a": ${ODD}` } },
   ]);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { afterEach, describe, expect, jest, test } from "@jest/globals";
+import { afterEach, beforeEach, describe, expect, jest, test } from "@jest/globals";
 import { auditServer } from "graphql-http";
 import { AnswerCache } from "../../src/server/answer-cache.js";
 import { createApiKey } from "../../src/store/access/api-keys.js";
@@ -7,14 +7,17 @@ import { Transaction } from "../../src/store/db/transaction.js";
 import { serve } from "../support/command.js";
 import { sql } from "../support/database.js";
 import { history, WEEK } from "../support/rows.js";
-import { useService } from "../support/service.js";
+import { Service } from "../support/service.js";
 
 const EVENTS = "{ overview { events } }";
 
 afterEach(() => jest.restoreAllMocks());
 
 describe("the endpoint", () => {
-  const service = useService();
+  let service;
+  beforeEach(async () => void (service = await new Service().start()));
+  afterEach(() => service.stop());
+
   const get = (parameters, headers = {}) =>
     fetch(`${service.server.url}/graphql?${new URLSearchParams(parameters)}`, { headers });
 
@@ -27,6 +30,8 @@ describe("the endpoint", () => {
   });
 
   test("answers again from its cache, until the store or the week changes", async () => {
+    // The server's own loading runs statements too.
+    await service.server.readiness.loaded;
     const statements = jest.spyOn(Transaction.prototype, "enqueue");
     const ask = async () => {
       statements.mockClear();
@@ -67,6 +72,7 @@ describe("the endpoint", () => {
   });
 
   test("runs a persisted query by its hash, once it has seen the text", async () => {
+    await service.addTracks([{ id: "x" }]);
     const query = "{ overview { tracks } }";
     const extensions = JSON.stringify({
       persistedQuery: { version: 1, sha256Hash: createHash("sha256").update(query).digest("hex") },
