@@ -1,5 +1,9 @@
-import { ask, Refusal } from "./api/ask.js";
-import { OVERVIEW, type Overview } from "./api/overview.js";
+import "./styles/theme.css";
+import "./styles/layout.css";
+import "./styles/controls.css";
+import "./styles/panels.css";
+import { Refusal } from "./api/ask.js";
+import { askOverview, type Overview } from "./api/overview.js";
 import { Address } from "./page/address.js";
 import { box, element } from "./page/element.js";
 import { footer, header } from "./page/frame.js";
@@ -8,10 +12,6 @@ import { followAddress } from "./page/navigation.js";
 import type { Report, View } from "./page/view.js";
 import { emptyStore } from "./views/empty-store.js";
 import { SECTIONS } from "./views/sections.js";
-import "./styles/theme.css";
-import "./styles/layout.css";
-import "./styles/controls.css";
-import "./styles/panels.css";
 
 const REFUSALS = new Map<string | undefined, string>([
   ["FORBIDDEN", "Your key does not open this view."],
@@ -33,7 +33,7 @@ async function show(): Promise<void> {
 
   let overview: Overview | undefined, view: View | undefined, report: Report;
   try {
-    ({ overview } = (await ask(OVERVIEW, {})).data);
+    overview = await askOverview();
     view =
       overview.events === 0 && section.needsEvents ? emptyStore() : await section.open({ address, overview });
     report = await view.report();

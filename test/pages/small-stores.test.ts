@@ -48,6 +48,13 @@ describe("a short personal history with hostile names", () => {
     },
   );
 
+  test("the menu of signals has the schema's, in its order", async () => {
+    await tab.open("?view=users");
+    expect((await tab.page.locator("[name=signal] option").allTextContents()).join(", ")).toBe(
+      "Listens, Skips, Saves, Playlist adds, Artist views, Album views, Downstream listens",
+    );
+  });
+
   test("one history is counted, not judged", async () => {
     expect(await tab.open("?view=tracks&id=third")).toBe("Of plays 2 to 8, 5 were listens and 2 skips.");
   });

@@ -1,10 +1,10 @@
 import type { ResultOf } from "gql.tada";
 import { graphql } from "../../api/graphql.js";
+import { enums } from "../../api/overview.js";
 import { BLUE, GREY, ORANGE } from "../../charts/colours.js";
 import { legend } from "../../charts/legend.js";
 import { label } from "../../text/label.js";
 import { signed, signedPercent, span } from "../../text/numbers.js";
-import { SIGNALS } from "../signals.js";
 
 export const RESULT = graphql(`
   fragment Result on MetricResult {
@@ -92,14 +92,10 @@ export function describeEffect(effect: Effect): string {
   return `${effect.variant}: ${format(effect.estimate)} (${span(effect, format)})`;
 }
 
-const METRICS = new RegExp(
-  `\\b(?:${[...SIGNALS, "ACTIVE_DAYS", "SKIP_RATE", "MAX_LOVE", "SUM_LOVE", "SURVEYED_SATISFACTION", "SATISFACTION"].join("|")})\\b`,
-  "g",
-);
-
 /** A metric's name, or a sentence, with the schema's spelling of metrics put into words. */
 export function inWords(text: string): string {
-  return text.replace(METRICS, (metric, at: number) =>
+  const metrics = new RegExp(`\\b(?:${enums.metrics.join("|")})\\b`, "g");
+  return text.replace(metrics, (metric, at: number) =>
     at === 0 ? label(metric) : label(metric).toLowerCase(),
   );
 }

@@ -1,6 +1,6 @@
 import { ask } from "../../api/ask.js";
-import { graphql } from "../../api/graphql.js";
-import { hasModel } from "../../api/overview.js";
+import { type Input, graphql } from "../../api/graphql.js";
+import { enums, hasModel } from "../../api/overview.js";
 import { controls, field, menu, moreControls, type Option } from "../../page/controls.js";
 import type { Content } from "../../page/element.js";
 import { fitCommand, notice, unlessRefused } from "../../page/notice.js";
@@ -8,7 +8,6 @@ import type { Report, View, Visit } from "../../page/view.js";
 import { label } from "../../text/label.js";
 import { counted, decimal, finePercent } from "../../text/numbers.js";
 import { surfaceMenu, userFields, userFilter } from "../filters.js";
-import { SIGNALS } from "../signals.js";
 import { GOALS, goalsPanel } from "./goals-panel.js";
 import { LOVE, lovePanel } from "./love-panel.js";
 import { calibrationPanel, importancePanel, MODEL } from "./model-panels.js";
@@ -54,17 +53,15 @@ const MODELS = graphql(
   [GOALS, MODEL, LOVE],
 );
 
-const FROM_THE_LOG = [...SIGNALS, "SKIP_RATE", "MAX_LOVE", "SUM_LOVE"] as const;
-
-type Metric = "SATISFACTION" | (typeof FROM_THE_LOG)[number];
+type Metric = Input<"Metric">;
 
 export function satisfaction(visit: Visit): View {
   const surface = chosenSurface(visit);
-  const metrics: readonly Metric[] = hasModel(visit.overview, "satisfaction", surface)
-    ? ["SATISFACTION", ...FROM_THE_LOG]
-    : FROM_THE_LOG;
+  const fromTheLog: Metric[] = [...enums.signals, "SKIP_RATE", "MAX_LOVE", "SUM_LOVE"];
+  const isFitted = hasModel(visit.overview, "satisfaction", surface);
+  const metrics: Metric[] = isFitted ? ["SATISFACTION", ...fromTheLog] : fromTheLog;
   const metric = visit.address.choice("metric", metrics);
-  const cohort = userFields(visit);
+  const userFilters = userFields(visit);
   return {
     subject: surface ?? undefined,
     controls: controls(
@@ -77,7 +74,7 @@ export function satisfaction(visit: Visit): View {
       ),
       field("From", "from", { type: "date" }),
       field("To", "to", { type: "date" }),
-      cohort && moreControls(cohort),
+      userFilters && moreControls(userFilters),
     ),
     report: () => report(visit, surface, metric),
   };

@@ -1,11 +1,10 @@
 import { ask } from "../../api/ask.js";
 import { graphql } from "../../api/graphql.js";
-import { hasModel } from "../../api/overview.js";
+import { enums, hasModel } from "../../api/overview.js";
 import { controls, menu, type Option } from "../../page/controls.js";
 import type { Report, View, Visit } from "../../page/view.js";
 import { label } from "../../text/label.js";
 import { surfaceMenu } from "../filters.js";
-import { SIGNALS } from "../signals.js";
 import { TASTE, tastePanel } from "./taste-panel.js";
 import { RECOMMENDED, recommendationsPanel, WEARING, wearingOutPanel } from "./track-panels.js";
 import { describeWeeks, WEEK, weeksPanel } from "./weeks.js";
@@ -35,7 +34,7 @@ const USER = graphql(
 );
 
 export function user({ address, overview }: Visit, id: string): View {
-  const signal = address.choice("signal", SIGNALS);
+  const signal = address.choice("signal", enums.signals);
   const surface = address.text("surface") ?? null;
   const models = { recommender: hasModel(overview, "recommender"), forecast: hasModel(overview, "forecast") };
 
@@ -55,7 +54,7 @@ export function user({ address, overview }: Visit, id: string): View {
       ],
     };
   };
-  const signals = SIGNALS.map((value): Option => [value, label(value)]);
+  const signals = enums.signals.map((value): Option => [value, label(value)]);
   return {
     subject: id,
     controls: controls(surfaceMenu(overview, surface), menu("Signal", "signal", signals, signal)),
