@@ -4,7 +4,7 @@ import { docsExamples } from "./docs/examples.js";
 import { demoViews } from "./pages/demo-views.js";
 import { useService } from "./support/service.js";
 
-// Seeding is slow, so these share one demo. The docs come last, since their examples change it.
+// Seeding is slow, so these share one demo. A test that changes the store works on a copy.
 const service = useService({ simulated: true });
 beforeAll(() => seedDemo(service.store, { size: 300, seed: 1 }));
 

@@ -2,9 +2,12 @@ import { execFile, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { afterEach, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, expect, test } from "@jest/globals";
+import { exportStore } from "../../src/export/export-store.js";
+import { importPaths } from "../../src/import/import-paths.js";
 import { useFolders } from "../support/command.js";
 import { sql } from "../support/database.js";
+import { Service } from "../support/service.js";
 
 const PYTHON = process.env.PYTHON ?? "python3";
 
@@ -27,15 +30,25 @@ function blocksOf(page) {
   return Array.from(blocks, ([, language, code]) => ({ language, code }));
 }
 
-export function docsExamples(service) {
+export function docsExamples(demo) {
   const newFolder = useFolders();
-  afterEach(() => sql(service.database.url, "delete from api_keys"));
+  let service, exported;
+  beforeEach(() => void (service = demo));
+  afterEach(() => (service === demo ? sql(demo.database.url, "delete from api_keys") : service.stop()));
+
+  /** Gives this test a store of its own with the demo's data, for examples that write. */
+  async function copyDemo() {
+    if (!exported) await exportStore(demo.store, (exported = newFolder()));
+    service = await new Service().start({ simulated: true });
+    for await (const { problems } of importPaths(service.store, [exported])) expect(problems).toEqual([]);
+  }
 
   const pages = ["README.md", ...readdirSync("docs", { recursive: true }).map((name) => join("docs", name))];
   const operationsOf = (page) => blocksOf(page).filter(({ language }) => language === "graphql");
   test.each(
     pages.filter((page) => page.endsWith(".md") && existsSync(page) && operationsOf(page).length > 0),
   )("the operations of %s are answered, with no empty field at the top", async (page) => {
+    if (operationsOf(page).some(({ code }) => /^mutation/m.test(code))) await copyDemo();
     for (const { code } of operationsOf(page)) {
       const answers = Object.values(await service.data(code));
       expect(answers.filter((answer) => answer === null || answer.length === 0)).toEqual([]);
@@ -86,6 +99,7 @@ export function docsExamples(service) {
   }
 
   test("the product teams' commands run", async () => {
+    await copyDemo();
     const folder = newFolder();
     const files = {
       "users.csv": "user_id,age\nann,30",
