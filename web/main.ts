@@ -62,15 +62,15 @@ async function show(): Promise<void> {
   document.body.ariaBusy = "false";
 
   // A keyboard user goes on from the control that they used, or else from the new finding.
-  const twin = Array.from(document.getElementsByName(focused?.getAttribute("name") ?? "")).at(0);
+  const sameControl = Array.from(document.getElementsByName(focused?.getAttribute("name") ?? "")).at(0);
   if (
     focused instanceof HTMLInputElement &&
-    twin instanceof HTMLInputElement &&
+    sameControl instanceof HTMLInputElement &&
     focused.value !== focused.defaultValue
   )
-    twin.value = focused.value;
-  twin?.closest("details")?.toggleAttribute("open", true);
-  if (focused !== document.body) (twin ?? heading).focus({ preventScroll: true });
+    sameControl.value = focused.value;
+  sameControl?.closest("details")?.toggleAttribute("open", true);
+  if (focused !== document.body) (sameControl ?? heading).focus({ preventScroll: true });
 }
 
 function explain(error: unknown): Report {

@@ -152,7 +152,8 @@ export const command = new Command("import")
   .action(async (paths: string[], { logEnd, ...options }: ImportOptions & { logEnd?: string }) => {
     if (options.force && !options.remove) throw new Error("--force goes with --remove.");
     const end = logEnd === undefined ? null : validTime("--log-end", parseTime("--log-end", logEnd, options));
-    // V8 may see a chunk's rows outlive one collection, and then makes all later rows as if they were to last.
+    // If V8 sees one chunk's rows survive a collection, it allocates all later rows in the old generation, which is
+    // slow.
     setFlagsFromString("--no-allocation-site-pretenuring");
     const refused: string[] = [];
     await withStore(async (store) => {

@@ -4,7 +4,7 @@ import type { Store } from "../store/db/store.js";
 import { wholeNumber } from "./whole-number.js";
 import { withServedStore } from "./with-store.js";
 
-/** For the store to close, after the time that requests have to finish. */
+/** The time allowed for the store to close, after the time that requests have to finish. */
 const CLOSING_SECONDS = 2;
 
 /** A command that takes the server's options. */

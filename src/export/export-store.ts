@@ -7,8 +7,7 @@ import { RepriseError } from "../runtime/reprise-error.js";
 import { codeOf } from "../store/db/explain-failure.js";
 import type { Reader } from "../store/db/reader.js";
 import type { Store } from "../store/db/store.js";
-import type { Exporter } from "./exporter.js";
-import { EXPORTERS } from "./exporters.js";
+import { type Exporter, EXPORTERS } from "./exporters.js";
 
 const ROWS_AT_ONCE = 10_000;
 

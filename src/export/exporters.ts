@@ -1,5 +1,25 @@
-import { EVENT_EXPORTERS } from "./event-exporters.js";
-import { type Exporter, isoTime } from "./exporter.js";
+import type { Reader } from "../store/db/reader.js";
+import { eventsThatAre, SOURCE_NAME } from "./event-lines.js";
+
+/** One table of an export. Some format must read its rows back exactly. */
+export type Exporter = {
+  /** The file's name, without its number and extension. */
+  name: string;
+} & (
+  | {
+      /** Selects the rows, with the format's fields as columns. A null is left out, and a JSON column is nested. */
+      sql: string;
+    }
+  | {
+      /** Gives the rows some at a time, where SQL cannot. */
+      rows: (reader: Reader) => AsyncIterable<object[]>;
+    }
+);
+
+/** SQL for a timestamptz as ISO 8601 in UTC, whatever the server's zone. */
+function isoTime(column: string): string {
+  return `to_char(${column} at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
+}
 
 /** An export leaves nulls out, so a value that a row clears is written as an empty one, which is read as null. */
 const orEmpty = (json: string): string => `case when ${json} = 'null' then '""' else ${json} end`;
@@ -43,7 +63,15 @@ export const EXPORTERS: Exporter[] = [
     name: "track-aliases",
     sql: "select id as track_id, alias as track_alias from track_aliases join tracks on key = track_key where described",
   },
-  ...EVENT_EXPORTERS,
+  // Events come before spans, because an erased user's spans are admitted only after a later event of theirs.
+  { name: "events", rows: eventsThatAre("counting") },
+  {
+    name: "spotify-spans",
+    sql: `select id as user_id, ${isoTime("first_end")} as first_end, ${isoTime("last_end")} as last_end,
+                 ${SOURCE_NAME} as reprise_source
+          from spotify_spans join users u on u.key = user_key left join sources s on s.key = source`,
+  },
+  { name: "set-aside-events", rows: eventsThatAre("setAside") },
   {
     name: "listed-tracks",
     sql: "select user_id as listed_by, id as listed_track from listed_tracks join tracks on key = track_key",

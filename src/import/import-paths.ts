@@ -18,7 +18,7 @@ export async function* importPaths(
 ): AsyncIterable<FileReport> {
   for (const path of paths) {
     const found = await listFiles(path);
-    // Lacking its variant column, a lone file of assignments would pass for a table of users.
+    // With --experiment, a lone file is assignments. Otherwise one that lacks its variant column would pass for users.
     const kind = options.experiment !== undefined && paths.length === 1 && !found ? "assignments" : undefined;
     let heldData = false;
     for (const file of found ?? [path]) {

@@ -1,15 +1,15 @@
 const MIB = 2 ** 20;
 
-/** The limits on files. Those on ids and other text are in `store/validation.ts`. */
+/** The limits on files. Those on ids and other text are in `runtime/validation.ts`. */
 export const LIMITS = {
   rowCharacters: MIB,
   columns: 1000,
-  /** Of the tables that are saved all at once, which are not events, users or tracks. */
+  /** The most rows of a table that is saved all at once. Events, users and tracks have no such limit. */
   rowsInMemory: 5_000_000,
   /** A JSON object that is in no array may be a whole document, such as all of someone's playlists. */
   documentCharacters: 64 * MIB,
   jsonDepth: 64,
-  /** Listening logs shrink 5 to 30 times. */
+  /** How many times its own size an archive may expand to. Real listening logs expand 5 to 30 times. */
   expansion: 200,
   /** Any archive may expand this far, however small it is. */
   freeExpansionBytes: 64 * MIB,

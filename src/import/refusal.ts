@@ -1,6 +1,6 @@
 import { RepriseError } from "../runtime/reprise-error.js";
 
-/** Why a file cannot be imported. The message reads on from the file's name, or from `place` in it. */
+/** Why a file cannot be imported. The message is printed after the file's name and `place`, such as "line 12". */
 export class Refusal extends RepriseError {
   constructor(
     message: string,

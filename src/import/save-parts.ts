@@ -3,7 +3,7 @@ import type { Writer } from "../store/db/writer.js";
 import type { OnProgress } from "../store/events/change-entries.js";
 import { type ImportCounts, recordImport } from "../store/events/sources/past-imports.js";
 import { nothingRemoved } from "../store/events/sources/remove-source.js";
-import { erasures } from "./formats/exported/erasures.js";
+import { erasures } from "./formats/exported/store-state.js";
 import type { EventTally } from "./intake/event-tally.js";
 import type { Saved } from "./intake/intake.js";
 import { type ImportOptions, typedOptions } from "./options.js";
@@ -18,14 +18,17 @@ export interface PartReport extends ImportCounts {
 const NEVER_IMPORTED =
   "the store has no import of this file as it is read now; `reprise imports` lists each import's options";
 
-/** Thrown to roll a dry run back, which makes its counts those of a real one. */
+/** A dry run does the whole import, so that its counts are exact, and then throws this to roll it back. */
 class DryRun extends Error {
   constructor(readonly reports: PartReport[]) {
     super("dry run");
   }
 }
 
-/** Saves or removes each part. All events are staged before any step that others wait for, unless erasures must come first. */
+/**
+ * Saves or removes each part. Staging events holds up no other write, so all of it is done before the steps that do. A
+ * file that has erasures is saved strictly in order, since they decide which events are admitted.
+ */
 async function saveEach(
   writer: Writer,
   file: string,
@@ -94,7 +97,7 @@ export async function saveParts(
           { ...report, file, removed, options: typedOptions(options) },
           parts[at].owner,
         );
-      // One table of a zip may have gone with another zip that had it too.
+      // Only if no part is known: one table of a zip may already have been removed with another zip that had it too.
       if (saved.every(({ isUnknown }) => isUnknown)) throw nothingRemoved(NEVER_IMPORTED);
       if (options.dryRun) throw new DryRun(reports);
       return reports;

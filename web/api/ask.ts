@@ -27,7 +27,7 @@ interface Body<Data> {
   errors?: { message: string; extensions?: { code?: string } }[];
 }
 
-/** Runs an operation. Any error refuses the whole answer, so a failed field never looks like missing data. */
+/** Runs an operation. Any error fails the whole answer, so that a failed field never looks like missing data. */
 export async function ask<Data, Variables>(
   document: TadaDocumentNode<Data, Variables>,
   variables: NoInfer<Variables>,

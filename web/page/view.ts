@@ -8,7 +8,7 @@ export interface Visit {
 }
 
 export interface Report {
-  /** In place of the view's, where only the answer has the name. */
+  /** Replaces the view's subject, where the name is known only from the answer. */
   subject?: string;
   /** What the figures show, in a plain sentence. */
   finding: string;

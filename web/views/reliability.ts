@@ -56,7 +56,9 @@ const MAX_PLAY_COUNT = 30;
 /** Only a gap whose interval is this narrow can be named in the finding. */
 const NARROW = 0.1;
 
-/** In seconds: where the first bin is drawn from, and the open last one to. */
+/**
+ * In seconds. The first bin starts at 0 and the last has no end, so on the log axis they are drawn from and to these.
+ */
 const [SHORTEST, LONGEST] = [56, 1.8e8];
 const MONTH = 2_629_800;
 const TICKS = [60, 3600, 86_400, MONTH, 31_557_600];

@@ -10,7 +10,7 @@ import { users } from "./user/users.js";
 interface Section {
   title: string;
   open: (visit: Visit) => View | Promise<View>;
-  /** An experiment with outcomes of its own is the one thing that an empty log can show. */
+  /** False for experiments only, since one with imported outcomes can be shown even when the log is empty. */
   needsEvents: boolean;
 }
 

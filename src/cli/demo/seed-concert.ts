@@ -14,7 +14,7 @@ import { loadSimulation } from "./load-simulation.js";
 const NAME = "Spring Gala";
 const HALL = { size: 120, tracksAGenre: 60, heard: 80, songs: 24 };
 
-/** The first users hold tickets. Their concert is five contrasting pairs of the choir's songs, rated. */
+/** The first users get tickets to a concert of five contrasting pairs of the choir's songs, and then rate it. */
 export async function seedConcert(store: Store, { seed }: SimulationOptions): Promise<void> {
   const tastes = simulateTastes({ ...HALL, seed });
   const holders = simulateListeners({ ...HALL, seed }).map(({ id }) => ({

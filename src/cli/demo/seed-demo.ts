@@ -13,7 +13,7 @@ import { seedWeekly } from "./seed-weekly.js";
 const SMALL = { factors: 12, sweeps: 6 };
 const EVALUATION_PLAYS = 250_000;
 
-/** All of the default demo: a track needs its plays to get a curve of its own. */
+/** Enough for every play of the default demo, since a track needs its plays to get a curve of its own. */
 const FORECAST_PLAYS = 1_000_000;
 
 /** Low, because the tracks that are repeated 40 times would otherwise drown out the tastes. */

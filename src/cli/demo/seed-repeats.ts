@@ -6,8 +6,9 @@ import type { Store } from "../../store/db/store.js";
 import { loadSimulation } from "./load-simulation.js";
 
 /**
- * From 66% at play 2 up to 88% at play 18, and down to 39% at play 40. The study's rise is too slight for a couple
- * of thousand users to show on all three curves, among the demo's many short histories.
+ * The chance of a listen rises from 66% at play 2 to 88% at play 18, and falls to 39% at play 40. That is steeper than
+ * the study's curve, whose rise a couple of thousand users would not show on all three curves among the demo's many
+ * short histories.
  */
 const NEW_RELEASES = { intercept: 0.2, linear: 0.108, quadratic: -0.003 };
 

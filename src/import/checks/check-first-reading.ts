@@ -7,8 +7,9 @@ import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
 
 /**
- * Version 0.1.0 did not read `value` or `event_id`, and with either an event is another one than without. This
- * refuses a file which that version imported, and returns a warning for any other whose events it may have stored.
+ * Version 0.1.0 did not read `value` or `event_id`, so a row that has either now gives a different event than it did
+ * then. This refuses a file which that version imported, and returns a warning for any other whose events it may have
+ * stored.
  */
 export async function checkFirstReading(
   store: Store,

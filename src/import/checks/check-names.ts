@@ -10,7 +10,7 @@ const NAMES_QUOTED = 10;
 
 const rename = (from: string, to: string): string => `--event ${shellWord(`${from}=${to}`)}`;
 
-/** Under a name of their own, plays would lose their durations and be in no figure of listening. */
+/** Plays that were stored under another name would lose their durations, and would count in no figure of listening. */
 function refuseLikelyPlays(tallies: NameTally[], { event: renames = [] }: ImportOptions): void {
   const confirmed = renames.flatMap(([, to]) => (to === "" ? [] : eventName("--event", to)));
   const names = tallies

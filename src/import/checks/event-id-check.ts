@@ -5,11 +5,14 @@ import type { RowCheck } from "./row-check.js";
 
 /** Bounds the time and the memory. */
 const ROWS_WATCHED = 50_000;
-/** Corrections are a small part of a log, and few of them move an event in time. */
+/** An id that comes again at another time moves its event. Real corrections do so to only a small share of a log. */
 const MOST_MOVED_SHARE = 0.25;
 const FEWEST_MOVED = 10;
 
-/** Questions an `event_id` that stands for a type of event or for a concert, which would leave a user one event of each. */
+/**
+ * Warns of an `event_id` that really names a type of event or a concert. Each user would keep only one event for each
+ * id.
+ */
 export function eventIdCheck(sample: Row[]): RowCheck | undefined {
   const column = sample.find((row) => row.has("event_id"))?.columnOf("event_id");
   if (column === undefined) return undefined;

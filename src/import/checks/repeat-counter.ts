@@ -23,6 +23,7 @@ export class RepeatCounter {
         high ^= high >>> 13;
       }
     }
+    // The table is kept at most three quarters full.
     if (4 * WORDS * this.used > 3 * this.words.length) this.grow();
     const slot = this.claim(low, high);
     if (this.words[slot + 2] === 0) this.used++;

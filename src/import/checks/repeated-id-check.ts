@@ -12,7 +12,7 @@ import { bareName, fieldsOf } from "../rows/layout.js";
 import type { Row } from "../rows/row.js";
 import type { RowCheck } from "./row-check.js";
 
-/** Bounds the memory. A log repeats some of its first ids. */
+/** This bounds the memory. It is enough, because a log repeats some of its first ids. */
 const IDS_WATCHED = 200_000;
 
 /** The same for rows with the same values, whatever the order of their keys and whichever empty ones they omit. */

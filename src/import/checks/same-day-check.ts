@@ -1,6 +1,6 @@
 import { DAY } from "../../runtime/calendar.js";
 import type { Format } from "../formats/format.js";
-import { nameReader } from "../formats/tables/event-fields.js";
+import { nameReader } from "../formats/tables/events.js";
 import type { ImportOptions } from "../options.js";
 import { fieldsOf } from "../rows/layout.js";
 import { unlessInvalid, type Row } from "../rows/row.js";

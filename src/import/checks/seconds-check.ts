@@ -9,7 +9,7 @@ import type { RowCheck } from "./row-check.js";
 
 const ADVICE = "--duration-unit seconds";
 
-/** Questions durations that look like seconds, which would make every play a skip. */
+/** Refuses or warns of durations that look like seconds. Read as milliseconds, they would make every play a skip. */
 export function secondsCheck(format: Format, options: ImportOptions): RowCheck | undefined {
   const field = durationField(format);
   if (field === undefined || options.durationUnit || options.remove) return undefined;

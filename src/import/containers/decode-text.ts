@@ -7,7 +7,10 @@ export const ENCODING_ADVICE = "name its encoding with --encoding, such as windo
 /** Text that ends in the middle of a character. */
 export class CutCharacter extends Refusal {}
 
-/** The header then reaches its reader even if a later line is not text, and an unrelated file is known as one. */
+/**
+ * Passes on the first lines as a chunk each. The header is then decoded even if a later line is not valid text, so an
+ * unrelated file can be passed over and not refused for its encoding.
+ */
 async function* firstByLines(bytes: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
   let linesLeft = LINES_APART;
   for await (let chunk of bytes) {

@@ -63,7 +63,7 @@ async function* delimitedRows(
     return rows;
   }
 
-  /** As where several files were joined into one. */
+  /** The header comes again where several files were joined into one. */
   function isHeaderAgain(cells: string[]): boolean {
     return (
       cells[width - 1] === header.columns[width - 1] &&
@@ -86,7 +86,10 @@ async function* markingTotals(batches: AsyncIterable<RawRow[]>): AsyncIterable<R
   if (last) yield [{ ...last, fault: "it looks like a row of totals; remove it" }];
 }
 
-/** CSV and its like. Blank rows are no rows. The columns at `positions` go by their numbers, unless one has that as its name. */
+/**
+ * Reads CSV and its like, passing over blank rows. `positions` are the numbers by which `--map` names columns. Those
+ * columns are renamed by `numberedColumn`, unless the header has that very number as a name.
+ */
 export function delimitedTable(text: AsyncIterable<string>, header: Header, positions: string[]): RawTable {
   if (header.columns.length > LIMITS.columns)
     throw new Refusal(`it has more than ${LIMITS.columns} columns, the limit`);

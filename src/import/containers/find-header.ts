@@ -5,7 +5,7 @@ import { numberedColumn } from "./numbered-columns.js";
 import { type Dialect, isBlank, splitCells } from "./split-cells.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
-/** As data sets are published: a title may begin with a quotation mark. */
+/** Data sets are often published as TSV with no quoting, in which a song's title may begin with a quotation mark. */
 const PLAIN_TSV: Dialect = { separator: "\t", quoted: false };
 const ROWS_SEARCHED = 30;
 
@@ -22,7 +22,7 @@ export interface HeaderClues {
   /** How many known fields a row names. */
   fieldsNamed: (cells: string[]) => number;
   implied: ImpliedHeader[];
-  /** Those by which `--map` names columns. */
+  /** The positions by which `--map` names columns. */
   positions: string[];
   firstRow?: (typeof FIRST_ROWS)[number];
 }
@@ -78,13 +78,15 @@ export function findHeader(head: string, clues: HeaderClues): Header | undefined
   return { ...row, columns: row.columns.map((_, at) => numberedColumn(at + 1)), rowsAbove: 0 };
 }
 
-/** The rows from the first that has several values. A title has one. */
+/** Drops any title: the rows above the first one that has several values. */
 function belowTitle<Line extends Header>(rows: Line[]): Line[] {
   const start = rows.findIndex(({ columns }) => !isBlank(columns.slice(1)));
   return rows.slice(Math.max(start, 0));
 }
 
-/** A header names a field, or has text above a time. A wrong guess would lose a row or invent one. */
+/**
+ * A first row is a header if it names a field, or stands above a time. A wrong guess would lose a row or invent one.
+ */
 function hasHeader(
   { named }: { named: number },
   top: string[],

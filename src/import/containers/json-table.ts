@@ -7,11 +7,11 @@ import type { RawRow, RawTable } from "./table.js";
 
 /** Writers omit the keys of empty values, so one record does not show all of a table's columns. */
 const RECORDS_FOR_COLUMNS = 200;
-/** A position holds a line and, as a whole array may be on one line, the record's number along it. */
+/** A whole array may be on one line, so a row's position is its line times this, plus its number on that line. */
 const RECORDS_A_LINE = 2 ** 24;
 const INDENTED_KEY = /^[ \t]+"/m;
 
-/** Nothing but lists, unlike a row that happens to have a list of tracks. */
+/** A document that wraps the rows has nothing but lists, unlike a row that happens to have a list of tracks. */
 function isDocument(record: unknown): boolean {
   return isRecord(record) && Object.values(record).every(Array.isArray);
 }

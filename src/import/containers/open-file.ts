@@ -5,7 +5,10 @@ import { join } from "node:path";
 import { createReadStream } from "node:fs";
 import { Refusal } from "../refusal.js";
 
-/** Each read waits for another thread, so they are large. A chunk's rows are in memory together, so chunks are small. */
+/**
+ * Reads are large because each waits for another thread. Chunks are small because a chunk's rows are in memory
+ * together.
+ */
 const READ_BYTES = 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 

@@ -18,7 +18,10 @@ const decoder = new Piscina<RowGroupTask, Uint8Array[]>({
   idleTimeout: 1000,
 });
 
-/** Refuses a row group past the limits. Else returns, in milliseconds, many times what decoding it should take. */
+/**
+ * The milliseconds allowed for decoding a row group, which is many times what it should take. Refuses one past the
+ * limits.
+ */
 function timeAllowed({ num_rows: rows, columns, total_byte_size: bytes }: RowGroup): number {
   const cells = Number(rows) * columns.length;
   if (cells <= LIMITS.rowGroupCells && bytes <= LIMITS.rowGroupBytes)

@@ -17,7 +17,10 @@ import type { RawRow } from "./table.js";
 const BATCH_ROWS = 1000;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-/** Warehouses write "infinity" as a time that no `Date` holds. It is at fault only in a column that is read. */
+/**
+ * Warehouses may write the time "infinity", which no `Date` holds. As text, it is an error only in a column that is
+ * read.
+ */
 function isoTime(milliseconds: bigint): string {
   const time = new Date(Number(milliseconds));
   return Number.isNaN(time.getTime()) ? "infinity" : time.toISOString();
@@ -40,7 +43,7 @@ export interface OpenFile {
 
 export interface RowGroupTask {
   file: OpenFile;
-  /** The file's, with only this row group. */
+  /** The file's metadata, cut down to this one row group. */
   metadata: FileMetaData;
   rowsBefore: number;
 }

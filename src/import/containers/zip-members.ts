@@ -60,7 +60,9 @@ async function* checkedBytes(zip: yauzl.ZipFile, entry: yauzl.Entry): AsyncItera
   if (checksum !== entry.crc32) throw damaged(new Error("wrong checksum"));
 }
 
-/** yauzl's own decoding refuses a name such as Dropbox's "/", which is unsafe only for those who unpack to disk. */
+/**
+ * yauzl's own decoding refuses a name such as Dropbox's "/" as unsafe. Nothing is unpacked to disk here, so it is safe.
+ */
 function pathOf({ generalPurposeBitFlag, fileNameRaw, extraFields }: yauzl.Entry): string {
   return yauzl.getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
 }

@@ -15,6 +15,9 @@ export interface Format extends FieldSpec {
   impliedHeader?: ImpliedHeader;
   /** Tells from the first rows whether a file with these columns is of this format. */
   recognizes?: (sample: Row[]) => boolean;
-  /** `sample` holds the first rows, which are then also added. Throws `Refusal` if the file cannot do. */
+  /**
+   * Makes the intake for a file. `sample` holds its first rows, which are then added like the rest. It may throw
+   * `Refusal`.
+   */
   begin: (options: ImportOptions, sample: Row[]) => Intake;
 }

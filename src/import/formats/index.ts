@@ -1,8 +1,7 @@
-import { erasures } from "./exported/erasures.js";
 import { exportedEvents, spotifyAccountPlays, spotifySpans } from "./exported/events.js";
 import { experiments } from "./exported/experiments.js";
 import { models } from "./exported/models.js";
-import { access, logEnd } from "./exported/store-settings.js";
+import { erasures, access, logEnd } from "./exported/store-state.js";
 import { trackAliases, listedTracks, trackNames } from "./exported/tracks.js";
 import type { Format } from "./format.js";
 import { appleMusic } from "./services/apple-music.js";

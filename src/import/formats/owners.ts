@@ -9,7 +9,7 @@ const DEFAULT_USER = "me";
 /** What a column of users is usually called, in lower case and with only letters and digits. */
 export const USER_COLUMN =
   /^(?:user|listener|customer|member|account|subscriber|profile|visitor|person|respondent|participant)(?:id|key|uuid|name)?$|^(?:uid|msno|distinctid|anonymousid)$/;
-/** These tell people apart too, though a table of users or tracks may have them as attributes. */
+/** These columns also tell people apart, but a table of users or tracks may have them as mere attributes. */
 const ACCOUNT_COLUMN =
   /^(?:owner(?:id|name)?|appleid(?:number)?|musicbrainzid|lastfmuser|spotifyuser|login|email)$/;
 

@@ -5,7 +5,9 @@ export interface NameTally {
   name: string;
   isKnown: boolean;
   rows: number;
-  /** Whether one of its rows has a duration or is marked as listened. Tables often hold a 0 where there is none. */
+  /**
+   * Whether one of its rows has a duration or is marked as listened. A duration of 0 often means none, and is ignored.
+   */
   hasDurations: boolean;
 }
 
@@ -16,7 +18,7 @@ export class EventTally {
   readonly earliestWith = { value: Infinity, event_id: Infinity };
   private readonly byName = new Map<string, NameTally>();
 
-  /** Takes an event before `validEvent` has dropped the duration of what is no play. */
+  /** Call it with the event as it was read, since `validEvent` drops the duration of anything that is not a play. */
   count({ name, timestamp, msPlayed, listened, value, id, properties }: EventRow): void {
     const tally = this.byName.get(name) ?? this.begin(name);
     tally.rows++;

@@ -39,9 +39,9 @@ export async function saveGroups<Group>(
 
 /** What an intake reads in the other files of a zip or a folder. */
 export interface Siblings {
-  /** The names of those to look in, when the user named only the one file. */
+  /** Which files to look in, by name, when the user named a single file and not its folder. */
   names: RegExp;
-  /** What takes the rows of a table with these columns; undefined if they are of no use. */
+  /** Returns a function that takes the rows of a table with these columns, or undefined if the table is of no use. */
   readerOf: (columns: readonly string[]) => ((row: RawRow) => void) | undefined;
 }
 
@@ -49,15 +49,18 @@ export interface Siblings {
 export interface Intake {
   /** Keeps a row, or returns why it is left out. Throws `InvalidField` for an invalid one. */
   add: (row: Row) => string | undefined;
-  /** What it has kept so far, if its table names events. */
+  /** Counts of the events that it has kept so far. Only a table that names its events has one. */
   tally?: EventTally;
-  /** Asked once all rows are added. Undefined if they are complete as they are. */
+  /** Called once all rows are added. Returns what it needs from the files beside this one, if anything. */
   siblings?: () => Siblings | undefined;
-  /** Runs after that. Returns the rows that it then leaves out, by reason, or throws `Refusal`. */
+  /**
+   * Called after the siblings are read. Returns the counts of rows that it now leaves out, by reason, or throws
+   * `Refusal`.
+   */
   end?: () => Record<string, number>;
   /** Runs in the file's transaction, and again if that is retried. */
   save: (writer: Writer, onProgress: OnProgress) => Promise<Saved>;
-  /** `save` in two steps: it stages events, which holds up no other write, and gives the step that does the rest. */
+  /** `save` in two steps. The first stages events, which holds up no other write, and returns the second. */
   stage?: (writer: Writer, onProgress: OnProgress) => Promise<() => Promise<Saved>>;
   /** Undoes `save`, counting what goes as `stored`. Only formats of events have it. */
   remove?: (writer: Writer, onProgress: OnProgress, listing: FileListing, force?: boolean) => Promise<Saved>;

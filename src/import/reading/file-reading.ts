@@ -58,7 +58,9 @@ export class FileReading {
     private readonly rejects?: RejectsFile,
   ) {}
 
-  /** Returns what there is to save: nothing, if the file has problems. One that was `foundIn` a folder may be unrelated. */
+  /**
+   * Returns the parts to save, or none if the file has problems. `foundIn` is the folder that the user named, if any.
+   */
   async read(path: string, foundIn?: string): Promise<Part[]> {
     let name = nameOf(path);
     try {

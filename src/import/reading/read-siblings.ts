@@ -37,7 +37,10 @@ export function readSiblings(
   });
 }
 
-/** As `readSiblings`, from the other files in a file's folder: all of them if the user named it, or else by name. */
+/**
+ * As `readSiblings`, from the other files in a file's folder. If the user named the folder, all of them are read.
+ * Otherwise only those that match `siblings.names` are.
+ */
 export async function readFilesBeside(
   path: string,
   siblings: Siblings,

@@ -15,7 +15,7 @@ const DAILY_TOTALS = [
   ["num_25", "num_100"],
   ["date_played", "play_count"],
 ];
-/** Every service names these, so they speak for none. */
+/** Every service has these fields, so they do not point to any one format. */
 const SONG_FIELDS = ["artist", "track"];
 
 interface Match {
@@ -83,8 +83,9 @@ function isNear({ format, marks, missing }: Match): boolean {
 }
 
 /**
- * A format that keeps any other column, as users do, would take any table with its id and a misnamed column.
- * So it yields to a near fit with that id, if as many more columns speak for that as it requires itself.
+ * Users and tracks keep any other column as an attribute, so they match any table that has their id, even a log with
+ * one misnamed column. Such a match gives way to a near match that has the same id and at least as many further fields
+ * as the first format requires.
  */
 function outweighs(near: Match, { format, marks }: Match): boolean {
   const more = near.marks.filter((field) => !marks.includes(field));
@@ -95,7 +96,10 @@ function outweighs(near: Match, { format, marks }: Match): boolean {
   );
 }
 
-/** The format whose required fields the columns hold, and that has the most of them. A refusal offers the `likely` options. */
+/**
+ * Of the formats whose required fields the columns hold, the one that matches most. A refusal offers the `likely`
+ * options.
+ */
 export function detectFormat(
   columns: readonly string[],
   options: ImportOptions,

@@ -7,7 +7,7 @@ import { surveys } from "../formats/tables/surveys.js";
 import type { ImportOptions } from "../options.js";
 import { askedProperty, fieldsOf, keysOf, mappedName } from "../rows/layout.js";
 
-/** As Hive and Spark write it, and as DuckDB does. */
+/** How Hive and Spark, and DuckDB, write a null in a folder's name. */
 const NO_VALUE = ["__HIVE_DEFAULT_PARTITION__", "NULL"];
 
 const FIELD_KEYS = [events, assignments, surveys].flatMap((format) =>

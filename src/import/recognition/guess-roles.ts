@@ -1,16 +1,61 @@
 import { spellingKey } from "../../runtime/text/spelling-key.js";
 import { KNOWN_NAMES } from "../../store/events/event-name.js";
+import { itemsOf, cellText, isRecord } from "../containers/flattener.js";
 import { positionOf } from "../containers/numbered-columns.js";
+import type { RawRow } from "../containers/table.js";
 import { USER_COLUMN } from "../formats/owners.js";
+import type { ImportOptions } from "../options.js";
+import { askedProperty, bareName, mappedName } from "../rows/layout.js";
 import { isNumber } from "../values/parse-number.js";
 import { isTime } from "../values/parse-time.js";
-import type { SampledColumn } from "./sample-columns.js";
+
+/** A column, with what the first rows hold in it. */
+export interface SampledColumn {
+  /** As the file spells it. */
+  name: string;
+  /** Its name after `--map`, in lower case, with only letters and digits. */
+  key: string;
+  /** Those that are not empty. */
+  values: string[];
+}
+
+/**
+ * A cell's name and value. A list gives the values of its first item instead, under the names that `--map` uses for
+ * them.
+ */
+function namedValues(name: string, cell: string): [name: string, value: string][] {
+  const item = cell.startsWith("[") ? itemsOf(cell).at(0) : undefined;
+  if (item === undefined) return [[name, cell]];
+  if (!isRecord(item)) return [[`${name}[0]`, cellText(item)]];
+  return Object.entries(item).map(([key, value]) => [`${name}[0].${key}`, cellText(value)]);
+}
+
+/** The columns that say something of a table's kind: not those that are ignored, or declared to be attributes or properties. */
+export function sampleColumns(
+  header: readonly string[],
+  rows: RawRow[],
+  options: ImportOptions,
+): SampledColumn[] {
+  const columns = new Map(header.map((name): [string, string[]] => [name, []]));
+  for (const row of rows) {
+    for (const [name, value] of row.columns.flatMap((name, at) => namedValues(name, row.cells[at] ?? ""))) {
+      if (value.trim() !== "" && !columns.get(name)?.push(value.trim())) columns.set(name, [value.trim()]);
+    }
+  }
+  const lists = new Set([...columns.keys()].flatMap((name) => /^(.+?)\[0\]/.exec(name)?.[1] ?? []));
+  return [...columns].flatMap(([name, values]) => {
+    const mapped = mappedName(name, options).toLowerCase();
+    const isDeclared = mapped.startsWith("attributes.") || askedProperty(mapped, options) !== undefined;
+    if (mapped === "" || lists.has(name) || isDeclared) return [];
+    return { name: name.trim(), key: bareName(mapped), values };
+  });
+}
 
 /** A name that only the time of an event has. A users or a tracks table may well have a `date`. */
 export const EVENT_TIME =
   /^(?:(?:played|listened|streamed|scrobbled)(?:at|on|time)?|(?:play|listen|stream|event)(?:ts|date|datetime|timestamp)|eventtime)(?:utc)?$/;
 
-/** A name that says so whatever the column's values are, which may all be a team's own. */
+/** Names that mark a column of events' names whatever its values are, since those may all be a team's own. */
 export const EVENT_NAME = /^event(?:name|type)?$/;
 
 /** What each role's column is usually called, the surest names first. */
@@ -49,7 +94,7 @@ const OTHER_TIME = /added|release|birth|signup|regist|join|modified|updated|last
 const OTHER_NUMBER =
   /(?:id|index|number|count|year|rank|position|popularity|age)$|^(?:|n|no|nr|num|row|idx)$/;
 const MOST_VARIANTS = 10;
-/** Each value that is not a time costs an exception. */
+/** Only a few values are tried, because each one that is not a time costs an exception. */
 const VALUES_TRIED = 15;
 const EVENT_KEYS = [...KNOWN_NAMES.map(spellingKey), "skip", "skipped", "like", "liked", "dislike"];
 
@@ -89,7 +134,7 @@ export function guessRoles(columns: SampledColumn[]): Roles {
     variant: take(NAMES.variant, ({ values }) => new Set(values).size <= MOST_VARIANTS),
     score: take(NAMES.score),
   };
-  // Beside no artist, a title is as likely to be a person's.
+  // Without an artist's column, `title` or `name` is as likely to be a person's.
   roles.title = take(roles.artist ? [...NAMES.title, /^(?:title|name)$/] : NAMES.title);
   roles.time ??= take([/./], (column) => !OTHER_TIME.test(column.key) && holdsTimes(column));
 
@@ -105,7 +150,10 @@ export function guessRoles(columns: SampledColumn[]): Roles {
   return { ...roles, hasOthers: free.size > 0 };
 }
 
-/** Names have spaces where ids have none. There are fewer artists than songs, and the user comes first. */
+/**
+ * Guesses the first two columns of a file with no header. If no value has a space they are ids, the user's first.
+ * Otherwise they are names, and the one with fewer distinct values is the artist.
+ */
 function guessUnnamed(columns: SampledColumn[]): Roles {
   if (columns.length < 2) return { trackId: columns.at(0) };
   const [first, second] = columns;

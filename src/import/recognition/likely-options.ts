@@ -4,12 +4,11 @@ import { positionOf } from "../containers/numbered-columns.js";
 import type { ImportOptions } from "../options.js";
 import { mappedName } from "../rows/layout.js";
 import { DurationTally, unitInName } from "../values/duration-unit.js";
-import type { Roles } from "./guess-roles.js";
-import type { SampledColumn } from "./sample-columns.js";
+import type { Roles, SampledColumn } from "./guess-roles.js";
 
-/** A `--map` for each column that is not yet its field. */
-function maps(columns: [field: string, column?: SampledColumn][], options: ImportOptions): string[] {
-  return columns.flatMap(([field, column]) => {
+/** A `--map` for each column that is not already read as the field that it is listed under. */
+function maps(byField: Record<string, SampledColumn | undefined>, options: ImportOptions): string[] {
+  return Object.entries(byField).flatMap(([field, column]) => {
     if (!column || spellingKey(mappedName(column.name, options)) === spellingKey(field)) return [];
     return `--map ${shellWord(`${positionOf(column.name) ?? column.name}=${field}`)}`;
   });
@@ -29,19 +28,13 @@ export function logOptions(roles: Roles, options: ImportOptions): string | undef
   if (!time || !(trackId ?? title ?? event)) return undefined;
   // Only a log of songs by name can do without durations.
   const byName = title !== undefined && artist !== undefined && !(trackId && duration);
-  const songs: Parameters<typeof maps>[0] = byName
-    ? [
-        ["track", title],
-        ["artist", artist],
-        ["", trackId?.key === "trackid" ? trackId : undefined],
-      ]
-    : [["track_id", trackId ?? title]];
+  // Mapping a column to the empty field ignores it.
+  const songs = byName
+    ? { track: title, artist, "": trackId?.key === "trackid" ? trackId : undefined }
+    : { track_id: trackId ?? title };
   const durationField = duration?.key === "listened" ? "listened" : "ms_played";
   const words = [
-    ...maps(
-      [["user_id", user], ...songs, ["timestamp", time], [durationField, duration], ["event", event]],
-      options,
-    ),
+    ...maps({ user_id: user, ...songs, timestamp: time, [durationField]: duration, event }, options),
     ...(duration && !options.durationUnit && holdsSeconds(duration) ? ["--duration-unit seconds"] : []),
     // A column with no role may be the user, and --user would then merge everyone.
     ...(!user && !hasOthers && !byName && options.user === undefined ? ["--user me"] : []),
@@ -50,27 +43,11 @@ export function logOptions(roles: Roles, options: ImportOptions): string | undef
 }
 
 export function assignmentOptions({ variant, time }: Roles, options: ImportOptions): string {
-  const words = maps(
-    [
-      ["variant", variant],
-      ["assigned_at", time],
-    ],
-    options,
-  );
+  const words = maps({ variant, assigned_at: time }, options);
   return [...words, ...(options.experiment === undefined ? ["--experiment NAME"] : [])].join(" ");
 }
 
 /** Undefined if it has no score or no time. */
 export function surveyOptions({ time, score }: Roles, options: ImportOptions): string | undefined {
-  return (
-    time &&
-    score &&
-    maps(
-      [
-        ["week", time],
-        ["score", score],
-      ],
-      options,
-    ).join(" ")
-  );
+  return time && score && maps({ week: time, score }, options).join(" ");
 }

@@ -7,10 +7,9 @@ import { Refusal } from "../refusal.js";
 import { rowMaker, type Row } from "../rows/row.js";
 import { detectFormat } from "./detect-format.js";
 import { withFolderColumns } from "./folder-columns.js";
-import { guessRoles, type Roles } from "./guess-roles.js";
+import { guessRoles, type Roles, sampleColumns } from "./guess-roles.js";
 import { logOptions } from "./likely-options.js";
 import { type OpenContext, openWithOptions } from "./open-with-options.js";
-import { sampleColumns } from "./sample-columns.js";
 import { weighEvidence } from "./weigh-evidence.js";
 
 const SAMPLE_ROWS = 200;
@@ -20,7 +19,7 @@ export interface Recognized {
   format: Format;
   /** The first rows. They are still in the table's batches. */
   sample: Row[];
-  /** What its columns would be in a table of another kind. */
+  /** The guessed role of each column, for advice in case the format turns out to be wrong. */
   roles: Roles;
   warning?: string;
 }
@@ -43,7 +42,7 @@ export async function recognize(
     options,
   );
   const [head, batches] = await peek(table.batches, SAMPLE_ROWS).catch((error: unknown) => {
-    // A header that fits nothing settles the matter, whatever is wrong with the rows below it.
+    // If the header fits no format, that refusal says more than the fault in the rows, so it is thrown first.
     if (table.separator) detectFormat(table.columns, options, () => true);
     throw error;
   });

@@ -10,9 +10,8 @@ import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
 import { isBoolean } from "../values/parse-boolean.js";
 import { isNumber } from "../values/parse-number.js";
-import { EVENT_NAME, EVENT_TIME, type Roles } from "./guess-roles.js";
+import { EVENT_NAME, EVENT_TIME, type Roles, type SampledColumn } from "./guess-roles.js";
 import { assignmentOptions, logOptions } from "./likely-options.js";
-import type { SampledColumn } from "./sample-columns.js";
 
 export const LOG_COLUMNS =
   "name its user_id, track_id, timestamp and ms_played columns with --map COLUMN=FIELD";
@@ -24,10 +23,10 @@ const TALLY =
 /** The names under which a column is read as the event. */
 const EVENT_FIELD = /^(?:event|kind|eventtype)$/;
 
-/** Any table may stamp its rows so, but beside a duration it is the time of a play. */
+/** Any table may have a column of this name. Beside a duration, it is the time of a play. */
 const ROW_TIME = /^(?:ts|timestamp)$/;
 
-/** Whether a table that fits `format` has columns which speak for a log that it would misread. */
+/** Whether a table that fits `format` is more likely a log with other column names, which `format` would misread. */
 function isOtherLog(format: Format, columns: SampledColumn[], roles: Roles, options: ImportOptions): boolean {
   const { user, trackId, title, time, duration, event } = roles;
   const hasEventTime = time !== undefined && EVENT_TIME.test(time.key);
@@ -46,7 +45,7 @@ function isOtherLog(format: Format, columns: SampledColumn[], roles: Roles, opti
   return [plays, events, tracklessEvents].includes(format) && hasOtherUsers;
 }
 
-/** A control group, and nothing else that describes a user. */
+/** Assignments have a control group, and no column that describes a user. */
 function isAssignments(columns: SampledColumn[], { user, variant, time }: Roles): boolean {
   const others = columns.filter((column) => ![user, variant, time].includes(column));
   return (

@@ -30,7 +30,7 @@ export interface FieldSpec {
   isService?: boolean;
 }
 
-/** In lower case, with only letters and digits: what a column's part is guessed from. */
+/** A name in lower case with only its letters and digits. A column's role is guessed from this form. */
 export function bareName(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\d]/gu, "");
 }

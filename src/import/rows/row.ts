@@ -10,11 +10,11 @@ import { parseDate, parseTime } from "../values/parse-time.js";
 import type { Spelling } from "../values/spelling.js";
 import { type FieldSpec, Layout, durationField } from "./layout.js";
 
-/** How R, pandas, SQL and spreadsheets write a missing value. Not in text, where NA is Namibia. */
+/** How R, pandas, SQL and spreadsheets write a missing value. It is not applied to text, where NA may be Namibia. */
 const MISSING = /^(?:|na|n\/a|#n\/a|<na>|nan|nat|null|none|\\n)$/i;
 const ROUNDED_ID = /^\d[.,]\d+E\+\d\d$/;
 
-/** JSON records may each have other keys, or the same in another order. */
+/** JSON records may each have other keys, or the same in another order. This bounds the cache of their layouts. */
 const LAYOUTS_KEPT = 256;
 
 /** What a file's rows have in common. */
@@ -22,7 +22,7 @@ interface RowContext extends Spelling {
   file: string;
   /** Of delimited text; none for JSON and Parquet. */
   separator?: string;
-  /** The duration, if the file gives it in seconds. */
+  /** The name of the duration field, if the file gives it in seconds. */
   fieldInSeconds?: string;
 }
 
@@ -101,13 +101,16 @@ export class Row {
     return text === null || (text.length <= 4 && MISSING.test(text)) ? null : text;
   }
 
-  /** Semicolons part the values where the comma is the decimal mark, so there 1.234 is in doubt. */
+  /** Files are separated by semicolons where the comma is the decimal mark, so in such a file 1.234 is ambiguous. */
   number(field: string): number | null {
     const text = this.value(field);
     return text === null ? null : parseNumber(field, text, this.context, this.context.separator !== ";");
   }
 
-  /** A number that should be whole, so that 20.000 is in doubt in any text that a spreadsheet saves. A duration comes in milliseconds. */
+  /**
+   * A number that should be whole. In any delimited text, 20.000 may then mean twenty thousand, and is ambiguous. A
+   * duration is returned in milliseconds.
+   */
   count(field: string): number | null {
     if (field === this.context.fieldInSeconds) {
       const seconds = this.number(field);

@@ -1,7 +1,9 @@
-/** As seconds, an hour. As milliseconds, a skip within four seconds, which few of a real log's plays are. */
+/**
+ * Few plays last over 3,600 seconds, and few last under 3,600 milliseconds, so this value tells the two units apart.
+ */
 const LONGEST_USUAL = 3600;
 const SHARE_OF_UNUSUAL = 0.05;
-/** Below it, a play is a skip in either unit. */
+/** A duration below this is a skip in either unit, so the unit does not matter. */
 const SECONDS_OF_A_LISTEN = 30;
 const ENOUGH_TO_TELL = 100;
 

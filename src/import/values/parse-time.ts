@@ -1,3 +1,4 @@
+import { isoDay } from "../../runtime/calendar.js";
 import { InvalidField } from "../../runtime/validation.js";
 import { dayStart, parseDay } from "./parse-day.js";
 import { AmbiguousField, type Spelling } from "./spelling.js";
@@ -17,13 +18,14 @@ const DAY_AND_CLOCK =
 const COMPACT_CLOCK = /(?<=^[\d-]{8,10}T)(\d\d)(\d\d)(\d\d)?/i;
 const ZONE = /^(?:z|utc|gmt)?\s*(?:([+-])([01]?\d):?([0-5]\d)?)?(?: utc)?$/i;
 
-/** Below it, a number is sooner a spreadsheet's day count or 202608031405 than a Unix time. */
+/** A smaller number is more likely a spreadsheet's count of days, or a time such as 202608031405, than a Unix time. */
 const FIRST_UNIX_TIME = Date.UTC(1980, 0, 1);
 const FIRST_IN_MILLISECONDS = 1e11;
 const MILLISECONDS_A_DIGIT = [100, 10, 1];
 
 /** Unix seconds or milliseconds, told apart by their size, as whole milliseconds. */
 export function unixTime(value: number): number {
+  // The small addition keeps a fraction such as .001, which a double holds inexactly, from being floored too low.
   return value < FIRST_IN_MILLISECONDS ? Math.floor(value * 1000 + 0.0005) : Math.floor(value);
 }
 
@@ -45,7 +47,7 @@ export function parseDate(field: string, text: string, { dateOrder }: Spelling):
   else if (text.length <= LONGEST_TIME)
     start = parseDay(field, DAY_AND_CLOCK.exec(text)?.groups?.day ?? text, { dateOrder });
   if (!(start < Date.UTC(10_000, 0, 1))) throw new InvalidField(field, text, "a date such as 2026-08-03");
-  return new Date(start).toISOString().slice(0, 10);
+  return isoDay(start);
 }
 
 function digit(text: string, at: number): number {

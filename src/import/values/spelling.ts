@@ -17,7 +17,10 @@ export interface Spelling {
   durationUnit?: (typeof DURATION_UNITS)[number];
 }
 
-/** A sound value with two readings. It is never skipped as invalid: that would drop, say, days 1 to 12. */
+/**
+ * A valid value that can be read in two ways. It refuses the file even with `--skip-invalid`, which would otherwise
+ * drop, say, every date from the 1st to the 12th of a month.
+ */
 export class AmbiguousField extends InvalidField {
   constructor(field: string, value: string, options: string) {
     super(field, value, `${options}, as it can be read in two ways`);

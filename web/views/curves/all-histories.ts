@@ -26,7 +26,7 @@ export interface AllHistories {
   selection: VariablesOf<typeof ALL_HISTORIES>;
 }
 
-/** Enough histories for a curve. In a small selection, a tenth of them is. */
+/** A point needs this many histories, or a tenth of all of them in a small selection. */
 const ENOUGH = 20;
 
 /**

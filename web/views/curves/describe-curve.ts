@@ -1,7 +1,7 @@
 import { counted, percent, whole } from "../../text/numbers.js";
 import type { Curve } from "./curve.js";
 
-/** Says no more than the curve's shape, which the API has tested. One history allows no test. */
+/** Describes only the shape that the API has tested. A single history allows no test, so its plays are just counted. */
 export function describeCurve({ points, fit, histories }: Curve): string {
   const [first, last] = [points[0], points[points.length - 1]];
   if (histories === 1) {

@@ -8,14 +8,13 @@ import { type Origin, SOURCE_KINDS, UNTRACED } from "../../../store/events/sourc
 import { restoreUntracedAccountPlays } from "../../../store/events/sources/untraced-account-plays.js";
 import { validEvent } from "../../../store/events/valid-event.js";
 import { itemsOf, Flattener } from "../../containers/flattener.js";
-import { inTwoSteps, reportAddition } from "../../intake/batch-intake.js";
-import { rowsIntake } from "../../intake/rows-intake.js";
+import { inTwoSteps, reportAddition } from "../../intake/event-intake.js";
+import { tableIntake } from "../../intake/table-intake.js";
 import { Refusal } from "../../refusal.js";
 import { Layout } from "../../rows/layout.js";
 import { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
-import { EVENT_FIELDS } from "../tables/event-fields.js";
-import { readEvent } from "../tables/events.js";
+import { EVENT_FIELDS, readEvent } from "../tables/events.js";
 
 const SOURCES = "reprise_sources";
 const VERSIONS = "reprise_versions";
@@ -41,7 +40,7 @@ function readExportedEvent(row: Row): EventRow {
   return validEvent(readEvent(row, row.id("user_id"), name));
 }
 
-/** What each source said of a row's event, oldest first: the row itself, unless they differ. */
+/** What each source said of a row's event, oldest first. Where they all agree, that is just the row itself. */
 function versionsOf(row: Row): Row[] {
   const json = row.text(VERSIONS);
   if (json === null) return [row];
@@ -60,7 +59,8 @@ export const exportedEvents: Format = {
   telltale: ["ms_played", "listened"],
   optional: [...EVENT_FIELDS, VERSIONS],
   takesProperties: true,
-  // Only its own column marks a file as an export, so no other is told that it nearly is one.
+  // A format with `recognizes` is never offered as a near match, so ordinary events are not told that they lack this
+  // column.
   recognizes: (sample) => sample.some((row) => row.has(SOURCES)),
   begin() {
     const batch = new EventBatch();
@@ -100,7 +100,7 @@ export const spotifySpans: Format = {
   required: ["user_id", "first_end", "last_end"],
   optional: ["reprise_source"],
   begin: () =>
-    rowsIntake(
+    tableIntake(
       (row) => ({
         userId: row.id("user_id"),
         first: row.requiredTime("first_end"),

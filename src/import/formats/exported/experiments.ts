@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { validDefinition } from "../../../metrics/experiments/valid-definition.js";
+import { groupBy } from "../../../runtime/collections/group-by.js";
 import { RepriseError } from "../../../runtime/reprise-error.js";
 import { InvalidField, LONGEST_LABEL, validId, validTime } from "../../../runtime/validation.js";
 import { DEFINITION_PARTS } from "../../../store/experiments/compare-definitions.js";
 import type { DefinitionVersion } from "../../../store/experiments/definition-history.js";
 import type { Definition } from "../../../store/experiments/definition.js";
 import { restoreHistory } from "../../../store/experiments/restore-history.js";
-import { rowsIntake } from "../../intake/rows-intake.js";
+import { tableIntake } from "../../intake/table-intake.js";
 import type { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
 
@@ -62,12 +63,13 @@ export const experiments: Format = {
   required: ["experiment_name", "experiment_definition"],
   optional: ["definition_version", "defined_at", "amendments"],
   begin: () =>
-    rowsIntake(readExperiment, async (writer, rows) => {
-      const histories = new Map<string, DefinitionVersion[]>();
-      for (const { name, version } of rows.toSorted((a, b) => a.number - b.number))
-        histories.set(name, [...(histories.get(name) ?? []), version]);
+    tableIntake(readExperiment, async (writer, rows) => {
+      const inOrder = rows.toSorted((a, b) => a.number - b.number);
       let stored = 0;
-      for (const [name, versions] of histories) stored += await restoreHistory(writer, name, versions);
+      for (const [name, own] of groupBy(inOrder, (row) => row.name)) {
+        const versions = own.map(({ version }) => version);
+        stored += await restoreHistory(writer, name, versions);
+      }
       return { stored, duplicates: rows.length - stored };
     }),
 };

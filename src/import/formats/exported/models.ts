@@ -3,7 +3,7 @@ import { RepriseError } from "../../../runtime/reprise-error.js";
 import { InvalidField, LONGEST_LABEL, validText } from "../../../runtime/validation.js";
 import { type SavedModel, restoreModels } from "../../../store/models/restore-models.js";
 import { jsonIn, isRecord } from "../../containers/flattener.js";
-import { rowsIntake } from "../../intake/rows-intake.js";
+import { tableIntake } from "../../intake/table-intake.js";
 import type { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
 
@@ -31,5 +31,5 @@ export const models: Format = {
   name: "models",
   required: ["model_kind", "model_version", "fitted_at", "content"],
   optional: ["surface"],
-  begin: () => rowsIntake(readModel, restoreModels),
+  begin: () => tableIntake(readModel, restoreModels),
 };

@@ -8,7 +8,7 @@ import { validTrack } from "../../../store/catalog/valid-rows.js";
 import type { WriteReport } from "../../../store/db/write-report.js";
 import type { Writer } from "../../../store/db/writer.js";
 import type { Saved } from "../../intake/intake.js";
-import { rowsIntake } from "../../intake/rows-intake.js";
+import { tableIntake } from "../../intake/table-intake.js";
 import type { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
 
@@ -21,7 +21,7 @@ function readListing(row: Row): ListedTrack {
 export const listedTracks: Format = {
   name: "listed-tracks",
   required: ["listed_by", "listed_track"],
-  begin: () => rowsIntake(readListing, addListedTracks),
+  begin: () => tableIntake(readListing, addListedTracks),
 };
 
 function readNames(row: Row): DescribedTrack {
@@ -50,7 +50,7 @@ export const trackNames: Format = {
   name: "track-names",
   required: ["named_track"],
   optional: ["title", "artist", "album", "alias"],
-  begin: () => rowsIntake(readNames, saveNames),
+  begin: () => tableIntake(readNames, saveNames),
 };
 
 async function saveAliases(writer: Writer, rows: TrackAlias[]): Promise<WriteReport> {
@@ -67,5 +67,5 @@ export const trackAliases: Format = {
   name: "track-aliases",
   required: ["track_id", "track_alias"],
   begin: () =>
-    rowsIntake((row) => ({ trackId: row.id("track_id"), alias: row.id("track_alias") }), saveAliases),
+    tableIntake((row) => ({ trackId: row.id("track_id"), alias: row.id("track_alias") }), saveAliases),
 };

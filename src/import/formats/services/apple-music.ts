@@ -37,7 +37,9 @@ const ENDINGS: Partial<Record<string, Stretch["endedBy"]>> = {
 
 type ReadStretch = Omit<Stretch, "song"> & { song: Song | UnnamedSong };
 
-/** Current exports name no artist. A container's is the song's only if the container is the song's album. */
+/**
+ * Current exports name no artist. The container is what the song was played from, and if that is its album, it has one.
+ */
 function readUnnamedSong(row: Row): UnnamedSong | null {
   const [title, album, containerAlbum, containerArtist] = [
     "track",

@@ -5,13 +5,13 @@ import { tracksByAlias } from "../../../store/catalog/track-aliases.js";
 import { validTrack } from "../../../store/catalog/valid-rows.js";
 import type { WriteReport } from "../../../store/db/write-report.js";
 import type { Writer } from "../../../store/db/writer.js";
-import { rowsIntake } from "../../intake/rows-intake.js";
+import { tableIntake } from "../../intake/table-intake.js";
 import { unlessInvalid, type Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
 import { releaseDate } from "../tables/tracks.js";
 import { songId, spotifyUri } from "./songs.js";
 
-/** A history names only the first artist. */
+/** A listening history names only the first artist of a song, so that is the one in its id. */
 function firstArtist(row: Row): string | null {
   const artists = row.text("artists");
   // Lists come as `A;B`, `A,B` or `['A', 'B']`; the comma within "Tyler, The Creator" has a space after it.
@@ -101,6 +101,6 @@ export const audioFeatures: Format = {
     ),
   begin(_, sample) {
     const scales = featureScales(sample);
-    return rowsIntake((row) => readFeatures(row, scales), saveFeatures);
+    return tableIntake((row) => readFeatures(row, scales), saveFeatures);
   },
 };

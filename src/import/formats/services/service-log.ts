@@ -5,7 +5,7 @@ import { EventBatch } from "../../../store/events/event-batch.js";
 import type { EventRow } from "../../../store/events/event-row.js";
 import type { SourceFile } from "../../../store/events/sources/add-source.js";
 import { validEvent } from "../../../store/events/valid-event.js";
-import { batchIntake } from "../../intake/batch-intake.js";
+import { eventIntake } from "../../intake/event-intake.js";
 import type { Intake } from "../../intake/intake.js";
 import { OneAccount } from "../owners.js";
 import { type Song, Songs } from "./songs.js";
@@ -20,7 +20,7 @@ export function isPossibleDuration(msPlayed: number): boolean {
 export class ServiceLog {
   private readonly batch = new EventBatch();
   private readonly songs = new Songs();
-  /** For each URI, the time of each user's latest event with it, by their number in the batch. */
+  /** For each URI, the time of each user's latest event with it. Users go by their number in the batch. */
   private readonly lastWithUri = new Map<string, Map<number, number>>();
 
   /** `describe` runs once all rows are added. Without it, the export is an exact source. */
@@ -43,12 +43,12 @@ export class ServiceLog {
       account.check(row);
       return add(row);
     };
-    return batchIntake(this.batch, addChecked, this.describe, (writer, { tracks }) =>
+    return eventIntake(this.batch, addChecked, this.describe, (writer, { tracks }) =>
       this.saveSongs(writer, tracks),
     );
   }
 
-  /** A song or a URI that only erased events name is left out with them. */
+  /** A song or a URI is not stored if only the events of erased users name it. */
   private async saveSongs(writer: Writer, tracks: readonly string[]): Promise<void> {
     const { ids } = this.batch.users;
     const erasures = await Erasures.of(writer, ids);

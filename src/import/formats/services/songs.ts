@@ -26,7 +26,7 @@ export function readSong(row: Row): Song | null {
     validText(field, row.has(field) ? row.text(field) : null, LONGEST_ID),
   );
   if (artist === null || title === null) return null;
-  // Spotify's names for whatever it no longer knows, which would add up to the most played song.
+  // Spotify gives these names to whatever it no longer knows. Together they would look like the most played song.
   if (artist === "Unknown Artist" && title === "Unknown Track") return null;
   return {
     id: songId(artist, title),
@@ -50,7 +50,7 @@ export class Songs {
   add(song: Song): void {
     let seen = this.byId.get(song.id);
     if (!seen) {
-      // A substring keeps the whole chunk of the file alive, so what is kept is a copy.
+      // In V8 a substring keeps the whole chunk of the file alive, so what is kept is a copy.
       seen = { song: structuredClone(song), albums: new Map(), uris: new Set() };
       this.byId.set(seen.song.id, seen);
     }

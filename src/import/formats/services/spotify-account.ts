@@ -1,7 +1,7 @@
 import { type ListedTrack, addListedTracks } from "../../../store/catalog/listed-tracks.js";
 import type { Writer } from "../../../store/db/writer.js";
 import type { Saved } from "../../intake/intake.js";
-import { rowsIntake } from "../../intake/rows-intake.js";
+import { tableIntake } from "../../intake/table-intake.js";
 import type { ImportOptions } from "../../options.js";
 import type { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
@@ -80,5 +80,5 @@ export const spotifyLibrary: Format = {
   // With more columns, such as a time, it is some other table. Older libraries have no URIs, but are JSON.
   recognizes: (sample) =>
     sample.every((row) => row.others().length === 0 && (row.has("uri") || !row.context.separator)),
-  begin: (options) => rowsIntake((row) => readLibraryRow(row, options), saveLibrary),
+  begin: (options) => tableIntake((row) => readLibraryRow(row, options), saveLibrary),
 };

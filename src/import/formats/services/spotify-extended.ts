@@ -8,7 +8,7 @@ import { ownerOf } from "../owners.js";
 import { IMPOSSIBLE_DURATION, isPossibleDuration, ServiceLog } from "./service-log.js";
 import { NO_SONG, readSong } from "./songs.js";
 
-/** A longer silence within one file is taken for a year or more that was left out when files were joined. */
+/** A longer silence within one file is taken to be a gap where files were joined, and not time that the file covers. */
 const LONGEST_SILENCE = 350 * DAY;
 
 /** Spotify sends videos in a file of their own, which runs over all the years and holds none of their audio. */
@@ -19,7 +19,7 @@ interface FileRows {
   userId: string;
   file: string;
   hasSongs: boolean;
-  /** When the first and the last ended, within each stretch of `LONGEST_SILENCE` since 1970. */
+  /** Time is cut into windows of `LONGEST_SILENCE`. For each, this holds when its first and its last play ended. */
   periods: Map<number, Period>;
 }
 

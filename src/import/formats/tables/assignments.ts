@@ -5,7 +5,7 @@ import {
   type AssignmentRow,
 } from "../../../store/experiments/save-assignments.js";
 import type { Intake } from "../../intake/intake.js";
-import { rowsIntake } from "../../intake/rows-intake.js";
+import { tableIntake } from "../../intake/table-intake.js";
 import type { ImportOptions } from "../../options.js";
 import { Refusal } from "../../refusal.js";
 import type { Row } from "../../rows/row.js";
@@ -13,12 +13,12 @@ import { isBoolean } from "../../values/parse-boolean.js";
 import { isNumber } from "../../values/parse-number.js";
 import type { Format } from "../format.js";
 
-/** A column with this share of numbers is an outcome with mistakes in it, which are then refused, and not text. */
+/** A column with at least this share of numbers is an outcome. Its other values are then refused as mistakes. */
 const MOSTLY = 0.5;
 
 function isOutcome(values: string[]): boolean {
   if (values.every((value) => isNumber(value) || isBoolean(value))) return true;
-  // F is false, but beside M it is not.
+  // A single letter is no evidence, since the F in a column of F and M does not mean false.
   const clear = values.filter((value) => isNumber(value) || (value.length > 1 && isBoolean(value)));
   return clear.length >= MOSTLY * values.length;
 }
@@ -27,7 +27,7 @@ function begin({ experiment }: ImportOptions, sample: Row[]): Intake {
   if (experiment === undefined && sample.some((row) => !row.has("experiment"))) {
     throw new Refusal("it has assignments but no experiment column; name the experiment with --experiment");
   }
-  // The first rows decide what a column is, or else its first value.
+  // Whether each column is an outcome is decided once, from its first value together with the sample.
   const outcomes = new Map<string, boolean>();
   const readOutcome = (row: Row, name: string): [string, number][] => {
     const text = row.value(name);
@@ -47,7 +47,7 @@ function begin({ experiment }: ImportOptions, sample: Row[]): Intake {
       assignedAt: row.time("assigned_at"),
       outcomes: row.others().flatMap((name) => readOutcome(row, name)),
     });
-  return rowsIntake(read, async (writer, rows) => {
+  return tableIntake(read, async (writer, rows) => {
     const text = [...outcomes].flatMap(([name, kept]) => (kept ? [] : [quote(name)]));
     const { outcomes: changed, ...report } = await saveAssignments(writer, rows);
     const notes = [

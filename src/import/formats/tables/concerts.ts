@@ -15,7 +15,7 @@ import { restoreProgram, type ProgramRow } from "../../../store/concerts/restore
 import { RATING_QUESTIONS } from "../../../store/concerts/visitors.js";
 import type { Writer } from "../../../store/db/writer.js";
 import { type SavedCounts, saveGroups, type Intake } from "../../intake/intake.js";
-import { rowsIntake } from "../../intake/rows-intake.js";
+import { tableIntake } from "../../intake/table-intake.js";
 import type { ImportOptions } from "../../options.js";
 import { Refusal } from "../../refusal.js";
 import type { Row } from "../../rows/row.js";
@@ -62,7 +62,7 @@ export const concerts: Format = {
   name: "concerts",
   required: ["concert", "running_order", "track_id"],
   optional: ["pair", "created_at", "lost_visitor"],
-  begin: () => rowsIntake((row) => withConcert(row, readProgramRow), byConcert(restoreProgram)),
+  begin: () => tableIntake((row) => withConcert(row, readProgramRow), byConcert(restoreProgram)),
 };
 
 function readPrediction(row: Row): PredictionRow {
@@ -79,7 +79,7 @@ export const concertPredictions: Format = {
   name: "predictions",
   required: ["concert", "user_id", "track_id", "predicted_rank"],
   optional: ["group"],
-  begin: () => rowsIntake((row) => withConcert(row, readPrediction), byConcert(restorePredictions)),
+  begin: () => tableIntake((row) => withConcert(row, readPrediction), byConcert(restorePredictions)),
 };
 
 const STRAYS: Record<string, string> = {
@@ -88,7 +88,10 @@ const STRAYS: Record<string, string> = {
   pair: "not a pair of the concert",
 };
 
-/** A form's rows are often left blank. Rows about what the concert lacks come to light only when they are saved. */
+/**
+ * Rows that answer no question are left out. A stray row, which names a visitor, a song or a pair that the concert
+ * lacks, is found only when it is saved.
+ */
 function answersIntake(
   options: ImportOptions,
   questions: string[],
@@ -97,7 +100,7 @@ function answersIntake(
   const readAnswered = (row: Row): ConcertRow<VisitorAnswer> | string =>
     questions.every((question) => row.value(question) === null) ? "unanswered" : withConcert(row, read);
 
-  return rowsIntake(readAnswered, async (writer, rows) => {
+  return tableIntake(readAnswered, async (writer, rows) => {
     const leftOut: Record<string, number> = {};
     const onStray = ({ field, value, expected }: InvalidField): void => {
       const { message } = new InvalidField(field.replace("Id", "_id"), value, expected);

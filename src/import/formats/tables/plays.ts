@@ -6,7 +6,7 @@ import { ownerOf } from "../owners.js";
 import { scrobbles } from "../services/scrobbles.js";
 import { IMPOSSIBLE_DURATION, isPossibleDuration, ServiceLog } from "../services/service-log.js";
 import { NO_SONG, readSong } from "../services/songs.js";
-import { EVENT_FIELDS, eventFields, IGNORED_NAME, nameReader } from "./event-fields.js";
+import { EVENT_FIELDS, eventFields, IGNORED_NAME, nameReader } from "./events.js";
 
 // Logs from any source that name a song by its artist and title, as services do.
 
@@ -23,7 +23,7 @@ const SONG_LOG = {
 
 const PLAY_FIELDS = ["ms_played", "listened"];
 
-/** With an id of its own for each track, it is a table of events or of tracks. */
+/** A table that has a `track_id` is one of events or of tracks, even if it also names its songs. */
 function namesSongs(sample: Row[]): boolean {
   return !sample.some((row) => row.has("track_id"));
 }

@@ -1,5 +1,5 @@
 import { saveSurveys, validSurvey, type SurveyRow } from "../../../store/events/surveys.js";
-import { rowsIntake } from "../../intake/rows-intake.js";
+import { tableIntake } from "../../intake/table-intake.js";
 import type { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
 import { tableUser } from "../owners.js";
@@ -21,6 +21,6 @@ export const surveys: Format = {
   takesUser: true,
   begin(options, sample) {
     const userOf = tableUser(options, sample);
-    return rowsIntake((row) => readResponse(row, userOf(row)), saveSurveys);
+    return tableIntake((row) => readResponse(row, userOf(row)), saveSurveys);
   },
 };

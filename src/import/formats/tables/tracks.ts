@@ -4,7 +4,7 @@ import { upsertTracks } from "../../../store/catalog/upsert-catalog.js";
 import { validTrack } from "../../../store/catalog/valid-rows.js";
 import type { WriteReport } from "../../../store/db/write-report.js";
 import type { Writer } from "../../../store/db/writer.js";
-import { slicedIntake } from "../../intake/sliced-intake.js";
+import { largeTableIntake } from "../../intake/table-intake.js";
 import type { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
 import { spotifyUri } from "../services/songs.js";
@@ -35,7 +35,7 @@ export const tracks: Format = {
   required: ["track_id"],
   optional: [...TEXT_FIELDS, "release_date", ...AUDIO_FEATURES],
   keepsOthers: true,
-  begin: () => slicedIntake(readTrack, saveTracks),
+  begin: () => largeTableIntake(readTrack, saveTracks),
 };
 
 /** Catalogs often know only the year or the month, which then stands for its first day; 0000 is unknown. */

@@ -2,7 +2,7 @@ import { InvalidField } from "../../../runtime/validation.js";
 import type { UserRow } from "../../../store/catalog/rows.js";
 import { upsertUsers } from "../../../store/catalog/upsert-catalog.js";
 import { validUser } from "../../../store/catalog/valid-rows.js";
-import { slicedIntake } from "../../intake/sliced-intake.js";
+import { largeTableIntake } from "../../intake/table-intake.js";
 import type { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
 
@@ -27,5 +27,5 @@ export const users: Format = {
   required: ["user_id"],
   optional: ["age", "since"],
   keepsOthers: true,
-  begin: () => slicedIntake(readUser, upsertUsers, ({ id }) => id),
+  begin: () => largeTableIntake(readUser, upsertUsers, ({ id }) => id),
 };

@@ -3,10 +3,9 @@ import { type EventIds, eventRow } from "../store/events/event-row.js";
 import { areAlike, type Entry, type StoredEvent } from "../store/events/event.js";
 import { listEvents } from "../store/events/list-events.js";
 import { latestOf, type Versions } from "../store/events/versions.js";
-import { type Exporter, isoTime } from "./exporter.js";
 
 /** SQL for a source's name, in a query that is left-joined with `sources s`. Live writes have no row there. */
-const SOURCE_NAME = "coalesce(s.kind || ':' || s.fingerprint, 'live')";
+export const SOURCE_NAME = "coalesce(s.kind || ':' || s.fingerprint, 'live')";
 
 /** The track is there even if it is null, so that every file has the columns that mark it as events. */
 function exportedFields(event: StoredEvent, ids: EventIds): object {
@@ -26,7 +25,7 @@ function exportedFields(event: StoredEvent, ids: EventIds): object {
   };
 }
 
-/** An event as it counts, with its sources. Where those say different things, it has each one's word too, in order. */
+/** An event as it counts, with its sources. If those disagree, it also lists what each of them said, oldest first. */
 function lineOf(versions: Versions, ids: EventIds, sourceOf: (entry: Entry) => string): object {
   const latest = latestOf(versions);
   const said = (entry: Entry): object => ({
@@ -42,7 +41,8 @@ function lineOf(versions: Versions, ids: EventIds, sourceOf: (entry: Entry) => s
   };
 }
 
-function eventsThatAre(which: "counting" | "setAside") {
+/** The events that count, or those that gave way to a fuller source, as the lines of an export. */
+export function eventsThatAre(which: "counting" | "setAside") {
   return async function* (reader: Reader): AsyncGenerator<object[]> {
     const sources = await reader.rows<{ key: number; name: string }>(
       `select key, ${SOURCE_NAME} as name from sources s`,
@@ -52,15 +52,3 @@ function eventsThatAre(which: "counting" | "setAside") {
       yield events.map((versions) => lineOf(versions, ids, ({ source }) => names.get(source) ?? "live"));
   };
 }
-
-/** Events come first, since only a later event lets an erased id's spans in again. */
-export const EVENT_EXPORTERS: Exporter[] = [
-  { name: "events", rows: eventsThatAre("counting") },
-  {
-    name: "spotify-spans",
-    sql: `select id as user_id, ${isoTime("first_end")} as first_end, ${isoTime("last_end")} as last_end,
-                 ${SOURCE_NAME} as reprise_source
-          from spotify_spans join users u on u.key = user_key left join sources s on s.key = source`,
-  },
-  { name: "set-aside-events", rows: eventsThatAre("setAside") },
-];

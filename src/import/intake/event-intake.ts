@@ -7,10 +7,10 @@ import { purgeSource, type Removal, removeSource } from "../../store/events/sour
 import type { Intake, Saved } from "./intake.js";
 
 /**
- * The intake of a file of events, which `add` puts in `batch`. `describe` runs once all rows are added, and `saveMore`
- * once they are stored.
+ * The intake of a file of events. `add` puts each in `batch`, which spills to a temporary file. `describe` runs once
+ * all rows are added, and `saveMore` once they are stored.
  */
-export function batchIntake(
+export function eventIntake(
   batch: EventBatch,
   add: Intake["add"],
   describe: () => Omit<SourceFile, "batch"> = () => ({ kind: "exact" }),

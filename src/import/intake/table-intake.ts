@@ -1,15 +1,42 @@
 import { crc32 } from "node:zlib";
 import type { Writer } from "../../store/db/writer.js";
+import { LIMITS } from "../limits.js";
+import { Refusal } from "../refusal.js";
 import type { Row } from "../rows/row.js";
-import { type Intake, type SavedCounts, saveGroups } from "./intake.js";
+import { type Intake, type Saved, type SavedCounts, saveGroups } from "./intake.js";
+
+/**
+ * The intake of a table that is held in memory and saved all at once. `read` gives a row's validated item, or else the
+ * reason that the row is left out, as text.
+ */
+export function tableIntake<Item>(
+  read: (row: Row) => Item | string,
+  save: (writer: Writer, items: Item[]) => Promise<Saved>,
+): Intake {
+  const items: Item[] = [];
+  return {
+    add(row) {
+      const item = read(row);
+      if (typeof item === "string") return item;
+      if (items.push(item) > LIMITS.rowsInMemory)
+        throw new Refusal(`it has more than ${LIMITS.rowsInMemory} rows, the limit for its kind; split it`);
+      return undefined;
+    },
+    save: (writer) => save(writer, items),
+  };
+}
 
 const ROWS_A_SLICE = 100_000;
 const BYTES_A_SLICE = 32_000_000;
 
-/** Rows that have owners are dealt to so many piles, each of which is far smaller than a slice. */
+/**
+ * Rows that have owners are spread over this many piles by a hash of the owner. A slice is then made of whole piles.
+ */
 const PILES = 1024;
 
-/** Rows that are saved together, as the bytes of their JSON, which take far less memory than their objects. */
+/**
+ * Rows that are saved together. They are packed as the bytes of their JSON, which take far less memory than objects.
+ */
 interface Pile {
   rows: number;
   packed: Buffer[];
@@ -18,10 +45,10 @@ interface Pile {
 }
 
 /**
- * As `rowsIntake`, for a table of any length whose rows can be saved a slice at a time. With `ownerOf`, all the rows
- * of one owner are in one slice, in the file's order.
+ * The intake of a table of any length. Its rows are kept as packed JSON, and are unpacked and saved a slice at a time.
+ * With `ownerOf`, all the rows of one owner are in one slice, in the file's order.
  */
-export function slicedIntake<Item>(
+export function largeTableIntake<Item>(
   read: (row: Row) => Item,
   save: (writer: Writer, rows: Item[]) => Promise<SavedCounts>,
   ownerOf?: (row: Item) => string,
@@ -39,6 +66,7 @@ export function slicedIntake<Item>(
     add(row) {
       const value = read(row);
       const json = JSON.stringify(value);
+      // Without owners, each run of rows between two packings is a pile.
       const number = ownerOf ? crc32(ownerOf(value)) % PILES : packings;
       const pile = piles.get(number) ?? { rows: 0, packed: [], loose: [] };
       piles.set(number, pile);
