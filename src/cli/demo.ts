@@ -4,8 +4,8 @@ import type { ServerOptions } from "../server/start-server.js";
 import type { Store } from "../store/db/store.js";
 import { dataFolder } from "../store/local/data-folder.js";
 import { seedDemo } from "./demo/seed-demo.js";
+import { wholeNumber } from "./option-parsers.js";
 import { serverCommand, serveUntilStopped } from "./serve.js";
-import { wholeNumber } from "./whole-number.js";
 import { withProgress } from "./with-progress.js";
 import { withServedStore } from "./with-store.js";
 

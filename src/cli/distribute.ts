@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
 import { distribute, type Node } from "../store/db/migrating/distribute.js";
-import { wholeNumber } from "./whole-number.js";
+import { repeatable, wholeNumber } from "./option-parsers.js";
 import { withStore } from "./with-store.js";
 
 interface DistributeOptions {
@@ -15,10 +15,6 @@ function parseNode(text: string): Node {
   return { host: url.hostname, port: Number(url.port || 5432) };
 }
 
-function addNode(text: string, earlier: Node[] = []): Node[] {
-  return [...earlier, parseNode(text)];
-}
-
 export const command = new Command("distribute")
   .description(
     "spread the large tables by user over the Citus cluster that DATABASE_URL names; requests wait meanwhile",
@@ -28,7 +24,7 @@ export const command = new Command("distribute")
     "where the workers reach the coordinator, if Citus does not know yet",
     parseNode,
   )
-  .option("--worker <host:port>", "add a worker; may be repeated", addNode)
+  .option("--worker <host:port>", "add a worker; may be repeated", repeatable(parseNode))
   .option("--shards <number>", "the shards of each table", wholeNumber(1, 1024), 32)
   .addHelpText(
     "after",

@@ -1,9 +1,7 @@
 import { Command } from "commander";
 import { forecast } from "./fit/forecast.js";
-import { goals } from "./fit/goals.js";
-import { recommenderEvaluation } from "./fit/recommender-evaluation.js";
-import { recommender } from "./fit/recommender.js";
-import { satisfaction } from "./fit/satisfaction.js";
+import { recommenderEvaluation, recommender } from "./fit/recommender.js";
+import { goals, satisfaction } from "./fit/satisfaction.js";
 
 export const command = new Command("fit")
   .description("fit a model and store it as a new version")

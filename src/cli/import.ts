@@ -15,6 +15,7 @@ import { advanceEnd } from "../store/events/declare-end.js";
 import { eventName } from "../store/events/event-name.js";
 import { validPropertyName } from "../store/events/valid-event.js";
 import { describeCounts } from "./describe-counts.js";
+import { repeatable } from "./option-parsers.js";
 import { withProgress } from "./with-progress.js";
 import { withStore } from "./with-store.js";
 
@@ -36,17 +37,9 @@ function pair(text: string, expected: string): NameAndValue {
   return [text.slice(0, at), text.slice(at + 1).trim()];
 }
 
-function mapping(text: string, earlier: NameAndValue[] = []): NameAndValue[] {
-  return [...earlier, pair(text, "COLUMN=FIELD, such as played_at=timestamp")];
-}
-
-function renaming(text: string, earlier: NameAndValue[] = []): NameAndValue[] {
+function renaming(text: string): NameAndValue {
   const [from, to] = pair(text, "NAME=NAME, such as track_played=play");
-  return [...earlier, [validId("--event", from), to && eventName("--event", to)]];
-}
-
-function property(column: string, earlier: string[] = []): string[] {
-  return [...earlier, validPropertyName("--property", column)];
+  return [validId("--event", from), to && eventName("--event", to)];
 }
 
 function choice(flags: string, description: string, choices: readonly string[]): Option {
@@ -104,14 +97,18 @@ export const command = new Command("import")
   .option(
     "--map <column=field>",
     "say which field a column holds, or with no field ignore it; a column is a name, a position such as 2, or a path such as artists[0].name; may be repeated",
-    mapping,
+    repeatable((text) => pair(text, "COLUMN=FIELD, such as played_at=timestamp")),
   )
   .option(
     "--event <name=name>",
     "store the events of one name under another, as in track_played=play; the same name twice confirms it, and none leaves them out; may be repeated",
-    renaming,
+    repeatable(renaming),
   )
-  .option("--property <column>", "keep a column as a property of each event; may be repeated", property)
+  .option(
+    "--property <column>",
+    "keep a column as a property of each event; may be repeated",
+    repeatable((column) => validPropertyName("--property", column)),
+  )
   .addOption(choice("--kind <kind>", "the kind of file, if its columns suggest another", KINDS))
   .option(
     "--user <id>",

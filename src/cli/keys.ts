@@ -4,6 +4,7 @@ import { printable } from "../runtime/text/printable.js";
 import { ROLES, type Role } from "../store/access/api-key.js";
 import { createApiKey, listApiKeys, needsKey, revokeApiKey } from "../store/access/api-keys.js";
 import { printAligned } from "./align.js";
+import { repeatable } from "./option-parsers.js";
 import { withStore } from "./with-store.js";
 
 const ROLE_HELP =
@@ -16,7 +17,7 @@ const create = new Command("create")
   .option(
     "--attribute <name>",
     "a user attribute by which an aggregates key may filter and group; repeat it for more",
-    (name: string, earlier?: string[]) => [...(earlier ?? []), name],
+    repeatable(String),
   )
   .addHelpText("after", "\nExample:\n  reprise keys create web-app --role aggregates --attribute country")
   .action(async (name: string, { role, attribute }: { role: Role; attribute?: string[] }) => {

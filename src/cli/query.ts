@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { Command, Option } from "commander";
+import { repeatable } from "./option-parsers.js";
 import type { Execute } from "./query/answer.js";
 import { parseOperation, type OperationOptions } from "./query/operation.js";
 import { OUTPUT_FORMATS, output, type OutputOptions } from "./query/output.js";
@@ -18,10 +19,7 @@ type QueryOptions = OperationOptions & OutputOptions & { url?: string; key?: str
 export const command = new Command("query")
   .description("run a GraphQL operation on the store or a server, and print JSON, CSV or a table")
   .argument("[file]", "the operation; left out or -, standard input")
-  .option("--var <name=value>", "a variable; repeat it for more", (pair, pairs?: string[]) => [
-    ...(pairs ?? []),
-    pair,
-  ])
+  .option("--var <name=value>", "a variable; repeat it for more", repeatable(String))
   .option("--variables <json>", "the variables, as a JSON object")
   .option("--operation <name>", "which operation to run, if there are several")
   .addOption(

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { type ServerOptions, startServer } from "../server/start-server.js";
 import type { Store } from "../store/db/store.js";
-import { wholeNumber } from "./whole-number.js";
+import { wholeNumber } from "./option-parsers.js";
 import { withServedStore } from "./with-store.js";
 
 /** The time allowed for the store to close, after the time that requests have to finish. */

@@ -3,18 +3,14 @@ import { openStore, type Store, type StoreLocation } from "../store/db/store.js"
 
 type Work<Result> = (store: Store) => Promise<Result>;
 
-function onWait(message: string): void {
-  console.error(message);
-}
-
 /** Runs a command's work on the open store. It waits for the database as long as it takes, and says why. */
 export async function withStore<Result>(work: Work<Result>, location?: StoreLocation): Promise<Result> {
-  return runAndClose(await openStore(location, { patient: true, onWait }), work);
+  return runAndClose(await openStore(location, { patient: true, onWait: console.error }), work);
 }
 
 /** The same for a server, whose waits have a deadline. */
 export async function withServedStore<Result>(work: Work<Result>, location?: StoreLocation): Promise<Result> {
-  return runAndClose(await openStore(location, { onWait }), work);
+  return runAndClose(await openStore(location, { onWait: console.error }), work);
 }
 
 /**

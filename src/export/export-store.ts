@@ -11,7 +11,7 @@ import { type Exporter, EXPORTERS } from "./exporters.js";
 
 const ROWS_AT_ONCE = 10_000;
 
-export interface ExportedFile {
+interface ExportedFile {
   name: string;
   rows: number;
 }

@@ -1,7 +1,7 @@
 import { RepriseError } from "../runtime/reprise-error.js";
 import { codeOf, explainFailure } from "../store/db/explain-failure.js";
 import type { Store } from "../store/db/store.js";
-import { checkFirstReading } from "./checks/check-first-reading.js";
+import { checkFirstReading } from "./checks/first-reading.js";
 import { nameOf } from "./containers/open-file.js";
 import { type ImportOptions, typedOptions } from "./options.js";
 import { FileReading, type PassedOver } from "./reading/file-reading.js";

@@ -31,12 +31,8 @@ export async function* importPaths(
       heldData ||= report.parts.length + report.problems.length > 0;
       yield report;
     }
-    if (!heldData)
-      yield {
-        file: path,
-        parts: [],
-        passedOver: [],
-        problems: [`${path}: it holds no file that Reprise can import`],
-      };
+    if (heldData) continue;
+    const problems = [`${path}: it holds no file that Reprise can import`];
+    yield { file: path, parts: [], passedOver: [], problems };
   }
 }

@@ -5,7 +5,7 @@ import type { Spelling } from "./values/spelling.js";
 export interface ImportOptions extends Spelling {
   /** The name of a format, for a file whose columns would suggest another. */
   kind?: string;
-  /** Pairs of a column (its name, its position or a path into its list) and the field that it holds. An empty field ignores the column. */
+  /** Pairs of a column (a name, a position or a path into a list) and its field. An empty field ignores the column. */
   map?: [column: string, field: string][];
   /** Pairs of an event's name in the file and the name to store it under. An empty one leaves its rows out. */
   event?: [name: string, storedAs: string][];

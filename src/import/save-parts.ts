@@ -74,7 +74,7 @@ function reportOf(part: Part, saved: Saved, options: ImportOptions): PartReport 
     leftOut: Object.fromEntries(
       Object.entries({ ...part.leftOut, ...leftOut, erased }).filter(([, rows]) => rows > 0),
     ),
-    notes: readingNotes(part, options).concat(note ?? []),
+    notes: readingNotes(part, options).concat(note || []),
   };
 }
 
@@ -86,17 +86,13 @@ export async function saveParts(
   options: ImportOptions,
   onProgress: (share: number) => void,
 ): Promise<PartReport[]> {
-  const removed = options.remove ?? false;
   try {
     return await store.import(async (writer) => {
       const saved = await saveEach(writer, file, parts, options, onProgress);
       const reports = parts.map((part, at) => reportOf(part, saved[at], options));
+      const listing = { file, removed: options.remove ?? false, options: typedOptions(options) };
       for (const [at, report] of reports.entries())
-        await recordImport(
-          writer,
-          { ...report, file, removed, options: typedOptions(options) },
-          parts[at].owner,
-        );
+        await recordImport(writer, { ...report, ...listing }, parts[at].owner);
       // Only if no part is known: one table of a zip may already have been removed with another zip that had it too.
       if (saved.every(({ isUnknown }) => isUnknown)) throw nothingRemoved(NEVER_IMPORTED);
       if (options.dryRun) throw new DryRun(reports);
@@ -119,9 +115,9 @@ function eventNotes(tally: EventTally): string[] {
 function columnNotes({ format, otherColumns }: Part): string[] {
   if (otherColumns.size === 0) return [];
   const columns = [...otherColumns].join(", ");
-  if (format.keepsOthers) return [`other columns, kept as: ${columns}`];
+  const advice = format.takesProperties ? "; to keep one, pass --property COLUMN" : "";
   return [
-    `columns not read: ${columns}${format.takesProperties ? "; to keep one, pass --property COLUMN" : ""}`,
+    format.keepsOthers ? `other columns, kept as: ${columns}` : `columns not read: ${columns}${advice}`,
   ];
 }
 

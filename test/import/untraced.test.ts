@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { MIGRATIONS } from "../../migrations/index.js";
-import { checkFirstReading } from "../../src/import/checks/check-first-reading.js";
+import { checkFirstReading } from "../../src/import/checks/first-reading.js";
 import { importFile } from "../../src/import/import-file.js";
 import { EventTally } from "../../src/import/intake/event-tally.js";
 import { openStore } from "../../src/store/db/store.js";

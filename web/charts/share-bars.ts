@@ -4,7 +4,7 @@ import { NAMES } from "./axes.js";
 import { chart } from "./chart.js";
 import { BLUE } from "./colours.js";
 
-export interface Share {
+interface Share {
   name: string;
   share: number;
   /** A share to compare it with, drawn as a tick. */

@@ -15,7 +15,7 @@ export function box(className: string, ...content: Content[]): HTMLDivElement {
   return element("div", { className }, content);
 }
 
-export function nodesOf(content: Content): (Node | string)[] {
+function nodesOf(content: Content): (Node | string)[] {
   if (Array.isArray(content)) return content.flatMap(nodesOf);
   return content ? [content] : [];
 }

@@ -2,9 +2,8 @@ import { quote } from "../../runtime/reprise-error.js";
 import { inMebibytes, LIMITS } from "../limits.js";
 import { Refusal } from "../refusal.js";
 import type { Header } from "./find-header.js";
-import { numberedColumn } from "./numbered-columns.js";
 import { isBlank, splitCells } from "./split-cells.js";
-import type { RawRow, RawTable } from "./table.js";
+import { numberedColumn, type RawRow, type RawTable } from "./table.js";
 
 const QUOTE_FAULTS: Partial<Record<string, string>> = {
   MissingQuotes: "a quoted value has no closing quote; the file may be cut short",
@@ -40,7 +39,7 @@ async function* delimitedRows(
   let unfinished = "";
 
   function rowsOf(text: string, isEnd: boolean): RawRow[] {
-    const { rows: data, errors, rest } = splitCells(text, header, isEnd);
+    const { data, errors, meta } = splitCells(text, header, isEnd);
     const hasQuotes = text.includes('"');
     const rows: RawRow[] = [];
     // An error in the unfinished row may be no more than the place where the chunk ends.
@@ -58,7 +57,7 @@ async function* delimitedRows(
       rows.push({ columns, cells, position, fault });
     }
     if (error) throw new Refusal(QUOTE_FAULTS[error.code] ?? error.message, place(line));
-    unfinished = text.slice(rest);
+    unfinished = text.slice(meta.cursor);
     if (unfinished.length > LIMITS.rowCharacters) throw tooLong(line);
     return rows;
   }

@@ -1,8 +1,8 @@
 import { Refusal } from "../refusal.js";
 import { isNumber } from "../values/parse-number.js";
 import { isTime } from "../values/parse-time.js";
-import { numberedColumn } from "./numbered-columns.js";
 import { type Dialect, isBlank, splitCells } from "./split-cells.js";
+import { numberedColumn } from "./table.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** Data sets are often published as TSV with no quoting, in which a song's title may begin with a quotation mark. */
@@ -18,7 +18,7 @@ export interface ImpliedHeader {
   matches: (cells: string[]) => boolean;
 }
 
-export interface HeaderClues {
+interface HeaderClues {
   /** How many known fields a row names. */
   fieldsNamed: (cells: string[]) => number;
   implied: ImpliedHeader[];
@@ -49,7 +49,7 @@ export function findHeader(head: string, clues: HeaderClues): Header | undefined
   const { fieldsNamed, implied, positions, firstRow } = clues;
   const candidates = SEPARATORS.map((separator) => withSpace(separator, head)).flatMap((separator) =>
     splitCells(head, { separator, quoted: true }, true)
-      .rows.slice(0, ROWS_SEARCHED)
+      .data.slice(0, ROWS_SEARCHED)
       .map((columns, row) => ({
         separator,
         quoted: true,
@@ -71,7 +71,7 @@ export function findHeader(head: string, clues: HeaderClues): Header | undefined
   if (known) return known;
 
   const first = naming.named > 0 ? naming : top;
-  if (!firstRow && hasHeader(first, top.columns, below.at(0)?.columns ?? [], positions.length > 0))
+  if (!firstRow && hasHeader(first.named, top.columns, below.at(0)?.columns ?? [], positions.length > 0))
     return first;
   // A first row that is cut short has too few cells to count the columns by.
   const row = [top, ...below].find(({ columns }) => columns.length > 2 && columns.some(isTime)) ?? top;
@@ -87,12 +87,7 @@ function belowTitle<Line extends Header>(rows: Line[]): Line[] {
 /**
  * A first row is a header if it names a field, or stands above a time. A wrong guess would lose a row or invent one.
  */
-function hasHeader(
-  { named }: { named: number },
-  top: string[],
-  next: string[],
-  mapsPositions: boolean,
-): boolean {
+function hasHeader(named: number, top: string[], next: string[], mapsPositions: boolean): boolean {
   if (!mapsPositions) return named > 0 || !top.some(isTime);
   if (top.some(isTime)) return false;
   if (named > 0 || next.some(isTime)) return true;
@@ -100,11 +95,9 @@ function hasHeader(
 }
 
 function impliedHeader(head: string, implied: ImpliedHeader[]): Header | undefined {
-  for (const dialect of [
-    PLAIN_TSV,
-    ...SEPARATORS.map((separator) => ({ separator: withSpace(separator, head), quoted: true })),
-  ]) {
-    const rows = splitCells(head, dialect, true).rows.slice(0, ROWS_SEARCHED);
+  const quoted = SEPARATORS.map((separator) => ({ separator: withSpace(separator, head), quoted: true }));
+  for (const dialect of [PLAIN_TSV, ...quoted]) {
+    const rows = splitCells(head, dialect, true).data.slice(0, ROWS_SEARCHED);
     const found = implied.find(({ columns: { length }, matches }) =>
       rows.some(
         (cells) =>

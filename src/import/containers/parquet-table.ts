@@ -30,7 +30,7 @@ function timeAllowed({ num_rows: rows, columns, total_byte_size: bytes }: RowGro
   throw new Refusal(`a row group holds more than ${limit}, the limit; write it with smaller row groups`);
 }
 
-async function* parquetRows(file: OpenFile, onProgress: (share: number) => void): AsyncIterable<RawRow[]> {
+async function* parquetRows(file: OpenFile, onProgress?: (share: number) => void): AsyncIterable<RawRow[]> {
   try {
     const whole = await parquetMetadataAsync(asBuffer(file));
     const times = whole.row_groups.map(timeAllowed);
@@ -42,7 +42,8 @@ async function* parquetRows(file: OpenFile, onProgress: (share: number) => void)
         { signal: AbortSignal.timeout(times[at]) },
       );
       for (const batch of batches) yield deserialize(batch) as RawRow[];
-      onProgress((rowsBefore += Number(group.num_rows)) / Number(whole.num_rows));
+      rowsBefore += Number(group.num_rows);
+      onProgress?.(rowsBefore / Number(whole.num_rows));
     }
   } catch (error) {
     if (error instanceof Refusal) throw error;
@@ -55,7 +56,7 @@ async function* parquetRows(file: OpenFile, onProgress: (share: number) => void)
 
 export async function parquetTable(
   handle: FileHandle,
-  onProgress: (share: number) => void,
+  onProgress?: (share: number) => void,
 ): Promise<RawTable> {
   const file = { descriptor: handle.fd, size: (await handle.stat()).size };
   const [head, batches] = await peek(parquetRows(file, onProgress), 1);

@@ -6,23 +6,15 @@ export interface Dialect {
   quoted: boolean;
 }
 
-interface Split {
-  rows: string[][];
-  errors: Papa.ParseError[];
-  /** Where the text that is not yet a whole row begins. */
-  rest: number;
-}
-
-/** Splits text whose lines end in \n. Unless it is the end of the file, a last row with no line end is left. */
-export function splitCells(text: string, { separator, quoted }: Dialect, isEnd: boolean): Split {
+/**
+ * Splits text whose lines end in \n. Unless `isEnd`, a last row with no line end is left for the next call, and
+ * `meta.cursor` says where it begins.
+ */
+export function splitCells(text: string, dialect: Dialect, isEnd: boolean): Papa.ParseResult<string[]> {
   // Papa's fast mode does not look for quotation marks. Left unset, it is used for a text that has none.
-  const parser = new Papa.Parser({
-    delimiter: separator,
-    newline: "\n",
-    fastMode: quoted ? undefined : true,
-  });
-  const { data, errors, meta } = parser.parse(text, 0, !isEnd) as Papa.ParseResult<string[]>;
-  return { rows: data, errors, rest: meta.cursor };
+  const fastMode = dialect.quoted ? undefined : true;
+  const parser = new Papa.Parser({ delimiter: dialect.separator, newline: "\n", fastMode });
+  return parser.parse(text, 0, !isEnd) as Papa.ParseResult<string[]>;
 }
 
 export function isBlank(cells: readonly string[]): boolean {

@@ -6,7 +6,7 @@ import { LIMITS } from "../limits.js";
 import { Refusal } from "../refusal.js";
 import { fileBytes } from "./open-file.js";
 
-export interface ZipMember {
+interface ZipMember {
   path: string;
   /** Unpacked, in bytes. */
   size: number;

@@ -45,7 +45,7 @@ export class OneAccount {
 
 const ownUser = (row: Row): string => row.idText("user_id") ?? "";
 
-/** A function that gives each row's user, still to be validated: its own, or `--user` where the table has no such column. */
+/** A function that gives each row's user, not yet validated: its own, or `--user` if the table has no such column. */
 export function tableUser({ user }: ImportOptions, sample: Row[]): (row: Row) => string {
   if (user === undefined || sample.some((row) => row.has("user_id"))) return ownUser;
   const account = new OneAccount();

@@ -28,12 +28,8 @@ export function eventIntake(
     }),
     async remove(writer, onProgress, listing, force) {
       const file = { ...describe(), batch };
-      return reportRemoval(
-        batch,
-        await (force
-          ? purgeSource(writer, file, onProgress)
-          : removeSource(writer, file, listing, onProgress)),
-      );
+      if (force) return reportRemoval(batch, await purgeSource(writer, file, onProgress));
+      return reportRemoval(batch, await removeSource(writer, file, listing, onProgress));
     },
     close: () => batch.close(),
   };
@@ -53,7 +49,7 @@ export function reportAddition({ size }: EventBatch, { outcome, erased }: Additi
       "covered by the extended history": setAside.account,
       "another source has the same play": setAside.scrobble,
     },
-    note: joinNotes(overlapNotes(outcome)),
+    note: overlapNotes(outcome).join("; "),
   };
 }
 
@@ -65,7 +61,7 @@ function reportRemoval({ size }: EventBatch, { outcome, untracedStay, isUnknown 
     stored: changed,
     duplicates: size - changed - heldElsewhere,
     leftOut: { "stays, as another import or a live write holds it": heldElsewhere },
-    note: joinNotes(notes),
+    note: notes.join("; "),
     isUnknown,
   };
 }
@@ -74,8 +70,4 @@ function overlapNotes({ cameBack }: ChangeCounts): string[] {
   return Object.entries({ "plays from account data": cameBack.account, scrobbles: cameBack.scrobble })
     .filter(([, count]) => count !== 0)
     .map(([what, count]) => `${what} that ${count > 0 ? "came back" : "gave way to it"}: ${Math.abs(count)}`);
-}
-
-function joinNotes(notes: string[]): string | undefined {
-  return notes.length > 0 ? notes.join("; ") : undefined;
 }

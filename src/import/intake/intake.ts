@@ -12,7 +12,7 @@ export interface Saved extends WriteReport {
   erased?: number;
   /** Rows left out for a reason that depends on the store, by reason. */
   leftOut?: Record<string, number>;
-  /** Anything else that the file did to the store. */
+  /** Anything else that the file did to the store. An empty note is not printed. */
   note?: string;
   /** In a removal: the store knows of no import of these rows. */
   isUnknown?: boolean;

@@ -1,11 +1,10 @@
 import { RepriseError } from "../../runtime/reprise-error.js";
-import { checkNames } from "../checks/check-names.js";
-import { eventIdCheck } from "../checks/event-id-check.js";
-import { propertyCheck } from "../checks/property-check.js";
-import { repeatedIdCheck } from "../checks/repeated-id-check.js";
+import { checkNames } from "../checks/event-names.js";
+import { propertyCheck } from "../checks/properties.js";
+import { eventIdCheck, sameDayCheck } from "../checks/repeated-events.js";
+import { repeatedIdCheck } from "../checks/repeated-ids.js";
 import type { RowCheck } from "../checks/row-check.js";
-import { sameDayCheck } from "../checks/same-day-check.js";
-import { secondsCheck } from "../checks/seconds-check.js";
+import { secondsCheck } from "../checks/seconds.js";
 import { type Cleanups, nameOf, openFile } from "../containers/open-file.js";
 import type { RawTable } from "../containers/table.js";
 import { membersOf, type Member } from "../containers/unpacker.js";
@@ -95,7 +94,7 @@ export class FileReading {
   private async readMember(member: Member, root: string, mayBeUnrelated: boolean): Promise<void> {
     const { options, cleanups, onProgress } = this;
     try {
-      const found = await recognize(member, options, { root, cleanups, onProgress });
+      const found = await recognize(member, options, root, { cleanups, onProgress });
       if (mayBeUnrelated) passOverStrays(member.name, found, options);
       await this.readRows(member.name, found);
     } catch (error) {

@@ -4,7 +4,7 @@ import { isDataFile } from "../containers/data-files.js";
 import { type Cleanups, openFile, STANDARD_INPUT } from "../containers/open-file.js";
 import { membersOf, type Member } from "../containers/unpacker.js";
 import type { Siblings } from "../intake/intake.js";
-import { openWithOptions } from "../recognition/open-with-options.js";
+import { openTable } from "../recognition/open-table.js";
 import { Refusal } from "../refusal.js";
 
 /** A sibling that cannot be read only leaves gaps, which its intake counts. */
@@ -23,11 +23,7 @@ export function readSiblings(
   cleanups: Cleanups,
 ): Promise<void> {
   async function readTable(member: Member): Promise<void> {
-    const table = await openWithOptions(
-      member,
-      { firstRow: "header" },
-      { cleanups, onProgress: () => undefined },
-    );
+    const table = await openTable(member, { firstRow: "header" }, { cleanups });
     const add = siblings.readerOf(table.columns);
     if (!add) return;
     for await (const batch of table.batches) for (const row of batch) if (!row.fault) add(row);

@@ -1,7 +1,7 @@
 import { quote } from "../../runtime/reprise-error.js";
 import { spellingKey } from "../../runtime/text/spelling-key.js";
 import { ENCODING_ADVICE } from "../containers/decode-text.js";
-import { positionOf } from "../containers/numbered-columns.js";
+import { positionOf } from "../containers/table.js";
 import type { Format } from "../formats/format.js";
 import { FORMATS } from "../formats/index.js";
 import { events } from "../formats/tables/events.js";
@@ -40,9 +40,8 @@ export function fieldsNamed(columns: readonly string[], options: ImportOptions):
 }
 
 function listed(columns: readonly string[]): string {
-  return (
-    columns.slice(0, COLUMNS_QUOTED).map(quote).join(", ") + (columns.length > COLUMNS_QUOTED ? ", …" : "")
-  );
+  const first = columns.slice(0, COLUMNS_QUOTED).map(quote).join(", ");
+  return columns.length > COLUMNS_QUOTED ? `${first}, …` : first;
 }
 
 function nearMiss(

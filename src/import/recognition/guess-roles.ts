@@ -1,8 +1,7 @@
 import { spellingKey } from "../../runtime/text/spelling-key.js";
 import { KNOWN_NAMES } from "../../store/events/event-name.js";
 import { itemsOf, cellText, isRecord } from "../containers/flattener.js";
-import { positionOf } from "../containers/numbered-columns.js";
-import type { RawRow } from "../containers/table.js";
+import { positionOf, type RawRow } from "../containers/table.js";
 import { USER_COLUMN } from "../formats/owners.js";
 import type { ImportOptions } from "../options.js";
 import { askedProperty, bareName, mappedName } from "../rows/layout.js";
@@ -30,7 +29,9 @@ function namedValues(name: string, cell: string): [name: string, value: string][
   return Object.entries(item).map(([key, value]) => [`${name}[0].${key}`, cellText(value)]);
 }
 
-/** The columns that say something of a table's kind: not those that are ignored, or declared to be attributes or properties. */
+/**
+ * The columns that hint at a table's kind: all but those that are ignored or declared to be attributes or properties.
+ */
 export function sampleColumns(
   header: readonly string[],
   rows: RawRow[],

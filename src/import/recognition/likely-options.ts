@@ -1,6 +1,6 @@
 import { shellWord } from "../../runtime/text/shell-word.js";
 import { spellingKey } from "../../runtime/text/spelling-key.js";
-import { positionOf } from "../containers/numbered-columns.js";
+import { positionOf } from "../containers/table.js";
 import type { ImportOptions } from "../options.js";
 import { mappedName } from "../rows/layout.js";
 import { DurationTally, unitInName } from "../values/duration-unit.js";
@@ -22,7 +22,7 @@ function holdsSeconds({ name, values }: SampledColumn): boolean {
   return tally.looksLikeSeconds;
 }
 
-/** The options that would read a table as a log, ready to paste. Undefined if it has no time, or neither a track nor an event. */
+/** The options that would read a table as a log. Undefined if it has no time, or neither a track nor an event. */
 export function logOptions(roles: Roles, options: ImportOptions): string | undefined {
   const { user, trackId, title, artist, time, duration, event, hasOthers } = roles;
   if (!time || !(trackId ?? title ?? event)) return undefined;
@@ -40,6 +40,13 @@ export function logOptions(roles: Roles, options: ImportOptions): string | undef
     ...(!user && !hasOthers && !byName && options.user === undefined ? ["--user me"] : []),
   ];
   return words.join(" ") || undefined;
+}
+
+export function logAdvice(roles: Roles, options: ImportOptions): string {
+  const likely = logOptions(roles, options);
+  return likely
+    ? `the likely options are: ${likely}`
+    : "name its user_id, track_id, timestamp and ms_played columns with --map COLUMN=FIELD";
 }
 
 export function assignmentOptions({ variant, time }: Roles, options: ImportOptions): string {

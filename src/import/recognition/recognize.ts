@@ -9,7 +9,7 @@ import { detectFormat } from "./detect-format.js";
 import { withFolderColumns } from "./folder-columns.js";
 import { guessRoles, type Roles, sampleColumns } from "./guess-roles.js";
 import { logOptions } from "./likely-options.js";
-import { type OpenContext, openWithOptions } from "./open-with-options.js";
+import { openTable, type OpenContext } from "./open-table.js";
 import { weighEvidence } from "./weigh-evidence.js";
 
 const SAMPLE_ROWS = 200;
@@ -24,34 +24,23 @@ export interface Recognized {
   warning?: string;
 }
 
-export interface RecognizeContext extends OpenContext {
-  /** The path that the user named: the file, its zip, or a folder above it. */
-  root: string;
-}
-
-/** Tells a file's format from its columns and its first rows. */
+/** Tells a file's format from its columns and its first rows. `root` is the file, zip or folder that the user named. */
 export async function recognize(
   member: Member,
   options: ImportOptions,
-  { root, ...context }: RecognizeContext,
+  root: string,
+  context: OpenContext,
 ): Promise<Recognized> {
-  const table = withFolderColumns(
-    await openWithOptions(member, options, context),
-    member.name,
-    root,
-    options,
-  );
+  const table = withFolderColumns(await openTable(member, options, context), member.name, root, options);
   const [head, batches] = await peek(table.batches, SAMPLE_ROWS).catch((error: unknown) => {
     // If the header fits no format, that refusal says more than the fault in the rows, so it is thrown first.
     if (table.separator) detectFormat(table.columns, options, () => true);
     throw error;
   });
-  const first = head.flat().at(0);
+  const firstRows = head.flat().slice(0, SAMPLE_ROWS);
+  const first = firstRows.at(0);
   if (table.columns.length === 0 && first?.fault) throw new Refusal(first.fault, table.place(first.position));
-  const rows = head
-    .flat()
-    .slice(0, SAMPLE_ROWS)
-    .filter(({ fault }) => !fault);
+  const rows = firstRows.filter(({ fault }) => !fault);
   const sampleAs = (format: Format): Row[] => rows.map(rowMaker(member.name, table, format, options));
   const columns = sampleColumns(table.columns, rows, options);
   const roles = guessRoles(columns);

@@ -11,10 +11,7 @@ import { Refusal } from "../refusal.js";
 import { isBoolean } from "../values/parse-boolean.js";
 import { isNumber } from "../values/parse-number.js";
 import { EVENT_NAME, EVENT_TIME, type Roles, type SampledColumn } from "./guess-roles.js";
-import { assignmentOptions, logOptions } from "./likely-options.js";
-
-export const LOG_COLUMNS =
-  "name its user_id, track_id, timestamp and ms_played columns with --map COLUMN=FIELD";
+import { logAdvice, assignmentOptions } from "./likely-options.js";
 
 /** Columns of charts, totals and ratings, whose rows have a song and a date and are not plays. */
 const TALLY =
@@ -56,7 +53,7 @@ function isAssignments(columns: SampledColumn[], { user, variant, time }: Roles)
   );
 }
 
-/** Refuses a table that fits events with no track, but has a column that may be one, or that speaks for another kind. */
+/** Refuses a table of events with no track if a column may be a track after all, or suggests another kind of table. */
 function questionTrackless(columns: SampledColumn[], roles: Roles, options: ImportOptions): void {
   const orElse = "To store it as events with no track, pass --kind events";
   const track = roles.trackId ?? roles.title;
@@ -72,11 +69,6 @@ function questionTrackless(columns: SampledColumn[], roles: Roles, options: Impo
         `it names events, but has ${quote(name)} as ${rival.name} do. ${orElse}, or else --kind ${rival.name}`,
       );
   }
-}
-
-function logAdvice(roles: Roles, options: ImportOptions): string {
-  const likely = logOptions(roles, options);
-  return likely ? `the likely options are: ${likely}` : LOG_COLUMNS;
 }
 
 /**

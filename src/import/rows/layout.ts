@@ -2,7 +2,7 @@ import { quote } from "../../runtime/reprise-error.js";
 import { shellWord } from "../../runtime/text/shell-word.js";
 import { spellingKey } from "../../runtime/text/spelling-key.js";
 import { validPropertyName } from "../../store/events/valid-event.js";
-import { positionOf } from "../containers/numbered-columns.js";
+import { positionOf } from "../containers/table.js";
 import type { ImportOptions } from "../options.js";
 import { Refusal } from "../refusal.js";
 
@@ -24,7 +24,7 @@ export interface FieldSpec {
   aliases?: Record<string, string[]>;
   /** Whether columns that are not its fields are read, through `Row.others`. */
   keepsOthers?: boolean;
-  /** Whether columns such as `properties.platform`, and those that `--property` names, are read through `Row.properties`. */
+  /** Whether `Row.properties` reads columns such as `properties.platform`, and those that `--property` names. */
   takesProperties?: boolean;
   /** A service's own layout: its times are UTC, and its unused columns are not worth a mention. */
   isService?: boolean;

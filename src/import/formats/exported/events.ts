@@ -65,11 +65,12 @@ export const exportedEvents: Format = {
   begin() {
     const batch = new EventBatch();
     const origins: Origin[] = [];
-    const positions = new Map<string, number>();
+    const numbers = new Map<string, number>();
 
-    function positionOf(name: string): number {
-      if (!positions.has(name)) positions.set(name, origins.push(parseOrigin(SOURCES, name)) - 1);
-      return positions.get(name) ?? 0;
+    /** The source's place in `origins`. */
+    function numberOf(name: string): number {
+      if (!numbers.has(name)) numbers.set(name, origins.push(parseOrigin(SOURCES, name)) - 1);
+      return numbers.get(name) ?? 0;
     }
 
     return {
@@ -77,7 +78,7 @@ export const exportedEvents: Format = {
         const entries = versionsOf(row).flatMap((version) => {
           const event = readExportedEvent(version);
           const sources = version.text(SOURCES) ?? version.missing(SOURCES, "its sources");
-          return sources.split(" ").map((name) => ({ event, source: positionOf(name) }));
+          return sources.split(" ").map((name) => ({ event, source: numberOf(name) }));
         });
         entries.forEach(({ event, source }, at) =>
           at < entries.length - 1 ? batch.addEarlierVersion(event, source) : batch.add(event, source),

@@ -35,11 +35,8 @@ function readNames(row: Row): DescribedTrack {
 /** It creates no track, since the rows that brought one may have been left out as erased. */
 async function saveNames(writer: Writer, rows: DescribedTrack[]): Promise<Saved> {
   await writer.holdOffErasure();
-  const keys = await findKeys(
-    writer,
-    "tracks",
-    rows.map(({ id }) => id),
-  );
+  const ids = rows.map(({ id }) => id);
+  const keys = await findKeys(writer, "tracks", ids);
   const known = rows.filter((_, index) => keys[index] !== UNKNOWN);
   const report = await describeTracks(writer, known, "listening");
   return { ...report, leftOut: { "its track is not in the store": rows.length - known.length } };
@@ -55,10 +52,8 @@ export const trackNames: Format = {
 
 async function saveAliases(writer: Writer, rows: TrackAlias[]): Promise<WriteReport> {
   const report = await addAliases(writer, rows);
-  await markDescribed(
-    writer,
-    rows.map(({ trackId }) => trackId),
-  );
+  const ids = rows.map(({ trackId }) => trackId);
+  await markDescribed(writer, ids);
   return report;
 }
 

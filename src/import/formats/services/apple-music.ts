@@ -41,12 +41,9 @@ type ReadStretch = Omit<Stretch, "song"> & { song: Song | UnnamedSong };
  * Current exports name no artist. The container is what the song was played from, and if that is its album, it has one.
  */
 function readUnnamedSong(row: Row): UnnamedSong | null {
-  const [title, album, containerAlbum, containerArtist] = [
-    "track",
-    "album",
-    CONTAINER_ALBUM,
-    CONTAINER_ARTIST,
-  ].map((field) => validText(field, row.text(field), LONGEST_ID));
+  const name = (field: string): string | null => validText(field, row.text(field), LONGEST_ID);
+  const [title, album] = [name("track"), name("album")];
+  const [containerAlbum, containerArtist] = [name(CONTAINER_ALBUM), name(CONTAINER_ARTIST)];
   if (title === null || row.has("artist")) return null;
   const isFromAlbum = containerAlbum !== null && (album ?? containerAlbum) === containerAlbum;
   return { title, album: album ?? containerAlbum, albumArtist: isFromAlbum ? containerArtist : null };

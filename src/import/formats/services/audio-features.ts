@@ -35,11 +35,8 @@ function featureScales(sample: Row[]): number[] {
   const isFractions = (values: number[]): boolean =>
     !mostExceed(values, 1) && !values.every(Number.isInteger);
   const scaled = columns.filter((values) => !isFractions(values));
-  const scale = scaled.some((values) => mostExceed(values, 100))
-    ? 1000
-    : scaled.some((values) => mostExceed(values, 1))
-      ? 100
-      : 1;
+  const anyExceeds = (bound: number): boolean => scaled.some((values) => mostExceed(values, bound));
+  const scale = anyExceeds(100) ? 1000 : anyExceeds(1) ? 100 : 1;
   return columns.map((values) => (isFractions(values) ? 1 : scale));
 }
 
@@ -69,10 +66,8 @@ function readFeatures(row: Row, scales: number[]): DescribedTrack {
 
 /** A row goes to the tracks that already have its URI, whatever they are called, or else to a track of its own. */
 async function saveFeatures(writer: Writer, rows: DescribedTrack[]): Promise<WriteReport> {
-  const known = await tracksByAlias(
-    writer,
-    rows.flatMap(({ aliases }) => aliases),
-  );
+  const uris = rows.flatMap(({ aliases }) => aliases);
+  const known = await tracksByAlias(writer, uris);
   const joined = rows.flatMap((row) => (known.get(row.aliases[0]) ?? [row.id]).map((id) => ({ ...row, id })));
   const stored = Math.min((await describeTracks(writer, joined, "catalog")).stored, rows.length);
   return { stored, duplicates: rows.length - stored };

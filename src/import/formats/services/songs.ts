@@ -28,13 +28,8 @@ export function readSong(row: Row): Song | null {
   if (artist === null || title === null) return null;
   // Spotify gives these names to whatever it no longer knows. Together they would look like the most played song.
   if (artist === "Unknown Artist" && title === "Unknown Track") return null;
-  return {
-    id: songId(artist, title),
-    artist,
-    title,
-    album,
-    uri: row.has("uri") ? spotifyUri(row.text("uri")) : null,
-  };
+  const uri = row.has("uri") ? spotifyUri(row.text("uri")) : null;
+  return { id: songId(artist, title), artist, title, album, uri };
 }
 
 interface Sightings {

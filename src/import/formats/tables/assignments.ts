@@ -54,7 +54,7 @@ function begin({ experiment }: ImportOptions, sample: Row[]): Intake {
       changed > 0 && `${changed.toLocaleString("en-US")} values of outcomes are new or changed`,
       text.length > 0 && `not numbers, and so not outcomes: ${text.join(", ")}`,
     ];
-    return { ...report, note: notes.filter(Boolean).join("; ") || undefined };
+    return { ...report, note: notes.filter(Boolean).join("; ") };
   });
 }
 

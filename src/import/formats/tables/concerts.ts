@@ -21,27 +21,18 @@ import { Refusal } from "../../refusal.js";
 import type { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
 
-interface ConcertRow<Item> {
-  concert: string;
-  item: Item;
+type OfConcert<Item> = Item & { concert: string };
+
+function withConcert<Item>(row: Row, read: (row: Row) => Item): OfConcert<Item> {
+  return { concert: concertName("concert", row.text("concert")), ...read(row) };
 }
 
-function withConcert<Item>(row: Row, read: (row: Row) => Item): ConcertRow<Item> {
-  return { concert: concertName("concert", row.text("concert")), item: read(row) };
-}
-
-/** A function that gives `save` each concert's items together, in the file's order. */
-function byConcert<Item>(save: (writer: Writer, concert: string, items: Item[]) => Promise<SavedCounts>) {
-  return (writer: Writer, rows: ConcertRow<Item>[]): Promise<SavedCounts> =>
-    saveGroups(
-      groupBy(rows, ({ concert }) => concert),
-      ([concert, own]) =>
-        save(
-          writer,
-          concert,
-          own.map(({ item }) => item),
-        ),
-    );
+/** A function that gives `save` each concert's rows together, in the file's order. */
+function byConcert<Item>(save: (writer: Writer, concert: string, rows: Item[]) => Promise<SavedCounts>) {
+  return (writer: Writer, rows: OfConcert<Item>[]): Promise<SavedCounts> => {
+    const groups = groupBy(rows, ({ concert }) => concert);
+    return saveGroups(groups, ([concert, own]) => save(writer, concert, own));
+  };
 }
 
 function readProgramRow(row: Row): ProgramRow {
@@ -97,7 +88,7 @@ function answersIntake(
   questions: string[],
   read: (row: Row) => VisitorAnswer,
 ): Intake {
-  const readAnswered = (row: Row): ConcertRow<VisitorAnswer> | string =>
+  const readAnswered = (row: Row): OfConcert<VisitorAnswer> | string =>
     questions.every((question) => row.value(question) === null) ? "unanswered" : withConcert(row, read);
 
   return tableIntake(readAnswered, async (writer, rows) => {

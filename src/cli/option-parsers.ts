@@ -7,3 +7,10 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
     throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
   };
 }
+
+/** A parser for an option that may be repeated, which gathers its values in a list. */
+export function repeatable<Value>(
+  parse: (text: string) => Value,
+): (text: string, earlier?: Value[]) => Value[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}

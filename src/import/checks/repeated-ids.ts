@@ -5,8 +5,7 @@ import { tracks } from "../formats/tables/tracks.js";
 import { users } from "../formats/tables/users.js";
 import type { ImportOptions } from "../options.js";
 import type { Roles } from "../recognition/guess-roles.js";
-import { logOptions, surveyOptions } from "../recognition/likely-options.js";
-import { LOG_COLUMNS } from "../recognition/weigh-evidence.js";
+import { logAdvice, logOptions, surveyOptions } from "../recognition/likely-options.js";
 import { Refusal } from "../refusal.js";
 import { bareName, fieldsOf } from "../rows/layout.js";
 import type { Row } from "../rows/row.js";
@@ -37,12 +36,13 @@ export function repeatedIdCheck(format: Format, roles: Roles, options: ImportOpt
   const checksums = new Map<string, number>();
 
   function refusal(id: string): Refusal {
-    const [asLog, asSurveys] = [logOptions(roles, options), surveyOptions(roles, options)];
-    const likely = asLog ?? asSurveys;
+    const asSurveys = !logOptions(roles, options) && surveyOptions(roles, options);
+    const advice = asSurveys
+      ? `surveys, the likely options are: ${asSurveys}`
+      : `a log, ${logAdvice(roles, options)}`;
     return new Refusal(
       `${field} ${quote(id)} has rows that differ, so it does not look like a table of ${format.name}. ` +
-        `To store the last row of each, pass --kind ${format.name}. ` +
-        `To read it as ${!asLog && asSurveys ? "surveys" : "a log"}, ${likely ? `the likely options are: ${likely}` : LOG_COLUMNS}`,
+        `To store the last row of each, pass --kind ${format.name}. To read it as ${advice}`,
     );
   }
 
