@@ -6,7 +6,6 @@ import { afterEach, beforeEach, expect, test } from "@jest/globals";
 import { exportStore } from "../../src/export/export-store.js";
 import { importPaths } from "../../src/import/import-paths.js";
 import { useFolders } from "../support/command.js";
-import { sql } from "../support/database.js";
 import { Service } from "../support/service.js";
 
 const PYTHON = process.env.PYTHON ?? "python3";
@@ -34,7 +33,7 @@ export function docsExamples(demo) {
   const newFolder = useFolders();
   let service, exported;
   beforeEach(() => void (service = demo));
-  afterEach(() => (service === demo ? sql(demo.database.url, "delete from api_keys") : service.stop()));
+  afterEach(() => (service === demo ? undefined : service.stop()));
 
   /** Gives this test a store of its own with the demo's data, for examples that write. */
   async function copyDemo() {
@@ -115,6 +114,7 @@ export function docsExamples(demo) {
   });
 
   test("the frontends' code runs with its key, and its types check", async () => {
+    await copyDemo();
     expect((await follow("docs/frontends.md", ["sh", "js"])).stdout).toMatch(/shape: '[A-Z_]+'/);
   });
 }

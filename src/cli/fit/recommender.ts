@@ -25,8 +25,9 @@ import { mostPlaysOption, seedOption } from "./options.js";
 const { weighting, strength, regularization } = DEFAULT_RECOMMENDER;
 
 function sizeOption(name: "factors" | "sweeps", description: string): Option {
+  const [least, most] = ALS_LIMITS[name];
   return new Option(`--${name} <number>`, description)
-    .argParser(wholeNumber(...ALS_LIMITS[name]))
+    .argParser(wholeNumber(least, most))
     .default(DEFAULT_ALS[name]);
 }
 
