@@ -197,7 +197,7 @@ test("coming plays get the mean, over their outcomes, of what the fitted model s
   );
   expect(comingPlays[29]).toMatchObject({ exposure: 35, at: new Date(END + 58 * DAY).toISOString() });
 
-  // A user's readiness is held still in a forecast, so here the first coming play's is given to the second.
+  // A user's receptiveness is held still in a forecast, so here the first coming play's is given to the second.
   const stored: any = await service.store.read((reader) => FORECASTS.require(reader, null));
   const terms = { coefficients: stored.coefficients, tracks: new Map([[0, stored.trackTerms.h000]]) };
   const [ifListened, ifSkipped] = await Promise.all(
@@ -210,7 +210,7 @@ test("coming plays get the mean, over their outcomes, of what the fitted model s
           );
           const table = repeatPlays(log, stored);
           const { values, starts } = table.predictors;
-          values[starts[5] + COLUMN.readiness] = values[starts[4] + COLUMN.readiness];
+          values[starts[5] + COLUMN.receptiveness] = values[starts[4] + COLUMN.receptiveness];
           return [4, 5].map((row) => chanceOfRow(table, terms, row));
         },
       ),

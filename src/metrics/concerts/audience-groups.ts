@@ -20,10 +20,10 @@ export interface AudienceGroup {
 export async function audienceGroups(
   reader: Reader,
   { basis }: Program,
-  grouping: Maybe<AudienceSplit>,
+  split: Maybe<AudienceSplit>,
 ): Promise<AudienceGroup[]> {
   const { listeners, candidates, strategy } = basis;
-  const groups = await divideAudience(reader, { members: listeners, listeners }, grouping);
+  const groups = await divideAudience(reader, { members: listeners, listeners }, split);
   return groups.map(({ label, members }) => {
     const ages = members.flatMap(({ age }) => age ?? []);
     return {

@@ -5,12 +5,12 @@ import { userConditions, type UserFilter } from "../../store/catalog/filters.js"
 import { MOST_VISITORS } from "../../store/concerts/concert.js";
 import type { Reader } from "../../store/db/reader.js";
 import type { Candidates } from "../taste/candidates.js";
+import { RANK_FOR_EACH } from "../taste/mixtures.js";
 import { profilesOf, type Profile } from "../taste/profiles.js";
-import { RANK_FOR_EACH } from "../taste/score-candidates.js";
 import { FEWEST_TOP_TRACKS } from "../taste/top-tracks.js";
 
-/** Visitors times candidates. */
-export const MOST_RANKS = 5_000_000;
+/** These count ranks: one for each visitor and candidate. */
+const MOST_RANKS = 5_000_000;
 const RANKS_A_TASK = 50_000;
 const FEW_RANKS = 10_000;
 
@@ -22,14 +22,14 @@ export interface AudienceMember {
 
 export interface Listener extends AudienceMember {
   profile: Profile;
-  /** Of each candidate. */
+  /** The listener's rank of each candidate. */
   ranks: Float32Array;
 }
 
 export interface Audience {
-  /** Everyone, by id. */
+  /** Everyone, in order of id. */
   members: AudienceMember[];
-  /** Those with a taste profile, by id. There is at least one. */
+  /** Those with a taste profile, in the same order. There is at least one. */
   listeners: Listener[];
 }
 
@@ -39,25 +39,20 @@ export async function readAudience(
   filter: UserFilter,
   { features }: Candidates,
 ): Promise<Audience> {
-  const members = await readMembers(reader, filter, features[0].length);
-  const profiles = await profilesOf(
-    reader,
-    members.map(({ key }) => key),
-  );
+  const n = features[0].length;
+  const members = await readMembers(reader, filter, n);
+  const keys = members.map(({ key }) => key);
+  const profiles = await profilesOf(reader, keys);
   const profiled = members.flatMap((member, index) => {
     const profile = profiles[index];
     return profile ? { ...member, profile } : [];
   });
   if (profiled.length === 0) throw noProfiles(members.length);
 
-  const n = features[0].length;
   const heavy = profiled.length * n > FEW_RANKS;
   const tasks = [...inSlices(profiled, Math.ceil(RANKS_A_TASK / n))].map(async (some) => {
     const listeners = some.map(({ profile }) => profile.mixtures);
-    const ranks = await offloaded(heavy, RANK_FOR_EACH, {
-      listeners,
-      features,
-    });
+    const ranks = await offloaded(heavy, RANK_FOR_EACH, { listeners, features });
     return some.map((member, index) => ({ ...member, ranks: ranks.subarray(index * n, (index + 1) * n) }));
   });
   return { members, listeners: (await Promise.all(tasks)).flat() };

@@ -5,7 +5,7 @@ export interface PairProblem {
   sounds: number[][];
   /** For each group, its share of the visitors and its score of each song. */
   groups: { share: number; scores: number[] }[];
-  /** For each song. No more are than the pairs can hold. */
+  /** Whether each song is required. There are never more of those than the pairs can hold. */
   required: boolean[];
   count: number;
   minDistance: number;
@@ -21,13 +21,13 @@ export const CHOOSE_PAIRS = defineTask(import.meta, choosePairs);
 
 /**
  * Takes the pair with the highest split times distance, then the best among the songs that are left, and so
- * on. Required songs are paired first, and where none splits the groups with them, with the most distant.
+ * on. Required songs are paired first. One that splits the groups with no other song gets the most distant partner.
  */
 export function choosePairs(problem: PairProblem): ChosenPair[] {
   const { required, minDistance } = problem;
   const n = required.length;
   const count = Math.min(problem.count, Math.floor(n / 2));
-  // Below zero, a pair is fit only for a required song.
+  // A pair that would not be chosen for its own sake gets a merit below 0, which still rises with its distance.
   const merits = new Float64Array(n * n);
   for (let a = 0; a < n; a++) {
     for (let b = a + 1; b < n; b++) {
@@ -41,6 +41,7 @@ export function choosePairs(problem: PairProblem): ChosenPair[] {
   let free = [...required.keys()];
   while (chosen.length < count) {
     const waiting = free.filter((song) => required[song]).length;
+    // How many required songs the next pair must hold, for all of them to get a place.
     const needed = waiting === 2 * (count - chosen.length) ? 2 : Math.min(1, waiting);
     let best = { merit: needed > 0 ? -Infinity : 0, a: -1, b: -1 };
     for (let i = 0; i < free.length; i++) {
@@ -57,12 +58,11 @@ export function choosePairs(problem: PairProblem): ChosenPair[] {
   return chosen;
 }
 
-/** A song's pull is its lead in each group that prefers it, weighted by the groups' shares. The split is the weaker pull. */
-function contrast(
-  { sounds, groups }: PairProblem,
-  a: number,
-  b: number,
-): { distance: number; split: number } {
+/**
+ * A song's pull is the sum of its leads in the groups that prefer it, weighted by those groups' shares. A pair's split
+ * is the weaker of its two pulls.
+ */
+function contrast({ sounds, groups }: PairProblem, a: number, b: number): Omit<ChosenPair, "songs"> {
   let [squares, pullOfA, pullOfB] = [0, 0, 0];
   for (let feature = 0; feature < sounds[a].length; feature++)
     squares += (sounds[a][feature] - sounds[b][feature]) ** 2;

@@ -1,3 +1,4 @@
+import { sumOf } from "../../runtime/collections/sum-of.js";
 import { offloaded } from "../../runtime/in-worker.js";
 import { badInput, RepriseError, within } from "../../runtime/reprise-error.js";
 import type { Maybe } from "../../store/catalog/filters.js";
@@ -49,7 +50,7 @@ export async function contrastingPairs(
     const byTrack = new Map(ranking.map((ranked) => [ranked.track, ranked]));
     return { label, visitors, songs: songs.flatMap((track) => byTrack.get(track) ?? []) };
   });
-  const grouped = groups.reduce((sum, { visitors }) => sum + visitors, 0);
+  const grouped = sumOf(groups, "visitors");
   const pairs = await offloaded(songs.length > FEW_SONGS, CHOOSE_PAIRS, {
     sounds: songs.map((track) => AUDIO_FEATURES.flatMap((feature) => track[feature] ?? [])),
     groups: groups.map((group) => ({

@@ -1,5 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { inSlices } from "../../runtime/collections/in-slices.js";
+import { inTurns } from "../../runtime/in-turns.js";
 import { badInput, quote, RepriseError, within } from "../../runtime/reprise-error.js";
 import { meanRanks } from "../../stats/inference/mean-ranks.js";
 import type { Maybe, UserFilter } from "../../store/catalog/filters.js";
@@ -18,9 +17,6 @@ import type { Store } from "../../store/db/store.js";
 import { readCandidates } from "../taste/candidates.js";
 import { readAudience } from "./audience.js";
 import { divideAudience, type AudienceSplit } from "./divide-audience.js";
-
-/** Other requests get a turn after this many. */
-const VISITORS_A_TURN = 1000;
 
 export interface ConcertInput {
   name: string;
@@ -56,11 +52,8 @@ export async function createConcert(store: Store, input: ConcertInput): Promise<
       newVisitor(plan, keys[index], prediction),
     );
     // A user may have been erased while the profiles were fitted.
-    await saveVisitors(
-      writer,
-      concert.key,
-      visitors.filter(({ userKey }) => userKey !== UNKNOWN),
-    );
+    const remaining = visitors.filter(({ userKey }) => userKey !== UNKNOWN);
+    await saveVisitors(writer, concert.key, remaining);
     return concert;
   });
 }
@@ -72,8 +65,10 @@ function nameTaken(name: string): RepriseError {
   );
 }
 
+/** The number of each song's pair, or 0 for none. Unless pairs are given, songs 1 and 2 make one, then 3 and 4. */
 function pairNumbersOf({ program, pairs }: ConcertInput): number[] {
-  if (!pairs) return program.map((_, place) => ((place | 1) < program.length ? (place >> 1) + 1 : 0));
+  const paired = program.length - (program.length % 2);
+  if (!pairs) return program.map((_, place) => (place < paired ? Math.floor(place / 2) + 1 : 0));
   const numbers = program.map(() => 0);
   for (const [index, pair] of pairs.entries()) {
     let after = -1;
@@ -93,11 +88,8 @@ function pairNumbersOf({ program, pairs }: ConcertInput): number[] {
 
 /** By user id. Songs keep the order that they had among all candidates, but are numbered within the programme. */
 async function predict(reader: Reader, input: ConcertInput): Promise<Map<string, Prediction>> {
-  const candidates = await readCandidates(
-    reader,
-    input.candidates ?? input.program,
-    input.candidates ? "candidates" : "program",
-  );
+  const argument = input.candidates ? "candidates" : "program";
+  const candidates = await readCandidates(reader, input.candidates ?? input.program, argument);
   const places = input.program.map((id, index) => {
     const place = candidates.tracks.findIndex((track) => track.id === id);
     if (place < 0) throw badInput(`program[${index}]`, id, "one of the candidates");
@@ -109,11 +101,10 @@ async function predict(reader: Reader, input: ConcertInput): Promise<Map<string,
     groups.flatMap(({ label, members }) => members.map(({ id }) => [id, label] as const)),
   );
   const ranksOf = new Map<string, number[]>();
-  for (const some of inSlices(audience.listeners, VISITORS_A_TURN)) {
-    for (const { id, ranks } of some)
-      ranksOf.set(id, [...meanRanks(new Float64Array(places.map((place) => -ranks[place])))]);
-    await nextTurn();
-  }
+  await inTurns(audience.listeners, ({ id, ranks }) => {
+    // `meanRanks` puts the highest value first, and the best song has the lowest rank.
+    ranksOf.set(id, [...meanRanks(new Float64Array(places.map((place) => -ranks[place])))]);
+  });
   return new Map(
     audience.members.map(({ id }) => [
       id,

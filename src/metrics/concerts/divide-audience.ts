@@ -1,9 +1,9 @@
 import { badInput, within } from "../../runtime/reprise-error.js";
 import type { Maybe } from "../../store/catalog/filters.js";
+import { requireAttribute } from "../../store/catalog/known-names.js";
 import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { genreShares } from "../taste/genre-shares.js";
-import { attributeValues } from "./attribute-values.js";
 import type { Listener, AudienceMember } from "./audience.js";
 import { genreClusters } from "./genre-clusters.js";
 
@@ -17,7 +17,7 @@ export interface AudienceSplit {
   attribute?: Maybe<string>;
 }
 
-export interface Division<Person> {
+export interface Group<Person> {
   label: string;
   members: Person[];
 }
@@ -26,9 +26,9 @@ export interface Division<Person> {
 export async function divideAudience<Person extends AudienceMember>(
   reader: Reader,
   { members, listeners }: { members: Person[]; listeners: Listener[] },
-  grouping: Maybe<AudienceSplit>,
-): Promise<Division<Person | Listener>[]> {
-  const { count, seed, attribute }: AudienceSplit = grouping ?? DEFAULT_GROUPING;
+  split: Maybe<AudienceSplit>,
+): Promise<Group<Person | Listener>[]> {
+  const { count, seed, attribute }: AudienceSplit = split ?? DEFAULT_GROUPING;
   within("groups.count", count, 1, MOST_GROUPS);
   const groups =
     typeof attribute === "string"
@@ -45,8 +45,8 @@ export async function divideAudience<Person extends AudienceMember>(
   });
 }
 
-/** After the leading genre, and those with at least half its share. */
-function named(members: Listener[]): Division<Listener> {
+/** Names a group after its leading genre, and after others that have at least half that share. */
+function named(members: Listener[]): Group<Listener> {
   const genres = genreShares(members.map(({ profile }) => profile));
   const leading = genres.slice(0, GENRES_IN_LABEL).filter(({ share }) => share >= genres[0].share / 2);
   return { label: leading.map(({ genre }) => genre).join(", ") || "mixed", members };
@@ -56,13 +56,9 @@ async function byAttribute<Person extends AudienceMember>(
   reader: Reader,
   members: Person[],
   name: string,
-): Promise<Division<Person>[]> {
-  const values = await attributeValues(
-    reader,
-    members.map(({ key }) => key),
-    "groups.attribute",
-    name,
-  );
+): Promise<Group<Person>[]> {
+  const keys = members.map(({ key }) => key);
+  const values = await attributeValues(reader, keys, "groups.attribute", name);
   const labels = [...new Set(values.values())];
   if (labels.length === 0 || labels.length > MOST_GROUPS)
     throw badInput(
@@ -71,4 +67,20 @@ async function byAttribute<Person extends AudienceMember>(
       `one with 1 to ${MOST_GROUPS} values in the audience, not ${labels.length}`,
     );
   return labels.map((label) => ({ label, members: members.filter(({ key }) => values.get(key) === label) }));
+}
+
+/** Each user's value of an attribute, or their `age`, if they have one. `argument` is what an error calls the name. */
+export async function attributeValues(
+  reader: Reader,
+  users: number[],
+  argument: string,
+  name: string,
+): Promise<Map<number, string>> {
+  if (name !== "age") await requireAttribute(reader, "users", argument, name);
+  const rows = await reader.rows<{ key: number; value: string | null }>(
+    `select key, coalesce(attributes ->> $2, case when $2 = 'age' then age::text end) as value
+     from users where key = any($1) order by id`,
+    [users, name],
+  );
+  return new Map(rows.flatMap(({ key, value }) => (value === null ? [] : [[key, value] as const])));
 }

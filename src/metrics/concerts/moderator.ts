@@ -2,8 +2,7 @@ import { badInput, RepriseError } from "../../runtime/reprise-error.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Visitor } from "../../store/concerts/visitors.js";
 import type { Reader } from "../../store/db/reader.js";
-import { attributeValues } from "./attribute-values.js";
-import { MOST_GROUPS } from "./divide-audience.js";
+import { attributeValues, MOST_GROUPS } from "./divide-audience.js";
 
 const NUMBER = /^[+-]?(?:\d{1,15}(?:\.\d*)?|\.\d+)$/;
 
@@ -40,14 +39,10 @@ export async function readModerator(
     if (interaction) throw new RepriseError("BAD_USER_INPUT", "interaction needs an attribute, or byGroup.");
     return null;
   }
-  const values = await attributeValues(
-    reader,
-    visitors.map(({ userKey }) => userKey),
-    "attribute",
-    attribute,
-  );
+  const keys = visitors.map(({ userKey }) => userKey);
+  const values = await attributeValues(reader, keys, "attribute", attribute);
   if (values.size === 0) throw badInput("attribute", attribute, "age, or an attribute that some visitor has");
-  // Two values give the same fit either way, and read better as levels.
+  // Two numbers give the same fit as two levels would, and the levels are easier to read.
   const distinct = [...new Set(values.values())];
   const numeric = distinct.length > 2 && distinct.every((value) => NUMBER.test(value));
   return checked({ name: attribute, values, numeric, interaction });

@@ -39,7 +39,7 @@ export const REGRESS = defineTask(import.meta, regress);
 
 /** Regresses answers on their predictor, with a random intercept for each visitor. */
 function regress({ responses, predictor, moderator }: RegressionProblem): Regression {
-  const { names: added, reference, visitors } = code(moderator, responses);
+  const { names: added, reference, visitors } = codeModerator(moderator, responses);
   const sizes = visitors.map(({ points }) => points.length);
   const counts = { responses: sizes.reduce((sum, size) => sum + size, 0), visitors: visitors.length };
   const unfitted = (noFitReason: string): Regression => ({ ...counts, fit: null, noFitReason });
@@ -85,8 +85,8 @@ interface Coding {
   visitors: (Responses & { columns: number[] })[];
 }
 
-/** A number is centred on its mean. A text has a column for each level but the first. */
-function code(moderator: Moderator | null, responses: Responses[]): Coding {
+/** A numeric moderator is one column, centred on its mean. Any other has a column for each level but the first. */
+function codeModerator(moderator: Moderator | null, responses: Responses[]): Coding {
   if (!moderator)
     return { names: [], reference: null, visitors: responses.map((one) => ({ ...one, columns: [] })) };
   const known = responses.flatMap((one) => {

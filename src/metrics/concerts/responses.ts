@@ -9,7 +9,7 @@ export interface Responses {
   points: number[];
 }
 
-/** Of the visitors who have a prediction and have answered. */
+/** The responses of those visitors who have a prediction and have answered. */
 export function responsesTo(question: Question, concert: Concert, visitors: Visitor[]): Responses[] {
   const pairs = pairsOf(concert);
   return visitors.flatMap(({ userKey, ranks, [question]: answers }) => {

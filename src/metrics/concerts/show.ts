@@ -7,7 +7,7 @@ export interface SongPair {
   number: number;
   first: Track;
   second: Track;
-  /** Of the two in the programme. */
+  /** The places of the two songs in the programme. */
   places: [number, number];
 }
 

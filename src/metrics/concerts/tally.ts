@@ -33,20 +33,28 @@ export function tally({ songs, pairs }: Show, visitors: Visitor[]): Tally {
   const choices = countAnswers(visitors, "choices", pairs.length);
 
   const predictions = visitors.map(({ ranks }) => ranks).filter((ranks) => ranks !== null);
-  const sums = sumPredictions(predictions, songs.length, pairs);
+  const rankSums = new Float64Array(songs.length);
+  const [first, second] = [new Int32Array(pairs.length), new Int32Array(pairs.length)];
+  for (const ranks of predictions) {
+    for (let place = 0; place < songs.length; place++) rankSums[place] += ranks[place];
+    pairs.forEach(({ places }, pair) => {
+      if (ranks[places[0]] < ranks[places[1]]) first[pair]++;
+      else if (ranks[places[0]] > ranks[places[1]]) second[pair]++;
+    });
+  }
   const ifPredicted = (figure: number): number | null => (predictions.length > 0 ? figure : null);
   return {
     respondents: visitors.filter(hasAnswered).length,
     songs: songs.map((track, place) => ({
       track,
-      predictedRank: ifPredicted(sums.ranks[place] / predictions.length),
+      predictedRank: ifPredicted(rankSums[place] / predictions.length),
       liking: liking[place],
       personalization: personalization[place],
     })),
     pairs: pairs.map((pair, place) => ({
       pair,
-      predictedFirst: ifPredicted(sums.first[place]),
-      predictedSecond: ifPredicted(sums.second[place]),
+      predictedFirst: ifPredicted(first[place]),
+      predictedSecond: ifPredicted(second[place]),
       choices: choices[place],
     })),
   };
@@ -77,23 +85,4 @@ function countAnswers(visitors: Visitor[], question: Question, places: number): 
     const points = counts.reduce((sum, count, index) => sum + count * (index + 1));
     return { responses, counts, mean: responses > 0 ? points / responses : null };
   });
-}
-
-/** Each song's ranks, and how many visitors each side of each pair is predicted for. */
-function sumPredictions(
-  predictions: number[][],
-  songs: number,
-  pairs: SongPair[],
-): Record<"ranks" | "first" | "second", Float64Array> {
-  const [ranks, first, second] = [songs, pairs.length, pairs.length].map(
-    (length) => new Float64Array(length),
-  );
-  for (const own of predictions) {
-    for (let place = 0; place < songs; place++) ranks[place] += own[place];
-    pairs.forEach(({ places }, pair) => {
-      if (own[places[0]] < own[places[1]]) first[pair]++;
-      else if (own[places[0]] > own[places[1]]) second[pair]++;
-    });
-  }
-  return { ranks, first, second };
 }

@@ -11,7 +11,7 @@ export interface ListenedHistory {
   lastAt: number;
 }
 
-/** Lists the histories with some tracks that have a listen, and a play at or after a time. */
+/** Lists the histories with the given tracks that have both a listen and a play at or after `since`. */
 export const ACTIVE_HISTORIES = defineReducer(import.meta, {
   name: "active histories",
   reads: (): ProjectionOf<"timelines"> => TIMELINES,

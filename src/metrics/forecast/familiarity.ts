@@ -1,7 +1,7 @@
-/** The c of (hours + c)^-0.5. A day keeps one sitting of repeats from outweighing weeks of listening. */
+/** Added to each listen's age, so that one sitting of repeats does not outweigh weeks of listening. */
 const CUSHION_HOURS = 24;
 
-/** Listens this close together, as a share of their age, count as being at their mean time: an error under 0.01%. */
+/** Listens that span at most this share of their age count as being at their mean time. The error is under 0.01%. */
 const CLOSE = 0.03;
 
 /** What one listen adds to familiarity, `hours` later. */
@@ -32,6 +32,7 @@ export class Familiarity {
     return this.sum(time, 0, this.times.length);
   }
 
+  /** Halves a run of listens until it is short enough to sum, or close enough together to count as one time. */
   private sum(time: number, from: number, to: number): number {
     const { times, sums } = this;
     if (to - from <= 8) {

@@ -1,13 +1,12 @@
 import { DAY, HOUR } from "../../runtime/calendar.js";
+import { Random } from "../../runtime/random.js";
 import { within } from "../../runtime/reprise-error.js";
 import { sigmoid } from "../../stats/regression/logistic.js";
 import type { Fitted } from "../../store/models/model-kind.js";
 import type { TimedPlay } from "../play-log/timed-plays.js";
-import { comingChances } from "./coming-chances.js";
-import { Familiarity } from "./familiarity.js";
+import { Familiarity, trace } from "./familiarity.js";
 import type { ForecastModel } from "./model.js";
-import type { Moment } from "./predictors.js";
-import { after, UNPLAYED } from "./standing.js";
+import { type Moment, after, UNPLAYED, type Standing } from "./predictors.js";
 import { paceOf, TrackInterest, type InterestStage } from "./track-interest.js";
 
 export const LONGEST_REST_DAYS = 730;
@@ -20,7 +19,7 @@ export interface Outlook {
   model: Fitted<ForecastModel>;
   /** The time of the log's last event. It stands for the present, so that a log of any age has forecasts. */
   logEnd: number;
-  readiness: number;
+  receptiveness: number;
 }
 
 export interface ComingPlay {
@@ -111,7 +110,67 @@ export class Forecast {
       standing: this.standing,
       familiarity: this.heard.at(time / HOUR),
       gapHours: (time - this.lastPlayedAt.getTime()) / HOUR,
-      readiness: this.outlook.readiness,
+      receptiveness: this.outlook.receptiveness,
     };
   }
+}
+
+/** One way in which the coming plays may turn out. */
+interface Path {
+  weight: number;
+  standing: Standing;
+  /** The coming plays that were listens on this path, as a linked list from the latest back. */
+  listen: Listen | null;
+}
+
+interface Listen {
+  play: number;
+  before: Listen | null;
+}
+
+const MOST_PATHS = 256;
+
+/**
+ * The chance of a listen at each of a run of plays. It depends on how the earlier ones turn out, so it is a
+ * mean over paths. Every path is followed for the first nine plays. After that, each draws its next outcome at random.
+ *
+ * @param first the moment of the first play
+ * @param familiarities the familiarity at each play that is due to past listens alone
+ */
+function comingChances(
+  interest: TrackInterest,
+  first: Moment,
+  spacingHours: number,
+  familiarities: number[],
+): number[] {
+  const random = new Random(1);
+  const traces = familiarities.map((_, playsAgo) => trace(playsAgo * spacingHours));
+  let paths: Path[] = [{ weight: 1, standing: first.standing, listen: null }];
+  return familiarities.map((fromThePast, play) => {
+    const gapHours = play === 0 ? first.gapHours : spacingHours;
+    const next: Path[] = [];
+    let mean = 0;
+    for (const { weight, standing, listen } of paths) {
+      let familiarity = fromThePast;
+      for (let one = listen; one; one = one.before) familiarity += traces[play - one.play];
+      const chance = sigmoid(
+        interest.logOdds({ standing, familiarity, gapHours, receptiveness: first.receptiveness }),
+      );
+      mean += weight * chance;
+      const follow = (outcome: number, share: number): number =>
+        next.push({
+          weight: weight * share,
+          standing: after(standing, outcome, interest.model.listenRate),
+          listen: outcome === 1 ? { play, before: listen } : listen,
+        });
+      if (paths.length < MOST_PATHS) {
+        follow(1, chance);
+        follow(0, 1 - chance);
+      } else {
+        follow(Number(random.chance(chance)), 1);
+      }
+    }
+    paths = next;
+    return mean;
+  });
 }

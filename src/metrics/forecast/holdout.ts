@@ -1,12 +1,6 @@
 import { logLoss } from "../../stats/regression/logistic.js";
-import { countUsers, type RepeatPlays } from "./repeat-plays.js";
-
-export interface ChanceBin {
-  predicted: number;
-  observed: number;
-  plays: number;
-  users: number;
-}
+import { calibrate, countUsers, meanOf, type Calibration } from "../fitting/calibration.js";
+import type { RepeatPlays } from "./repeat-plays.js";
 
 export interface Holdout {
   plays: number;
@@ -15,15 +9,18 @@ export interface Holdout {
   baselines: { overallRate: number; exposureCurve: number; historyRate: number };
   /** The share by which the log loss is below the best baseline's. */
   improvement: number;
-  calibration: ChanceBin[];
+  calibration: Calibration<"plays">;
 }
 
 const BINS = 10;
 
-/** The baseline curve pools all exposures from this one on, and draws each point to the overall rate by these plays. */
-const [LAST_EXPOSURE, CURVE_PRIOR] = [200, 10];
+/** The baseline's exposure curve pools all exposures from this one on. */
+const LAST_EXPOSURE = 200;
 
-/** The plays at the overall rate that a history may start with. The best on the training rows is used. */
+/** Each point of that curve starts with this many plays at the overall rate, which steadies points with few plays. */
+const CURVE_PRIOR = 10;
+
+/** The same for the baseline of a history's own rate. Whichever does best on the training rows is used. */
 const HISTORY_PRIORS = [1, 2, 4, 8, 16, 32, 64];
 
 type Chance = (row: number) => number;
@@ -35,7 +32,7 @@ export function scoreHoldout(
   test: number[],
   chance: Chance,
 ): Holdout {
-  const { outcomes, plays, listens } = table;
+  const { outcomes, plays, listens, users } = table;
   const loss = (rows: number[], of: Chance): number => meanOf(rows, (row) => logLoss(outcomes[row], of(row)));
   const rate = meanOf(training, (row) => outcomes[row]);
   const smoothed = HISTORY_PRIORS.map(
@@ -47,14 +44,21 @@ export function scoreHoldout(
     exposureCurve: loss(test, pooledCurve(table, training, rate)),
     historyRate: loss(test, smoothed[losses.indexOf(Math.min(...losses))]),
   };
-  const own = loss(test, chance);
+  const chances = new Float64Array(outcomes.length);
+  const bins = Array.from({ length: BINS }, (): number[] => []);
+  for (const row of test) {
+    chances[row] = chance(row);
+    bins[Math.min(BINS - 1, Math.floor(BINS * chances[row]))].push(row);
+  }
+  const filled = bins.filter((bin) => bin.length > 0);
+  const own = loss(test, (row) => chances[row]);
   return {
     plays: test.length,
-    users: countUsers(table, test),
+    users: countUsers(test, users),
     logLoss: own,
     baselines,
     improvement: 1 - own / Math.min(...Object.values(baselines)),
-    calibration: calibrate(table, test, chance),
+    calibration: calibrate(filled, "plays", { predictions: chances, observations: outcomes, users }),
   };
 }
 
@@ -67,21 +71,4 @@ function pooledCurve({ outcomes, plays }: RepeatPlays, rows: number[], rate: num
     trials[pointOf(row)]++;
   }
   return (row) => listens[pointOf(row)] / trials[pointOf(row)];
-}
-
-function calibrate(table: RepeatPlays, rows: number[], chance: Chance): ChanceBin[] {
-  const bins = Array.from({ length: BINS }, (): number[] => []);
-  for (const row of rows) bins[Math.min(BINS - 1, Math.floor(BINS * chance(row)))].push(row);
-  return bins
-    .filter((bin) => bin.length > 0)
-    .map((bin) => ({
-      predicted: meanOf(bin, chance),
-      observed: meanOf(bin, (row) => table.outcomes[row]),
-      plays: bin.length,
-      users: countUsers(table, bin),
-    }));
-}
-
-function meanOf(rows: number[], value: (row: number) => number): number {
-  return rows.reduce((sum, row) => sum + value(row), 0) / rows.length;
 }

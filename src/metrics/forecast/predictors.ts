@@ -1,5 +1,4 @@
-import type { Norms } from "./norms.js";
-import type { Standing } from "./standing.js";
+import { outcomeOf, visitHistories, type TimedLog } from "../play-log/play-log.js";
 
 /** All that is known just before a repeat play. */
 export interface Moment {
@@ -7,7 +6,7 @@ export interface Moment {
   familiarity: number;
   /** Since the history's last play. */
   gapHours: number;
-  readiness: number;
+  receptiveness: number;
 }
 
 /** Takes a row of predictors. Columns ascend, and those left out are 0. */
@@ -15,17 +14,17 @@ export interface PredictorRow {
   add: (column: number, value: number) => void;
 }
 
-/** The gap's effect is a line through these, in log time: one line after a skip, and one after a listen. */
+/** The logs of some gaps in hours. A gap's effect is a broken line with corners at these, one for each last outcome. */
 export const KNOTS = [1 / 360, 1 / 60, 1 / 12, 1, 8, 16, 24, 36, 72, 24 * 14, 24 * 90, 24 * 730].map(
   Math.log,
 );
 
-/** Where each term begins. */
+/** The first column of each term. */
 export const COLUMN = {
   intercept: 0,
   distance: 1,
   repeats: 3,
-  readiness: 6,
+  receptiveness: 6,
   recent: 7,
   lasting: 8,
   gaps: 9,
@@ -40,8 +39,9 @@ export function repeatsOf(plays: number, { horizon }: Norms): number {
 }
 
 /**
- * The terms by which repetition itself acts: a parabola in a distance that shrinks as familiarity grows, and one
- * in the count of plays, as an exposure curve has. The count's log lets the first few plays matter most.
+ * Adds the terms by which repetition itself acts. One is a parabola in the user's distance from the track, which
+ * shrinks as familiarity grows. The other is a parabola in the count of plays, as an exposure curve has, with the
+ * count's log so that the first few plays can matter most.
  */
 export function addRepetition(row: PredictorRow, repeats: number, familiarity: number): void {
   const distance = 1 - 2 * Math.log(1 + familiarity);
@@ -55,15 +55,16 @@ export function addRepetition(row: PredictorRow, repeats: number, familiarity: n
 /** The one definition of the model's predictors, for fitting and for forecasting. */
 export function addPredictors(
   row: PredictorRow,
-  { standing, familiarity, gapHours, readiness }: Moment,
+  { standing, familiarity, gapHours, receptiveness }: Moment,
   norms: Norms,
 ): void {
   row.add(COLUMN.intercept, 1);
   addRepetition(row, repeatsOf(standing.plays, norms), familiarity);
-  row.add(COLUMN.readiness, readiness);
+  row.add(COLUMN.receptiveness, receptiveness);
   row.add(COLUMN.recent, standing.recentSum / (standing.recentWeight + 1));
   row.add(COLUMN.lasting, standing.lastingSum / (standing.lastingWeight + 2));
 
+  // The gap is shared between the two knots around it, by how near it is to each.
   const gap = Math.min(Math.max(Math.log(gapHours), KNOTS[0]), KNOTS[KNOTS.length - 1]);
   let knot = 0;
   while (KNOTS[knot + 1] < gap) knot++;
@@ -71,4 +72,62 @@ export function addPredictors(
   const column = COLUMN.gaps + standing.last * KNOTS.length + knot;
   row.add(column, 1 - along);
   row.add(column + 1, along);
+}
+
+/** How much of a past outcome's weight is left after each further play. */
+const [RECENT_FADE, LASTING_FADE] = [0.7, 0.93];
+
+/** A history's outcomes so far, as two fading averages. The sums are of each outcome less the log's listen rate. */
+export interface Standing {
+  plays: number;
+  /** 1 for a listen, 0 for a skip. */
+  last: number;
+  recentSum: number;
+  recentWeight: number;
+  lastingSum: number;
+  lastingWeight: number;
+}
+
+export const UNPLAYED: Standing = {
+  plays: 0,
+  last: 0,
+  recentSum: 0,
+  recentWeight: 0,
+  lastingSum: 0,
+  lastingWeight: 0,
+};
+
+/** The standing after one more play. */
+export function after(standing: Standing, outcome: number, listenRate: number): Standing {
+  return {
+    plays: standing.plays + 1,
+    last: outcome,
+    recentSum: RECENT_FADE * standing.recentSum + outcome - listenRate,
+    recentWeight: RECENT_FADE * standing.recentWeight + 1,
+    lastingSum: LASTING_FADE * standing.lastingSum + outcome - listenRate,
+    lastingWeight: LASTING_FADE * standing.lastingWeight + 1,
+  };
+}
+
+/** What is usual in a log. Predictors are measured against it. */
+export interface Norms {
+  listenRate: number;
+  /** The exposure at or before which 99% of the repeat plays happen, but at most 200. */
+  horizon: number;
+}
+
+const FARTHEST = 200;
+
+export function normsBefore(log: TimedLog, time: number): Norms {
+  const byExposure = Array<number>(FARTHEST + 1).fill(0);
+  let [listens, plays] = [0, 0];
+  visitHistories(log, (_user, history, times) => {
+    for (let play = 0; times[play] < time; play++, plays++) {
+      listens += outcomeOf(history, play);
+      byExposure[Math.min(play + 1, FARTHEST)]++;
+    }
+  });
+  let [horizon, beyond] = [FARTHEST, 0];
+  while (horizon > 2 && (beyond += byExposure[horizon]) <= 0.01 * (plays - byExposure[1])) horizon--;
+  return { listenRate: listens / plays, horizon };
 }

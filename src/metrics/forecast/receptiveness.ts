@@ -8,35 +8,36 @@ const FADE = 1 - 1 / 200;
 const PRIOR_PLAYS = 10;
 
 /**
- * The user's term: the log odds of their listening to anything lately, less the log's. A day takes the value
- * that it began with. The last few plays would predict the next far better, since skips come in runs, but
- * they are not known of any play that a forecast is wanted for.
+ * How ready a user has lately been to listen to anything: the log odds of their listen rate, less those of the log's.
+ * It is held for a whole day at its value when the day began. The last few plays would predict the next far better,
+ * since skips come in runs, but nobody knows what will come just before a play in the future.
  */
 export class Receptiveness {
   private readonly byDay = new Map<number, number>();
   private readonly latest: number;
 
-  /** `stamps` has a `stamp` for each of the user's plays, in any order. */
-  constructor(stamps: number[], listenRate: number) {
+  /** `packedPlays` has each of the user's plays, in any order, as `packPlay` gives it. */
+  constructor(packedPlays: number[], listenRate: number) {
     let [listens, plays, today] = [0, 0, NaN];
     const value = (): number =>
       logit((listens + PRIOR_PLAYS * listenRate) / (plays + PRIOR_PLAYS)) - logit(listenRate);
-    for (const stamped of new Float64Array(stamps).sort()) {
-      const time = Math.floor(stamped / 2);
+    for (const packed of new Float64Array(packedPlays).sort()) {
+      const time = Math.floor(packed / 2);
+      const outcome = packed - 2 * time;
       if (dayOf(time) !== today) this.byDay.set((today = dayOf(time)), value());
-      listens = FADE * listens + (stamped - 2 * time);
+      listens = FADE * listens + outcome;
       plays = FADE * plays + 1;
     }
     this.latest = value();
   }
 
-  /** On the day of one of the user's plays; with no time given, after them all. */
+  /** The value on the day of one of the user's plays. With no time given, the value after all of them. */
   on(time = Infinity): number {
     return this.byDay.get(dayOf(time)) ?? this.latest;
   }
 }
 
-/** A play as one number, which sorts by time with skips first. */
-export function stamp(time: number, outcome: number): number {
+/** Packs a play into one number that sorts by time, with skips first. Numbers sort much faster than objects do. */
+export function packPlay(time: number, outcome: number): number {
   return 2 * time + outcome;
 }

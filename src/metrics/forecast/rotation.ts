@@ -6,11 +6,11 @@ import { within } from "../../runtime/reprise-error.js";
 import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { readCoverage } from "../coverage/coverage.js";
-import { readTrackIds } from "../play-log/read-track-ids.js";
+import { readTrackIds } from "../play-log/read-play-log.js";
 import { playsByTrack, type TimedPlay } from "../play-log/timed-plays.js";
 import { Forecast, type Outlook } from "./forecast.js";
 import { FORECASTS } from "./model.js";
-import { Receptiveness, stamp } from "./receptiveness.js";
+import { Receptiveness, packPlay } from "./receptiveness.js";
 import { ACTIVE_SPAN } from "./track-interest.js";
 
 export const SPACING_HOURS = { least: 0.05, most: 8760 };
@@ -43,7 +43,7 @@ export class Rotation {
     return this.list("resting", first, ({ chance }) => chance);
   }
 
-  /** By the highest `measure`, where that is above 0. */
+  /** The active or the resting tracks whose `measure` is above 0, highest first. */
   private list(
     which: "active" | "resting",
     first: number,
@@ -69,13 +69,16 @@ export async function readRotations(reader: Reader, users: readonly number[]): P
   const logEnd = (await readCoverage(reader)).end;
   const timelines = await readEach(reader, TIMELINES, users);
   const played = await mapInTurns(users, (user) => [...playsByTrack(timelines.get(user) ?? new Timeline())]);
-  const ids = await readTrackIds(
-    reader,
-    played.flat().map(([track]) => ({ track })),
-  );
+  const tracks = played.flat().map(([track]) => track);
+  const ids = await readTrackIds(reader, tracks);
   return mapInTurns(played, (own) => {
-    const stamps = own.flatMap(([, plays]) => plays.map(({ at, listened }) => stamp(at, Number(listened))));
+    const packed = own.flatMap(([, plays]) =>
+      plays.map(({ at, listened }) => packPlay(at, Number(listened))),
+    );
     const byId = new Map(own.map(([track, plays]) => [ids.get(track) ?? "", plays]));
-    return new Rotation({ model, logEnd, readiness: new Receptiveness(stamps, model.listenRate).on() }, byId);
+    return new Rotation(
+      { model, logEnd, receptiveness: new Receptiveness(packed, model.listenRate).on() },
+      byId,
+    );
   });
 }

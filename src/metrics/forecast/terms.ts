@@ -1,7 +1,9 @@
+import { groupBy } from "../../runtime/collections/group-by.js";
 import { SparseWriter } from "../../stats/linear/sparse-rows.js";
 import { fitLogistic, linearPredictor, sigmoid } from "../../stats/regression/logistic.js";
+import { countUsers } from "../fitting/calibration.js";
 import { COLUMNS, repeatsOf } from "./predictors.js";
-import { countUsers, type RepeatPlays } from "./repeat-plays.js";
+import type { RepeatPlays } from "./repeat-plays.js";
 
 /** A track's departure from the shared log odds: the coefficients of a parabola in `repeats`. */
 export type TrackTerms = number[];
@@ -20,18 +22,12 @@ const [PENALTY, TRACK_PENALTY] = [1, 25];
 /** With fewer, a track's terms would only repeat what each history's own outcomes say. */
 const FEWEST_USERS_OF_A_TRACK = 10;
 
-/** Fits the shared coefficients on `rows`, and then each track's terms on what those leave. */
+/** Fits the shared coefficients on `rows`, and then each track's terms on what those coefficients leave unexplained. */
 export function fitTerms(table: RepeatPlays, rows: number[], start = Array<number>(COLUMNS).fill(0)): Terms {
   const { predictors, outcomes, plays } = table;
   const coefficients = fitLogistic({ predictors, outcomes, rows }, PENALTY, start);
   const offsets = new Float64Array(outcomes.length);
-  const rowsOfTracks = new Map<number, number[]>();
-  for (const row of rows) {
-    offsets[row] = linearPredictor(predictors, row, coefficients);
-    const own = rowsOfTracks.get(table.tracks[row]);
-    if (own) own.push(row);
-    else rowsOfTracks.set(table.tracks[row], [row]);
-  }
+  for (const row of rows) offsets[row] = linearPredictor(predictors, row, coefficients);
   const writer = new SparseWriter(plays.length, NO_TRACK_TERMS.length * plays.length);
   for (const earlier of plays) {
     const repeats = repeatsOf(earlier, table.norms);
@@ -42,8 +38,8 @@ export function fitTerms(table: RepeatPlays, rows: number[], start = Array<numbe
   }
   const data = { predictors: writer.finish(), outcomes, offsets };
   const tracks = new Map<number, TrackTerms>();
-  for (const [track, own] of rowsOfTracks) {
-    if (countUsers(table, own) < FEWEST_USERS_OF_A_TRACK) continue;
+  for (const [track, own] of groupBy(rows, (row) => table.tracks[row])) {
+    if (countUsers(own, table.users) < FEWEST_USERS_OF_A_TRACK) continue;
     tracks.set(track, fitLogistic({ ...data, rows: own }, TRACK_PENALTY, NO_TRACK_TERMS));
   }
   return { coefficients, tracks };
@@ -54,9 +50,7 @@ export function departure(terms: TrackTerms, repeats: number): number {
 }
 
 export function chanceOfRow(table: RepeatPlays, { coefficients, tracks }: Terms, row: number): number {
-  const own = departure(
-    tracks.get(table.tracks[row]) ?? NO_TRACK_TERMS,
-    repeatsOf(table.plays[row], table.norms),
-  );
+  const repeats = repeatsOf(table.plays[row], table.norms);
+  const own = departure(tracks.get(table.tracks[row]) ?? NO_TRACK_TERMS, repeats);
   return sigmoid(linearPredictor(table.predictors, row, coefficients) + own);
 }

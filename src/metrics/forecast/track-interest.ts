@@ -7,7 +7,7 @@ import { departure, NO_TRACK_TERMS, type TrackTerms } from "./terms.js";
 /** A history is active if it was played this near to the end of the log. */
 export const ACTIVE_SPAN = 28 * DAY;
 
-/** In log odds: about two points of chance. The highest place of a curve that falls less than this is noise. */
+/** A curve that falls by less than this in log odds, about two points of chance, has no real peak. */
 const LEAST_FALL = 0.1;
 
 export type InterestStage = "BEFORE_PEAK" | "PAST_PEAK";
@@ -31,12 +31,12 @@ export class TrackInterest {
     this.terms = Object.hasOwn(model.trackTerms, trackId) ? model.trackTerms[trackId] : NO_TRACK_TERMS;
   }
 
-  /** Takes one predictor of the sum that is being made. */
+  /** As a `PredictorRow`, this object sums the predictors that it is given, each times its coefficient. */
   add(column: number, value: number): void {
     this.sum += this.model.coefficients[column] * value;
   }
 
-  /** Of a listen. */
+  /** The log odds of a listen. */
   logOdds(moment: Moment): number {
     this.sum = departure(this.terms, repeatsOf(moment.standing.plays, this.model));
     addPredictors(this, moment, this.model);
@@ -60,13 +60,14 @@ export class TrackInterest {
   }
 
   /**
-   * The exposure at which `repetition` turns from rising to falling, even if a dip in the first plays leaves that
-   * below the start. It is 2 for a curve that only falls, and null for one that hardly falls before the horizon.
+   * The exposure at which `repetition` turns from rising to falling, even if the curve dips first and never regains
+   * its start. It is 2 for a curve that only falls, and null for one that hardly falls before the horizon.
    */
   peak(spacingHours: number): number | null {
     if (!this.peaks.has(spacingHours)) {
       const curve = this.repetition(spacingHours, this.model.horizon - 1);
       const turns = curve.filter((value, index) => value > curve[index - 1] && value >= curve[index + 1]);
+      // The highest turn is tried first, and then the highest point. The curve starts at exposure 2.
       const top = [turns, curve]
         .map((values) => curve.indexOf(Math.max(...values)))
         .find((at) => at >= 0 && curve[at] - Math.min(...curve.slice(at)) >= LEAST_FALL);

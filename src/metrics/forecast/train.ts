@@ -1,15 +1,17 @@
 import { defineTask } from "../../runtime/task.js";
-import { splitTimes, type TimedLog } from "../play-log/timed-log.js";
+import { countUsers } from "../fitting/calibration.js";
+import { splitTimes, type TimedLog } from "../play-log/play-log.js";
 import { scoreHoldout } from "./holdout.js";
 import type { ForecastModel } from "./model.js";
-import { normsBefore } from "./norms.js";
-import { countUsers, repeatPlays } from "./repeat-plays.js";
+import { normsBefore } from "./predictors.js";
+import { repeatPlays } from "./repeat-plays.js";
 import { chanceOfRow, fitTerms, type Terms } from "./terms.js";
 
-/** Of repeat listens, and of repeat skips, before the split; and of repeat plays after it. */
+/** A fit needs this many repeat listens and repeat skips before the split, and this many repeat plays after it. */
 const FEWEST = 25;
 
-export type Trained = Omit<ForecastModel, "trackTerms"> & { tracks: Terms["tracks"] };
+/** A model whose tracks still go by their numbers in the log. */
+type TrainedForecast = Omit<ForecastModel, "trackTerms"> & { tracks: Terms["tracks"] };
 
 export const TRAIN_FORECAST = defineTask(import.meta, trainForecast);
 
@@ -17,7 +19,7 @@ export const TRAIN_FORECAST = defineTask(import.meta, trainForecast);
  * Scores a fit to the first 85% of the plays on the rest, and then fits them all.
  * Returns a reason, in place of a model, for a log that has too little to learn from.
  */
-function trainForecast(log: TimedLog): Trained | string {
+function trainForecast(log: TimedLog): TrainedForecast | string {
   const [split] = splitTimes(log, [0.85]);
   const norms = normsBefore(log, split);
   const table = repeatPlays(log, norms);
@@ -35,7 +37,7 @@ function trainForecast(log: TimedLog): Trained | string {
   const holdout = scoreHoldout(table, training, test, (row) => chanceOfRow(table, early, row));
   return {
     ...fitTerms(table, all, early.coefficients),
-    users: countUsers(table, all),
+    users: countUsers(all, table.users),
     plays: all.length,
     ...norms,
     holdout: { ...holdout, from: new Date(split).toISOString() },

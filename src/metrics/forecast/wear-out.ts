@@ -3,7 +3,7 @@ import { KeySet } from "../../runtime/collections/key-set.js";
 import { inTurns } from "../../runtime/in-turns.js";
 import type { Reader } from "../../store/db/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
-import { readTrackIds } from "../play-log/read-track-ids.js";
+import { readTrackIds } from "../play-log/read-play-log.js";
 import { ACTIVE_HISTORIES } from "./active-histories.js";
 import { FORECASTS } from "./model.js";
 import { ACTIVE_SPAN, paceOf, TrackInterest } from "./track-interest.js";
@@ -18,10 +18,7 @@ export interface WearOut {
 export async function wearOut(reader: Reader, tracks: readonly number[]): Promise<WearOut[]> {
   const model = await FORECASTS.require(reader, null);
   const since = Math.max((await readCoverage(reader)).end - ACTIVE_SPAN, 0);
-  const ids = await readTrackIds(
-    reader,
-    tracks.map((track) => ({ track })),
-  );
+  const ids = await readTrackIds(reader, tracks);
   const tallies = tracks.map((track) => ({
     interest: new TrackInterest(model, ids.get(track) ?? ""),
     activeListeners: 0,

@@ -44,11 +44,7 @@ export async function findGoals(
     for (const some of await reduce(reader, LIST_GOAL_WEEKS, key)) weeks.append(some);
   });
   onProgress?.(1, 2);
-  const result = await inWorker(CLUSTER_WEEKS, {
-    weeks: weeks.view(),
-    k,
-    seed,
-  });
+  const result = await inWorker(CLUSTER_WEEKS, { weeks: weeks.view(), k, seed });
   if (typeof result !== "number") return { ...result, surface: surface || null };
   const where = surface ? `the surface ${quote(surface)}` : "the log";
   throw new RepriseError(

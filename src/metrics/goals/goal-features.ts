@@ -9,7 +9,7 @@ const [LISTENS, SKIPS, SAVES, ADDS, DOWNSTREAM] = (
   ["LISTENS", "SKIPS", "SAVES", "PLAYLIST_ADDS", "DOWNSTREAM"] as const
 ).map((signal) => SIGNALS.indexOf(signal));
 
-/** Of the week at a place. Null for an idle week (-1), or one where all four are 0. */
+/** The counts of the week at a place. Null if all four are 0, or if the place is -1, which means an idle week. */
 export function goalCounts(totals: WeekTotals, place: number): GoalCounts | null {
   if (place < 0) return null;
   const counts: GoalCounts = [

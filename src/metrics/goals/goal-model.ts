@@ -1,7 +1,8 @@
 import type { WeekTotals } from "../../engine/layout/week-totals.js";
+import { quote } from "../../runtime/reprise-error.js";
 import { squaredDistance } from "../../stats/clustering/k-means.js";
+import { FeatureMismatch, type Named, placed, positionsOf } from "../../store/models/model-features.js";
 import { ModelKind } from "../../store/models/model-kind.js";
-import { alignGoalFeatures, nameGoalFeatures } from "./feature-names.js";
 import { DIMENSIONS, goalCounts, goalFeatures, type GoalCounts, type Scaling } from "./goal-features.js";
 
 export type Goal = "BACKGROUND" | "NOW_AND_LATER" | "FIND_FOR_LATER" | "ENGAGE";
@@ -30,11 +31,6 @@ export interface GoalModel extends GoalCentres {
   users: number[];
 }
 
-export const GOAL_MODELS = new ModelKind<GoalModel>("goals", {
-  name: nameGoalFeatures,
-  align: alignGoalFeatures,
-});
-
 /** The squared distance from a week to each centre. */
 export function squaredDistances(model: GoalCentres, counts: GoalCounts): number[] {
   const features = goalFeatures(counts, model);
@@ -55,3 +51,40 @@ export function clusterOfWeek(model: GoalCentres, totals: WeekTotals, week: numb
   const counts = goalCounts(totals, totals.find(week));
   return counts && nearestCluster(model, counts);
 }
+
+/** What each of `goalCounts` is, in order. A feature whose meaning changes needs a new name. */
+const FEATURES: NamesOf<GoalCounts> = ["listens", "skips", "saves and playlist adds", "downstream"];
+
+type NamesOf<Tuple> = { [Position in keyof Tuple]: string };
+
+/** The columns of a model that was stored without names. This list never changes. */
+const UNNAMED = ["listens", "skips", "saves and playlist adds", "downstream"];
+
+export function goalFeaturesOf({ features }: Named<object>): string[] {
+  return features ?? UNNAMED;
+}
+
+export function nameGoalFeatures<Model extends GoalCentres>(model: Model): Named<Model> {
+  return { ...model, features: FEATURES };
+}
+
+export function alignGoalFeatures<Model extends GoalCentres>(stored: Named<Model>): Model {
+  const features = goalFeaturesOf(stored);
+  const positions = positionsOf(features, FEATURES);
+  // Each feature is a share of the sum of all, so a model cannot do without one of them.
+  const missing = FEATURES.find((feature) => !features.includes(feature));
+  if (missing) throw new FeatureMismatch(`lacks the feature ${quote(missing)}`);
+  const align = (point: number[]): number[] => placed(point, positions, FEATURES.length);
+  const { means, factors, centres } = stored;
+  return {
+    ...nameGoalFeatures(stored),
+    means: align(means),
+    factors: align(factors),
+    centres: centres.map(align),
+  };
+}
+
+export const GOAL_MODELS = new ModelKind<GoalModel>("goals", {
+  name: nameGoalFeatures,
+  align: alignGoalFeatures,
+});

@@ -26,23 +26,16 @@ const GOALS: { goal: Goal; fits: (shares: GoalCounts) => boolean; typical: GoalC
   },
 ];
 
-/** From each cluster's mean counts. The closest fits are named first, and a goal names at most one cluster. */
+/** Names clusters by their mean counts. The closest fits are named first, and a goal names at most one cluster. */
 export function nameClusters(profiles: GoalCounts[]): (Goal | null)[] {
   const matches = profiles.flatMap((profile, cluster) => {
     const total = profile.reduce((sum, count) => sum + count);
-    return GOALS.filter(({ fits }) => fits(profile.map((count) => count / total) as GoalCounts)).map(
-      ({ goal, typical }) => ({
-        cluster,
-        goal,
-        distance: squaredDistance(
-          goalFeatures(profile, UNSCALED),
-          0,
-          goalFeatures(typical, UNSCALED),
-          0,
-          DIMENSIONS,
-        ),
-      }),
-    );
+    const shares = profile.map((count) => count / total) as GoalCounts;
+    const point = goalFeatures(profile, UNSCALED);
+    return GOALS.filter(({ fits }) => fits(shares)).map(({ goal, typical }) => {
+      const distance = squaredDistance(point, 0, goalFeatures(typical, UNSCALED), 0, DIMENSIONS);
+      return { cluster, goal, distance };
+    });
   });
   const names = profiles.map((): Goal | null => null);
   for (const { cluster, goal } of matches.sort((a, b) => a.distance - b.distance)) {

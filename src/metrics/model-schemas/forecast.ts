@@ -1,9 +1,17 @@
 import { z } from "zod";
-import { FORECAST_NAMING, forecastFeaturesOf } from "../forecast/feature-names.js";
-import type { ForecastModel } from "../forecast/model.js";
+import { alignForecastFeatures, forecastFeaturesOf, type ForecastModel } from "../forecast/model.js";
 import { NO_TRACK_TERMS } from "../forecast/terms.js";
-import { featureNames, hasKnownFeatures } from "./features.js";
-import { coefficient, name, positiveCount, real, share, size, time } from "./values.js";
+import {
+  featureNames,
+  hasKnownFeatures,
+  coefficient,
+  name,
+  positiveCount,
+  real,
+  share,
+  size,
+  time,
+} from "./values.js";
 
 export const FORECAST_MODEL: z.ZodType<ForecastModel> = z
   .object({
@@ -26,7 +34,7 @@ export const FORECAST_MODEL: z.ZodType<ForecastModel> = z
       ),
     }),
   })
-  .superRefine(hasKnownFeatures(FORECAST_NAMING.align))
+  .superRefine(hasKnownFeatures(alignForecastFeatures))
   .refine(
     (model) => model.coefficients.length === forecastFeaturesOf(model).length,
     "expected as many coefficients as features",

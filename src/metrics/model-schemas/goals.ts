@@ -1,9 +1,16 @@
 import { z } from "zod";
-import { alignGoalFeatures, goalFeaturesOf } from "../goals/feature-names.js";
 import { MOST_CLUSTERS } from "../goals/fit-goals.js";
-import type { GoalModel } from "../goals/goal-model.js";
-import { featureNames, hasKnownFeatures } from "./features.js";
-import { coefficient, count, name, positiveCount, share, size } from "./values.js";
+import { alignGoalFeatures, goalFeaturesOf, type GoalModel } from "../goals/goal-model.js";
+import {
+  featureNames,
+  hasKnownFeatures,
+  coefficient,
+  count,
+  name,
+  positiveCount,
+  share,
+  size,
+} from "./values.js";
 
 const point = z.array(coefficient);
 

@@ -5,10 +5,9 @@ import { GOAL_MODELS } from "../goals/goal-model.js";
 import { EVALUATIONS } from "../recommend/evaluate.js";
 import { RECOMMENDERS } from "../recommend/model.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
-import { EVALUATION } from "./evaluation.js";
 import { FORECAST_MODEL } from "./forecast.js";
 import { GOAL_MODEL } from "./goals.js";
-import { RECOMMENDER_MODEL } from "./recommender.js";
+import { EVALUATION, RECOMMENDER_MODEL } from "./recommender.js";
 import { SATISFACTION_MODEL } from "./satisfaction.js";
 
 /** What a fit of each kind stores. */
@@ -20,7 +19,7 @@ export const MODEL_SCHEMAS = new Map<string, z.ZodType<object>>([
   [EVALUATIONS.name, EVALUATION],
 ]);
 
-/** Why no fit on `surface`, which is empty for the whole log, could have given `content`. Undefined if one could. */
+/** Why `content` is not a valid model of `surface`, or undefined if it is. The whole log's surface is "". */
 export function modelFault(schema: z.ZodType<object>, surface: string, content: unknown): string | undefined {
   const parsed = schema.safeParse(content);
   if (!parsed.success) {

@@ -1,14 +1,16 @@
 import { z } from "zod";
 import { factorise } from "../../stats/linear/cholesky.js";
+import { SAMPLE_SIZES } from "../play-log/read-timed-log.js";
+import { MOST_CANDIDATES, type WeightingEvaluation } from "../recommend/evaluate.js";
 import type { Recommender } from "../recommend/model.js";
 import { ALS_LIMITS } from "../recommend/settings.js";
 import { WEIGHTINGS } from "../recommend/weighting.js";
 import { DEFAULT_GRID, Grid } from "../reliability/grid.js";
-import { between, coefficient, count, name, positiveCount, real } from "./values.js";
+import { between, coefficient, count, name, positiveCount, real, share, time } from "./values.js";
 
 const FLOAT_BYTES = 4;
 
-export const ALS_SETTINGS = z.object({
+const ALS_SETTINGS = z.object({
   factors: between(ALS_LIMITS.factors).int(),
   sweeps: between(ALS_LIMITS.sweeps).int(),
   regularization: between(ALS_LIMITS.regularization),
@@ -69,3 +71,45 @@ export const RECOMMENDER_MODEL: z.ZodType<Recommender> = ALS_SETTINGS.extend({
   )
   .refine(hasEveryVector, "expected packedVectors to hold a finite number for each track and factor")
   .refine(hasSolvableGram, "expected gram to be the Gram matrix of the vectors");
+
+const { strength, regularization } = ALS_SETTINGS.shape;
+const weighting = z.enum(WEIGHTINGS);
+const score = z.object({ mean: real, interval: z.object({ lower: real, upper: real }) });
+const scores = z.object({ recallAt10: score, recallAt20: score, ndcgAt10: score, ndcgAt20: score });
+const trial = z.object({ strength, regularization, trainingLoss: real, tuningNdcg: share });
+
+export const EVALUATION: z.ZodType<WeightingEvaluation> = ALS_SETTINGS.pick({
+  factors: true,
+  sweeps: true,
+  seed: true,
+}).extend({
+  strengths: z.array(strength).min(1).max(MOST_CANDIDATES),
+  regularizations: z.array(regularization).min(1).max(MOST_CANDIDATES),
+  mostPlays: between([SAMPLE_SIZES.least, SAMPLE_SIZES.most]).int(),
+  plays: positiveCount,
+  tuningFrom: time,
+  testFrom: time,
+  tuningUsers: positiveCount,
+  users: positiveCount,
+  popularity: scores,
+  weightings: z
+    .array(
+      z.object({
+        weighting,
+        baseline: z.boolean(),
+        trials: z
+          .array(trial)
+          .min(1)
+          .max(MOST_CANDIDATES ** 2),
+        chosen: trial,
+        scores,
+      }),
+    )
+    .length(WEIGHTINGS.length),
+  comparison: z.object({
+    weighting,
+    baseline: weighting,
+    difference: score,
+    verdict: z.enum(["HELPS", "HURTS", "INCONCLUSIVE"]),
+  }),
+});

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { BRANCHES } from "../../stats/trees/forest.js";
-import { SATISFACTION_NAMING, satisfactionFeaturesOf } from "../satisfaction/feature-names.js";
 import { FEATURE_GROUPS } from "../satisfaction/features.js";
-import type { SatisfactionModel } from "../satisfaction/satisfaction-model.js";
-import { featureNames, hasKnownFeatures } from "./features.js";
+import {
+  alignSatisfactionFeatures,
+  satisfactionFeaturesOf,
+  type SatisfactionModel,
+} from "../satisfaction/satisfaction-model.js";
 import { GOAL_CENTRES } from "./goals.js";
-import { count, name, positiveCount, real, share, size } from "./values.js";
+import { featureNames, hasKnownFeatures, count, name, positiveCount, real, share, size } from "./values.js";
 
 const branch = z.object({
   column: count,
@@ -40,7 +42,7 @@ export const SATISFACTION_MODEL: z.ZodType<SatisfactionModel> = z
     importance: z.array(z.object({ group: z.enum(FEATURE_GROUPS), gain: share, weight: share })),
   })
   .refine(({ lowest, highest }) => lowest <= highest, "expected lowest to be at most highest")
-  .superRefine(hasKnownFeatures(SATISFACTION_NAMING.align))
+  .superRefine(hasKnownFeatures(alignSatisfactionFeatures))
   .refine((model) => {
     const { length: features } = satisfactionFeaturesOf(model);
     return model.forest.trees.every(({ branches }) => branches.every(({ column }) => column < features));

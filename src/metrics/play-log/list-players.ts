@@ -1,6 +1,12 @@
 import { histories, type ProjectionOf } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
-import type { Player } from "./read-play-log.js";
+
+/** A user who has plays. */
+export interface Player {
+  key: number;
+  histories: number;
+  plays: number;
+}
 
 export const LIST_PLAYERS = defineReducer(import.meta, {
   name: "list players",

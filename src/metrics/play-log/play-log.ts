@@ -19,7 +19,6 @@ export interface PlayLog {
   tracks: number;
 }
 
-/** A history of a log. */
 export function historyAt({ trackOf, firstPlay, codes }: PlayLog, history: number): LoggedHistory {
   const firstCode = firstPlay[history];
   return { track: trackOf[history], plays: firstPlay[history + 1] - firstCode, codes, firstCode };
@@ -38,7 +37,7 @@ export class PlayLogWriter {
   private users = 0;
   private histories = 0;
 
-  /** The sizes are upper bounds, but for that of `tracks`. */
+  /** `tracks` is exact, and the other sizes are upper bounds. */
   constructor(most: Record<"users" | "histories" | "plays" | "tracks", number>) {
     this.log = {
       firstHistory: sharedIntegers(most.users + 1),
@@ -71,4 +70,27 @@ export class PlayLogWriter {
       tracks: log.tracks,
     };
   }
+}
+
+export interface TimedLog extends PlayLog {
+  /** By play: when it began, in milliseconds since 1970. */
+  times: Float64Array;
+}
+
+/** Gives each history with its user and the times of its plays. */
+export function visitHistories(
+  log: TimedLog,
+  visit: (user: number, history: LoggedHistory, times: Float64Array) => void,
+): void {
+  const { firstHistory, firstPlay, times } = log;
+  for (let user = 0; user + 1 < firstHistory.length; user++) {
+    for (let history = firstHistory[user]; history < firstHistory[user + 1]; history++)
+      visit(user, historyAt(log, history), times.subarray(firstPlay[history], firstPlay[history + 1]));
+  }
+}
+
+/** For each share, the time before which that share of the plays began. Plays at one time stay together. */
+export function splitTimes({ times }: TimedLog, shares: number[]): number[] {
+  const sorted = times.toSorted();
+  return shares.map((share) => sorted[Math.floor(share * sorted.length)]);
 }

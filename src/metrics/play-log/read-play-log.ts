@@ -6,20 +6,13 @@ import { sumOf } from "../../runtime/collections/sum-of.js";
 import { inTurns } from "../../runtime/in-turns.js";
 import { unpackWords } from "../../store/db/binary/unpack-words.js";
 import type { Reader } from "../../store/db/reader.js";
-import { LIST_PLAYERS } from "./list-players.js";
+import { LIST_PLAYERS, type Player } from "./list-players.js";
 import { PlayLogWriter, type LoggedHistory, type PlayLog } from "./play-log.js";
 
 /** The id of each track number, and the number of each key. */
 export interface TrackOrder {
   ids: string[];
   numbers: Int32Array;
-}
-
-/** A user who has plays. */
-export interface Player {
-  key: number;
-  histories: number;
-  plays: number;
 }
 
 const USERS_A_READ = 20_000;
@@ -35,7 +28,7 @@ export async function readTrackOrder(reader: Reader): Promise<TrackOrder> {
   return { ids, numbers };
 }
 
-/** In the order of their ids. */
+/** The users who have plays, in order of id. */
 export async function listPlayers(reader: Reader): Promise<Player[]> {
   const players = (await reduce(reader, LIST_PLAYERS, undefined)).flat();
   const byKey = new Map(players.map((player) => [player.key, player]));
@@ -57,13 +50,10 @@ export async function readPlayLog(
     plays: sumOf(players, "plays"),
     tracks: ids.length,
   });
-  for (const some of inSlices(players, USERS_A_READ)) {
-    const cursors = await readEach(
-      reader,
-      histories("all"),
-      some.map(({ key }) => key),
-    );
-    await inTurns(some, ({ key }) => {
+  const keys = players.map(({ key }) => key);
+  for (const some of inSlices(keys, USERS_A_READ)) {
+    const cursors = await readEach(reader, histories("all"), some);
+    await inTurns(some, (key) => {
       const own: LoggedHistory[] = [];
       for (const history = cursors.get(key); history?.next();) {
         const { track, plays, codes, firstCode } = history;
@@ -74,4 +64,13 @@ export async function readPlayLog(
     });
   }
   return log.finish();
+}
+
+/** The ids of some tracks, by key. */
+export async function readTrackIds(reader: Reader, keys: readonly number[]): Promise<Map<number, string>> {
+  const { found } = await reader.row<{ found: [number, string][] }>(
+    "select coalesce(json_agg(json_build_array(key, id)), '[]') as found from tracks where key = any($1)",
+    [[...new Set(keys)]],
+  );
+  return new Map(found);
 }

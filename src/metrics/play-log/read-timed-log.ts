@@ -6,8 +6,9 @@ import { sharedFloats } from "../../runtime/collections/shared-arrays.js";
 import { inTurns } from "../../runtime/in-turns.js";
 import { Random } from "../../runtime/random.js";
 import type { Reader } from "../../store/db/reader.js";
-import { listPlayers, readPlayLog, readTrackOrder, type Player } from "./read-play-log.js";
-import type { TimedLog } from "./timed-log.js";
+import type { Player } from "./list-players.js";
+import type { TimedLog } from "./play-log.js";
+import { listPlayers, readPlayLog, readTrackOrder } from "./read-play-log.js";
 import { playsByTrack } from "./timed-plays.js";
 
 export const SAMPLE_SIZES = { least: 1000, most: 20_000_000 };
@@ -30,13 +31,10 @@ export async function readTimedLog(
 
   const times = sharedFloats(plays);
   let next = 0;
-  for (const some of inSlices(players, USERS_A_READ)) {
-    const timelines = await readEach(
-      reader,
-      TIMELINES,
-      some.map(({ key }) => key),
-    );
-    await inTurns(some, ({ key }) => {
+  const keys = players.map(({ key }) => key);
+  for (const some of inSlices(keys, USERS_A_READ)) {
+    const timelines = await readEach(reader, TIMELINES, some);
+    await inTurns(some, (key) => {
       const byTrack = [...playsByTrack(timelines.get(key) ?? new Timeline())];
       for (const [, own] of byTrack.sort(([a], [b]) => order.numbers[a] - order.numbers[b]))
         for (const { at } of own) times[next++] = at;

@@ -7,7 +7,7 @@ export interface TimedPlay {
   listened: boolean;
 }
 
-/** A user's histories with some tracks (left out: all), by track key. */
+/** A user's plays of the given tracks, or else of all tracks, by track key. */
 export function playsByTrack(timeline: Timeline, tracks?: KeyBits): Map<number, TimedPlay[]> {
   const byTrack = new Map<number, TimedPlay[]>();
   for (let index = 0; index < timeline.length; index++) {

@@ -11,14 +11,15 @@ import type { TrainingSet } from "./training-set.js";
 /** Tracks times factors. At this size a stored model is 270 MB of text. */
 const LARGEST_MODEL = 50_000_000;
 
-/** Multiplications. Tasks do not depend on the number of threads, so neither do the sums of their results. */
+/** In multiplications. Rows are cut into tasks by this alone, so the sums are the same on any number of threads. */
 const WORK_A_TASK = 20_000_000;
 
+/** The standard deviation of the random numbers that the vectors start with. */
 const FIRST_DEVIATION = 0.1;
 
 export interface Factorisation {
   tracks: FixedSide;
-  /** After each sweep. */
+  /** The loss after each sweep. */
   losses: number[];
 }
 
@@ -67,14 +68,16 @@ async function solveSide(
   solved: Float64Array,
 ): Promise<{ side: FixedSide; loss: number }> {
   const parts = await Promise.all(
-    tasksOf(weights, fixed.factors).map((rows) => inWorker(SOLVE_ROWS, { fixed, weights, solved, ...rows })),
+    shareOutRows(weights, fixed.factors).map((rows) =>
+      inWorker(SOLVE_ROWS, { fixed, weights, solved, ...rows }),
+    ),
   );
   const gram = fixed.gram.map((_, i) => parts.reduce((sum, part) => sum + part.gram[i], 0));
   return { side: { ...fixed, vectors: solved, gram }, loss: parts.reduce((sum, { loss }) => sum + loss, 0) };
 }
 
 /** Runs of rows with about equal work: k²/2 for an entry, and up to k³/6 for a solution. */
-function tasksOf({ starts }: SparseRows, k: number): { from: number; to: number }[] {
+function shareOutRows({ starts }: SparseRows, k: number): { from: number; to: number }[] {
   const tasks = [];
   for (let from = 0, to = 1; to < starts.length; to++) {
     const work = ((starts[to] - starts[from] + ((to - from) * k) / 3) * k * k) / 2;

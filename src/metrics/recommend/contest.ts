@@ -27,7 +27,7 @@ export interface WeightingOutcome {
 
 const DEEPEST_RANK = 20;
 
-/** One weighting on one split: it learns from the training part, and is asked about the other two. */
+/** One weighting on one split: it learns from the training part, and is scored on the tuning and the test parts. */
 export class Contest {
   private readonly columnOf: Map<number, number>;
 
@@ -39,48 +39,43 @@ export class Contest {
   }
 
   static async of(split: TimeSplit, weighting: Weighting): Promise<Contest> {
-    const task = { log: split.training, weighting };
-    return new Contest(split, await inWorker(TRAINING_SET, task));
+    return new Contest(split, await inWorker(TRAINING_SET, { log: split.training, weighting }));
   }
 
-  /** Fits each candidate, and tests only the one with the best NDCG at 10 on the tuning part. */
-  async enter(candidates: AlsSettings[], onSweep: () => void): Promise<WeightingOutcome> {
-    const trials: TuningRun[] = [];
-    let best: { trial: TuningRun; fit: Factorisation } | undefined;
-    for (const settings of candidates) {
+  /** Fits with each of the settings, and tests only the fit with the best NDCG at 10 on the tuning part. */
+  async enter(settingsToTry: AlsSettings[], onSweep: () => void): Promise<WeightingOutcome> {
+    const runs: TuningRun[] = [];
+    let best: { run: TuningRun; fit: Factorisation } | undefined;
+    for (const settings of settingsToTry) {
       const fit = await alternate(this.set, settings, onSweep);
       const { ndcgAt10 } = await this.scoreFit(fit, this.split.tuning);
-      const trial = {
+      const run = {
         strength: settings.strength,
         regularization: settings.regularization,
         trainingLoss: fit.losses[fit.losses.length - 1],
         tuningNdcg: ndcgAt10.reduce((sum, score) => sum + score, 0) / ndcgAt10.length,
       };
-      trials.push(trial);
-      if (!best || trial.tuningNdcg > best.trial.tuningNdcg) best = { trial, fit };
+      runs.push(run);
+      if (!best || run.tuningNdcg > best.run.tuningNdcg) best = { run, fit };
     }
     if (!best) throw new Error("There are no settings to try.");
     const scores = await this.scoreFit(best.fit, this.split.test);
-    return { weighting: this.set.scale.weighting, trials, chosen: best.trial, scores };
+    return { weighting: this.set.scale.weighting, trials: runs, chosen: best.run, scores };
   }
 
   /** The test scores of ranking by listeners in the training part, which no weighting changes. */
   popularity(): UserScores {
     const popular = byPopularity(this.set.listeners);
     const { test } = this.split;
-    return this.score(
-      test.map((one) => popularFor(this.tasteOf(one), popular, DEEPEST_RANK)),
-      test,
-    );
+    const rankings = test.map((one) => popularFor(this.listensOf(one), popular, DEEPEST_RANK));
+    return this.score(rankings, test);
   }
 
   private async scoreFit({ tracks }: Factorisation, cases: Case[]): Promise<UserScores> {
-    const tastes = cases.map((one) => this.tasteOf(one));
-    const ranked = await rankInWorkers(tracks, tastes, DEEPEST_RANK);
-    return this.score(
-      ranked.map((top) => top.map(({ column }) => column)),
-      cases,
-    );
+    const users = cases.map((one) => this.listensOf(one));
+    const ranked = await rankInWorkers(tracks, users, DEEPEST_RANK);
+    const rankings = ranked.map((top) => top.map(({ column }) => column));
+    return this.score(rankings, cases);
   }
 
   private score(rankings: number[][], cases: Case[]): UserScores {
@@ -95,7 +90,7 @@ export class Contest {
     };
   }
 
-  private tasteOf({ user, played }: Case): UserListens {
+  private listensOf({ user, played }: Case): UserListens {
     const { starts, columns, values } = this.set.byUser;
     return {
       liked: [...columns.subarray(starts[user], starts[user + 1])],

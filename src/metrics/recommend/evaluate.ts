@@ -6,7 +6,7 @@ import { criticalT } from "../../stats/inference/student.js";
 import type { Store } from "../../store/db/store.js";
 import { ModelKind, type Fitted } from "../../store/models/model-kind.js";
 import { readTimedLog, SAMPLE_SIZES } from "../play-log/read-timed-log.js";
-import { Contest, type WeightingOutcome, type TuningRun, type UserScores } from "./contest.js";
+import { Contest, type WeightingOutcome, type UserScores } from "./contest.js";
 import { ALS_LIMITS, checkSettings, DEFAULT_ALS, type AlsSettings } from "./settings.js";
 import { TIME_SPLIT } from "./time-split.js";
 import { RULES, WEIGHTINGS, type Weighting } from "./weighting.js";
@@ -47,13 +47,7 @@ export interface WeightingEvaluation extends EvaluationOptions {
   tuningUsers: number;
   users: number;
   popularity: Scores;
-  weightings: {
-    weighting: Weighting;
-    baseline: boolean;
-    trials: TuningRun[];
-    chosen: TuningRun;
-    scores: Scores;
-  }[];
+  weightings: (Omit<WeightingOutcome, "scores"> & { baseline: boolean; scores: Scores })[];
   comparison: { weighting: Weighting; baseline: Weighting; difference: Score; verdict: WeightingVerdict };
 }
 
@@ -65,7 +59,7 @@ export async function evaluateRecommender(
   options: EvaluationOptions,
   onProgress?: (done: number, total: number) => void,
 ): Promise<Fitted<WeightingEvaluation>> {
-  const candidates = candidatesOf(options);
+  const settings = settingsToTry(options);
   const { log } = await store.read((reader) => readTimedLog(reader, options));
   const split = await inWorker(TIME_SPLIT, log);
   if (Math.min(split.tuning.length, split.test.length) < FEWEST_USERS) {
@@ -76,9 +70,9 @@ export async function evaluateRecommender(
     );
   }
   let sweeps = 0;
-  const onSweep = (): void => onProgress?.(++sweeps, WEIGHTINGS.length * candidates.length * options.sweeps);
+  const onSweep = (): void => onProgress?.(++sweeps, WEIGHTINGS.length * settings.length * options.sweeps);
   const contests = await Promise.all(WEIGHTINGS.map((weighting) => Contest.of(split, weighting)));
-  const entries = await Promise.all(contests.map((contest) => contest.enter(candidates, onSweep)));
+  const outcomes = await Promise.all(contests.map((contest) => contest.enter(settings, onSweep)));
   const evaluation: WeightingEvaluation = {
     ...options,
     plays: log.times.length,
@@ -87,17 +81,17 @@ export async function evaluateRecommender(
     tuningUsers: split.tuning.length,
     users: split.test.length,
     popularity: overUsers(contests[0].popularity()),
-    weightings: entries.map((entry) => ({
-      ...entry,
-      baseline: RULES[entry.weighting].baseline,
-      scores: overUsers(entry.scores),
+    weightings: outcomes.map((outcome) => ({
+      ...outcome,
+      baseline: RULES[outcome.weighting].baseline,
+      scores: overUsers(outcome.scores),
     })),
-    comparison: compare(entries),
+    comparison: compare(outcomes),
   };
   return store.write((writer) => EVALUATIONS.save(writer, null, evaluation));
 }
 
-function candidatesOf(options: EvaluationOptions): AlsSettings[] {
+function settingsToTry(options: EvaluationOptions): AlsSettings[] {
   checkSettings(options);
   within("mostPlays", options.mostPlays, SAMPLE_SIZES.least, SAMPLE_SIZES.most);
   const [strengths, regularizations] = (["strength", "regularization"] as const).map((name) => {
@@ -111,9 +105,9 @@ function candidatesOf(options: EvaluationOptions): AlsSettings[] {
   );
 }
 
-/** Both sides are picked on the tuning part. That leaves one paired comparison, whose interval needs no correction. */
-function compare(entries: WeightingOutcome[]): WeightingEvaluation["comparison"] {
-  const ranked = entries.toSorted((a, b) => b.chosen.tuningNdcg - a.chosen.tuningNdcg);
+/** Both sides are picked on the tuning part, so the test makes one comparison and needs no correction. */
+function compare(outcomes: WeightingOutcome[]): WeightingEvaluation["comparison"] {
+  const ranked = outcomes.toSorted((a, b) => b.chosen.tuningNdcg - a.chosen.tuningNdcg);
   const [challenger] = ranked.filter(({ weighting }) => !RULES[weighting].baseline);
   const [baseline] = ranked.filter(({ weighting }) => RULES[weighting].baseline);
   const difference = scoreOf(

@@ -26,10 +26,7 @@ export async function fitRecommender(
     const order = await readTrackOrder(reader);
     return { log: await readPlayLog(reader, await listPlayers(reader), order), order };
   });
-  const set = await inWorker(TRAINING_SET, {
-    log,
-    weighting: options.weighting,
-  });
+  const set = await inWorker(TRAINING_SET, { log, weighting: options.weighting });
   if (set.users < 2) {
     throw new RepriseError(
       "NOT_ENOUGH_DATA",

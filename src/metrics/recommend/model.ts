@@ -38,7 +38,7 @@ export function packVectors(vectors: Float64Array): string {
   return littleEndian(Buffer.from(new Float32Array(vectors).buffer)).toString("base64");
 }
 
-/** Done once for as long as the model stays in memory. */
+/** The result is kept for as long as the model stays in memory. */
 export function unpack(model: Fitted<Recommender>): Unpacked {
   const known = unpacked.get(model);
   if (known) return known;

@@ -3,7 +3,7 @@ import { inWorker } from "../../runtime/in-worker.js";
 import { defineTask } from "../../runtime/task.js";
 import { solveRows, type FixedSide } from "../../stats/linear/als.js";
 
-/** What is known of a user. Tracks are a model's columns. */
+/** What is known of a user. Each track is given by its column in the model. */
 export interface UserListens {
   /** The tracks listened to, ascending, and the weight of each. */
   liked: number[];
@@ -17,32 +17,32 @@ export interface Ranked {
   score: number;
 }
 
-/** Multiplications. A job under this, a few milliseconds, is done sooner than a thread is woken. */
+/** Multiplications, which take a few milliseconds. Less work than this is done sooner than a thread would wake. */
 const WORK_A_TASK = 8_000_000;
 
 /** The `first` best tracks that are new to each user. Ties go to the lowest column. */
 export async function rankInWorkers(
   side: FixedSide,
-  tastes: UserListens[],
+  users: UserListens[],
   first: number,
 ): Promise<Ranked[][]> {
-  const liked = tastes.reduce((sum, taste) => sum + taste.liked.length, 0);
-  const work = tastes.length * (side.vectors.length + side.factors ** 3) + liked * side.factors ** 2;
-  if (work < WORK_A_TASK) return rankEach({ side, tastes, first });
-  const tasks = [...inSlices(tastes, Math.ceil((tastes.length * WORK_A_TASK) / work))];
-  const ranked = await Promise.all(tasks.map((some) => inWorker(RANK_EACH, { side, tastes: some, first })));
+  const liked = users.reduce((sum, user) => sum + user.liked.length, 0);
+  const work = users.length * (side.vectors.length + side.factors ** 3) + liked * side.factors ** 2;
+  if (work < WORK_A_TASK) return rankEach({ side, users, first });
+  const tasks = [...inSlices(users, Math.ceil((users.length * WORK_A_TASK) / work))];
+  const ranked = await Promise.all(tasks.map((some) => inWorker(RANK_EACH, { side, users: some, first })));
   return ranked.flat();
 }
 
 const RANK_EACH = defineTask(import.meta, rankEach);
 
-function rankEach(task: { side: FixedSide; tastes: UserListens[]; first: number }): Ranked[][] {
-  return task.tastes.map((taste) =>
-    best(task.side, vectorOf(task.side, taste), new Set(taste.played), task.first),
+function rankEach(task: { side: FixedSide; users: UserListens[]; first: number }): Ranked[][] {
+  return task.users.map((user) =>
+    best(task.side, vectorOf(task.side, user), new Set(user.played), task.first),
   );
 }
 
-/** Columns, by most listeners. */
+/** The columns in order of popularity: most listeners first. */
 export function byPopularity(listeners: number[]): number[] {
   return [...listeners.keys()].sort((a, b) => listeners[b] - listeners[a] || a - b);
 }
@@ -56,12 +56,12 @@ export function popularFor({ played }: UserListens, popular: number[], first: nu
     .slice(0, first);
 }
 
-function vectorOf(fixed: FixedSide, taste: UserListens): Float64Array {
+function vectorOf(fixed: FixedSide, user: UserListens): Float64Array {
   const solved = new Float64Array(fixed.factors);
   const weights = {
-    starts: Int32Array.of(0, taste.liked.length),
-    columns: new Int32Array(taste.liked),
-    values: new Float64Array(taste.weights),
+    starts: Int32Array.of(0, user.liked.length),
+    columns: new Int32Array(user.liked),
+    values: new Float64Array(user.weights),
   };
   solveRows({ fixed, weights, from: 0, to: 1, solved });
   return solved;
@@ -83,7 +83,10 @@ function best(
   return top;
 }
 
-/** In four sums, so that one addition need not wait for the last. */
+/**
+ * As `dot`, but in four sums, so that one addition need not wait for the last. A pass over the tracks takes a quarter
+ * longer with one sum, and its scores differ in their last digits.
+ */
 function dotAt(x: Float64Array, y: Float64Array, at: number): number {
   let a = 0;
   let b = 0;
@@ -100,7 +103,7 @@ function dotAt(x: Float64Array, y: Float64Array, at: number): number {
   return a + b + c + d;
 }
 
-/** Returns the score that the next must beat to be among the `first`. */
+/** Puts an entry in its place, and returns the score that another must now beat to be among the `first`. */
 function insert(top: Ranked[], entry: Ranked, first: number): number {
   top.splice(top.findLastIndex(({ score }) => score >= entry.score) + 1, 0, entry);
   if (top.length > first) top.pop();

@@ -4,9 +4,9 @@ import { within } from "../../runtime/reprise-error.js";
 import { findKeys, UNKNOWN } from "../../store/catalog/keys.js";
 import type { Reader } from "../../store/db/reader.js";
 import type { Fitted } from "../../store/models/model-kind.js";
-import { readTrackIds } from "../play-log/read-track-ids.js";
+import { readTrackIds } from "../play-log/read-play-log.js";
 import { RECOMMENDERS, unpack, type Recommender } from "./model.js";
-import { popularFor, rankInWorkers, type UserListens } from "./rank.js";
+import { type Ranked, popularFor, rankInWorkers, type UserListens } from "./rank.js";
 import { weigher } from "./weighting.js";
 
 export const MOST_RECOMMENDATIONS = 100;
@@ -29,25 +29,19 @@ export async function recommendations(
   within("first", first, 1, MOST_RECOMMENDATIONS);
   const model = await RECOMMENDERS.require(reader, null);
   const { side, popular } = unpack(model);
-  const tastes = await readTastes(reader, model, users);
-  const known = tastes.filter(({ liked }) => liked.length > 0);
-  const personal = new Map(
-    (await rankInWorkers(side, known, first)).map((top, index) => [known[index], top]),
-  );
-  return tastes.map((taste) => {
-    const own = personal.get(taste);
-    const top =
-      own ??
-      popularFor(taste, popular, first).map((column) => ({
-        column,
-        score: model.listeners[column] / model.users,
-      }));
-    const basis = own ? "PERSONAL" : "POPULAR";
+  const listens = await readUserListens(reader, model, users);
+  const known = listens.filter(({ liked }) => liked.length > 0);
+  const ranked = await rankInWorkers(side, known, first);
+  const personal = new Map(known.map((user, index) => [user, ranked[index]]));
+  const withShare = (column: number): Ranked => ({ column, score: model.listeners[column] / model.users });
+  return listens.map((user) => {
+    const top = personal.get(user) ?? popularFor(user, popular, first).map(withShare);
+    const basis = personal.has(user) ? "PERSONAL" : "POPULAR";
     return top.map(({ column, score }) => ({ trackId: model.trackIds[column], score, basis, model }));
   });
 }
 
-async function readTastes(
+async function readUserListens(
   reader: Reader,
   model: Fitted<Recommender>,
   users: readonly number[],
@@ -59,7 +53,8 @@ async function readTastes(
     while (history.next()) own.push({ track: history.track, weight: weigh(history) });
     weighed.set(user, own);
   }
-  const ids = await readTrackIds(reader, [...weighed.values()].flat());
+  const tracks = [...weighed.values()].flat().map(({ track }) => track);
+  const ids = await readTrackIds(reader, tracks);
   const { columnOf } = unpack(model);
   const gone = await goneColumns(reader, model);
   return users.map((user) => {

@@ -11,7 +11,7 @@ export interface AlsSettings {
 
 export const DEFAULT_ALS: AlsSettings = { factors: 32, sweeps: 10, regularization: 10, strength: 4, seed: 1 };
 
-/** The least and the most. */
+/** The least and the most that each setting may be. */
 export const ALS_LIMITS = {
   factors: [1, 128],
   sweeps: [1, 50],

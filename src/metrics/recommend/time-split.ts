@@ -1,6 +1,14 @@
 import { defineTask } from "../../runtime/task.js";
-import { outcomeOf, PlayLogWriter, type LoggedHistory, type PlayLog } from "../play-log/play-log.js";
-import { splitTimes, visitHistories, type TimedLog } from "../play-log/timed-log.js";
+import {
+  historyAt,
+  outcomeOf,
+  PlayLogWriter,
+  type LoggedHistory,
+  type PlayLog,
+  splitTimes,
+  visitHistories,
+  type TimedLog,
+} from "../play-log/play-log.js";
 
 /** A user to score in one part of the log. Tracks are given by their number in the log. */
 export interface Case {
@@ -25,7 +33,7 @@ const MOST_TEST_USERS = 10_000;
 
 export const TIME_SPLIT = defineTask(import.meta, timeSplit);
 
-/** The first 70% of the plays, the next 15% and the last 15%. */
+/** Splits the plays by time: the first 70% are for training, the next 15% for tuning and the last 15% for the test. */
 function timeSplit(log: TimedLog): TimeSplit {
   const [tuningFrom, testFrom] = splitTimes(log, [0.7, 0.85]);
   const known = { users: new Set<number>(), tracks: new Set<number>() };
@@ -57,20 +65,16 @@ function timeSplit(log: TimedLog): TimeSplit {
 
 /** The log as it stood at `time`. A play's code depends on no later play, so a history is simply cut. */
 function logBefore(log: TimedLog, time: number): PlayLog {
-  const { firstHistory, trackOf, times, tracks } = log;
-  const cut = new PlayLogWriter({
-    users: firstHistory.length - 1,
-    histories: trackOf.length,
-    plays: times.length,
-    tracks,
-  });
-  let usersDone = 0;
-  visitHistories(log, (user, history, times) => {
-    for (; usersDone < user; usersDone++) cut.endUser();
-    const plays = playsBefore(times, time);
-    if (plays > 0) cut.add({ ...history, plays });
-  });
-  for (; usersDone + 1 < firstHistory.length; usersDone++) cut.endUser();
+  const { firstHistory, firstPlay, trackOf, times, tracks } = log;
+  const users = firstHistory.length - 1;
+  const cut = new PlayLogWriter({ users, histories: trackOf.length, plays: times.length, tracks });
+  for (let user = 0; user < users; user++) {
+    for (let history = firstHistory[user]; history < firstHistory[user + 1]; history++) {
+      const plays = playsBefore(times.subarray(firstPlay[history], firstPlay[history + 1]), time);
+      if (plays > 0) cut.add({ ...historyAt(log, history), plays });
+    }
+    cut.endUser();
+  }
   return cut.finish();
 }
 

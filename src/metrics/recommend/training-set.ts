@@ -11,9 +11,9 @@ export interface TrainingSet {
   tracks: number[];
   byUser: SparseRows;
   byTrack: SparseRows;
-  /** Of each column. */
+  /** How many users listened to the track in each column. */
   listeners: number[];
-  /** Those with a listen. */
+  /** How many users have a listen. */
   users: number;
   meanWeight: number;
 }

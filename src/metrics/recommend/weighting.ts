@@ -17,7 +17,7 @@ interface Rule {
   baseline: boolean;
 }
 
-/** Those of Sguerra, Tran, Hennequin and Moussallam (2025). */
+/** The weightings of Sguerra, Tran, Hennequin and Moussallam (2025). */
 export const RULES: Record<Weighting, Rule> = {
   COUNT: { worth: () => 1, logarithmic: false, baseline: true },
   LOG_COUNT: { worth: () => 1, logarithmic: true, baseline: true },
@@ -37,7 +37,7 @@ export const RULES: Record<Weighting, Rule> = {
 export interface Scale {
   weighting: Weighting;
   shape: GridShape;
-  /** Of a listen, by cell. */
+  /** What a listen adds to a weight, by its cell in the grid. */
   worths: number[];
 }
 

@@ -5,15 +5,16 @@ import { findSurface } from "../weeks/surface.js";
 import { loveOf } from "../weeks/user-week.js";
 import { findSurvey } from "./find-survey.js";
 
-/** The lowest love of each level. Both measures are cut at the same places, so that neither has a finer ruler. */
+/** The lowest love of each level. Both measures use the same levels, so that what they explain can be compared. */
 const LEVELS = [0, 1, 2, 3, 4, 6, 9, 13, 19, 28, 41];
 
 export interface LoveProfile {
   levels: { from: number; to: number | null; satisfaction: MeanScore }[];
+  /** The share of the variance in the scores that lies between the levels. */
   explained: number | null;
 }
 
-/** Surveyed satisfaction by the week's most loved track, beside the same by its total love. */
+/** Surveyed satisfaction by the love of each week's most loved track, and by the week's total love. */
 export async function satisfactionByLove(
   reader: Reader,
   { surface, question }: { surface?: Maybe<string>; question?: Maybe<string> },

@@ -13,14 +13,8 @@ export interface Explanation {
 export function explain(model: SatisfactionModel, { record, week }: UserWeek): Explanation | null {
   if (!record.isComplete(week)) return null;
   const features = weekFeatures(model.goals, record, week);
-  const predictions = expectedPredictions(
-    model.forest,
-    features,
-    groupOfColumns(model.goals),
-    FEATURE_GROUPS.length,
-  );
-  const { base, shares } = shapley(FEATURE_GROUPS.length, (known) =>
-    withinSurveyed(model, predictions[known]),
-  );
+  const groups = FEATURE_GROUPS.length;
+  const predictions = expectedPredictions(model.forest, features, groupOfColumns(model.goals), groups);
+  const { base, shares } = shapley(groups, (known) => withinSurveyed(model, predictions[known]));
   return { base, contributions: FEATURE_GROUPS.map((group, index) => ({ group, value: shares[index] })) };
 }

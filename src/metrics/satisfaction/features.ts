@@ -6,6 +6,17 @@ import type { WeeklyRecord } from "../weeks/weekly-record.js";
 export const FEATURE_GROUPS = ["CLUSTER", "NORMALIZED", "MAX", "SUM"] as const;
 export type FeatureGroup = (typeof FEATURE_GROUPS)[number];
 
+/** The name of each column of `weekFeatures`, in order. A feature whose meaning changes needs a new name. */
+export function weekFeatureNames({ centres }: GoalCentres): string[] {
+  const measures = [...SIGNALS, "LOVE"];
+  return [
+    ...centres.map((_, cluster) => `distance ${cluster}`),
+    ...SIGNALS.map((signal) => `zScore ${signal}`),
+    ...measures.map((measure) => `max ${measure}`),
+    ...measures.map((measure) => `sum ${measure}`),
+  ];
+}
+
 /** For each column of `weekFeatures`, the position of its group. */
 export function groupOfColumns({ centres }: GoalCentres): number[] {
   return [centres.length, SIGNALS.length, MEASURES, MEASURES].flatMap((columns, group) =>
@@ -14,8 +25,9 @@ export function groupOfColumns({ centres }: GoalCentres): number[] {
 }
 
 /**
- * The distance to each goal centre, each signal's zScore, and each signal's and love's highest count on one
- * track and total. They use the week itself and the baseline as of `baselineWeek`, and nothing later.
+ * A week's features, in four groups: its distance to each goal centre; each signal's zScore; the highest count that one
+ * track has of each signal and of love; and their totals. They use the week itself and the baseline as of
+ * `baselineWeek`, and nothing later. Kept predictions depend on what this reads: see `findSlots` in predictor.ts.
  */
 export function weekFeatures(
   goals: GoalCentres,

@@ -7,7 +7,7 @@ import { SATISFACTION_MODELS } from "./satisfaction-model.js";
 
 const MOST_QUESTIONS = 100;
 
-/** The first hundred questions that a surface's responses answer, in order. The unnamed one is empty. */
+/** The first hundred questions that a surface's responses answer, in order. The unnamed question is "". */
 export async function surveyQuestions(reader: Reader, surface: Maybe<string>): Promise<string[]> {
   const questions: string[] = [];
   // Stepping through the index costs a lookup a question, however many responses there are.
@@ -22,8 +22,8 @@ export async function surveyQuestions(reader: Reader, surface: Maybe<string>): P
 }
 
 /**
- * Answers to different questions are never mixed. Where none is asked for, it is the unnamed question, else
- * the only one, else the one that the newest satisfaction model was fitted on.
+ * Answers to different questions are never mixed. If the caller names none, this takes the unnamed question, or
+ * else the only one, or else the one that the newest satisfaction model was fitted on.
  */
 export async function findSurvey(reader: Reader, surface: Surface, asked: Maybe<string>): Promise<Survey> {
   const questions = await surveyQuestions(reader, surface.name);

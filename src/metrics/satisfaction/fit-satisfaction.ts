@@ -1,3 +1,4 @@
+import { groupBy } from "../../runtime/collections/group-by.js";
 import { inTurns } from "../../runtime/in-turns.js";
 import { inWorker } from "../../runtime/in-worker.js";
 import { quote, RepriseError } from "../../runtime/reprise-error.js";
@@ -12,8 +13,7 @@ import { findSurface } from "../weeks/surface.js";
 import { groupOfColumns, weekFeatures } from "./features.js";
 import { findSurvey } from "./find-survey.js";
 import { SATISFACTION_MODELS, type SatisfactionModel } from "./satisfaction-model.js";
-import { FEWEST_USERS } from "./split-users.js";
-import { TRAIN_SATISFACTION, type Examples } from "./train.js";
+import { FEWEST_USERS, TRAIN_SATISFACTION, type Examples } from "./train.js";
 
 const FEWEST_RESPONSES = 100;
 const STEPS = 4;
@@ -47,20 +47,15 @@ export async function fitSatisfaction(
   onProgress?.(3, STEPS);
   const trained = await inWorker(TRAIN_SATISFACTION, examples);
   onProgress?.(4, STEPS);
-  const model = {
-    ...trained,
-    surface,
-    question: survey.question || null,
-    responses: examples.targets.length,
-    goals,
-  };
+  const responses = examples.targets.length;
+  const model = { ...trained, surface, question: survey.question || null, responses, goals };
   return store.write(async (writer) => {
     if (!storedGoals) await GOAL_MODELS.save(writer, surface, goalModel);
     return SATISFACTION_MODELS.save(writer, surface, model);
   });
 }
 
-/** In order of user id: keys depend on the order in which the log arrived. */
+/** Users are in order of id, because their keys depend on the order in which the log arrived. */
 async function responsesByUser(reader: Reader, survey: Survey): Promise<Response[][]> {
   const responses = await readResponses(reader, survey);
   const users = await reader.rows<{ key: number }>("select key from users where key = any($1) order by id", [
@@ -76,9 +71,8 @@ async function responsesByUser(reader: Reader, survey: Survey): Promise<Response
         `${where} has ${responses.length} from ${users.length}. Add some with reprise import or recordSurveys.`,
     );
   }
-  const byUser = new Map(users.map(({ key }): [number, Response[]] => [key, []]));
-  for (const response of responses) byUser.get(response.user)?.push(response);
-  return [...byUser.values()];
+  const byUser = groupBy(responses, ({ user }) => user);
+  return users.map(({ key }) => byUser.get(key) ?? []);
 }
 
 async function examplesOf(byUser: Response[][], goals: GoalCentres, seed: number): Promise<Examples> {

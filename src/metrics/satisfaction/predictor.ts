@@ -50,10 +50,8 @@ export class Predictor {
   }
 
   private runModel(record: WeeklyRecord, week: number, baselineWeek: number): number {
-    return withinSurveyed(
-      this.parts,
-      this.runTrees(weekFeatures(this.parts.goals, record, week, baselineWeek)),
-    );
+    const features = weekFeatures(this.parts.goals, record, week, baselineWeek);
+    return withinSurveyed(this.parts, this.runTrees(features));
   }
 
   private slotsOf(record: WeeklyRecord, frozenAt: number): Float64Array {

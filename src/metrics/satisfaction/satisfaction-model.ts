@@ -1,16 +1,11 @@
 import type { Forest } from "../../stats/trees/forest.js";
+import { positionsOf, type Named } from "../../store/models/model-features.js";
 import { ModelKind } from "../../store/models/model-kind.js";
-import type { GoalCentres } from "../goals/goal-model.js";
-import { SATISFACTION_NAMING } from "./feature-names.js";
-import type { FeatureGroup } from "./features.js";
+import type { Calibration } from "../fitting/calibration.js";
+import { type GoalCentres, alignGoalFeatures, nameGoalFeatures } from "../goals/goal-model.js";
+import { weekFeatureNames, type FeatureGroup } from "./features.js";
 
-export interface CalibrationBin {
-  predicted: number;
-  observed: number;
-  responses: number;
-  users: number;
-}
-
+/** The part of a model that is learnt from the examples. */
 export interface Trained {
   forest: Forest;
   /** The surveyed range, which predictions stay within. */
@@ -21,7 +16,7 @@ export interface Trained {
     users: number;
     rmse: number;
     baselineRmse: number;
-    calibration: CalibrationBin[];
+    calibration: Calibration<"responses">;
   };
   importance: { group: FeatureGroup; gain: number; weight: number }[];
 }
@@ -34,11 +29,42 @@ export interface SatisfactionModel extends Trained {
   goals: GoalCentres;
 }
 
-export const SATISFACTION_MODELS = new ModelKind<SatisfactionModel>("satisfaction", SATISFACTION_NAMING);
-
 export function withinSurveyed(
   { lowest, highest }: Pick<Trained, "lowest" | "highest">,
   prediction: number,
 ): number {
   return Math.min(highest, Math.max(lowest, prediction));
 }
+
+/** The columns that follow the distances in a model that was stored without names. This list never changes. */
+const UNNAMED = `
+  zScore LISTENS, zScore SKIPS, zScore SAVES, zScore PLAYLIST_ADDS, zScore ARTIST_VIEWS, zScore ALBUM_VIEWS,
+  zScore DOWNSTREAM,
+  max LISTENS, max SKIPS, max SAVES, max PLAYLIST_ADDS, max ARTIST_VIEWS, max ALBUM_VIEWS, max DOWNSTREAM, max LOVE,
+  sum LISTENS, sum SKIPS, sum SAVES, sum PLAYLIST_ADDS, sum ARTIST_VIEWS, sum ALBUM_VIEWS, sum DOWNSTREAM, sum LOVE`
+  .split(",")
+  .map((name) => name.trim());
+
+export function satisfactionFeaturesOf({ features, goals }: Named<SatisfactionModel>): string[] {
+  return features ?? [...goals.centres.map((_, cluster) => `distance ${cluster}`), ...UNNAMED];
+}
+
+/** The trees are pointed at wherever this code now has the features that they were grown on. */
+export function alignSatisfactionFeatures(stored: Named<SatisfactionModel>): Named<SatisfactionModel> {
+  const features = weekFeatureNames(stored.goals);
+  const positions = positionsOf(satisfactionFeaturesOf(stored), features);
+  const trees = stored.forest.trees.map((tree) => ({
+    ...tree,
+    branches: tree.branches.map((branch) => ({ ...branch, column: positions[branch.column] })),
+  }));
+  return { ...stored, features, goals: alignGoalFeatures(stored.goals), forest: { ...stored.forest, trees } };
+}
+
+export const SATISFACTION_MODELS = new ModelKind<SatisfactionModel>("satisfaction", {
+  name: (model) => ({
+    ...model,
+    features: weekFeatureNames(model.goals),
+    goals: nameGoalFeatures(model.goals),
+  }),
+  align: alignSatisfactionFeatures,
+});

@@ -1,9 +1,10 @@
+import { Random } from "../../runtime/random.js";
 import { defineTask } from "../../runtime/task.js";
 import { bestTreeCount, boost } from "../../stats/trees/boost.js";
 import { compile, type Forest, type FeatureRows } from "../../stats/trees/forest.js";
+import { calibrate, countUsers, meanOf } from "../fitting/calibration.js";
 import { FEATURE_GROUPS } from "./features.js";
-import { withinSurveyed, type CalibrationBin, type Trained } from "./satisfaction-model.js";
-import { splitUsers, type Subset } from "./split-users.js";
+import { withinSurveyed, type Trained } from "./satisfaction-model.js";
 
 export interface Examples extends FeatureRows {
   /** Each row's user, numbered from 0 in order. */
@@ -12,46 +13,39 @@ export interface Examples extends FeatureRows {
   seed: number;
 }
 
-interface Scored {
-  user: number;
-  predicted: number;
-  observed: number;
-}
-
 const CALIBRATION_BINS = 10;
 const FEWEST_IN_A_BIN = 20;
 
 export const TRAIN_SATISFACTION = defineTask(import.meta, trainSatisfaction);
 
-/** Finds the number of trees by early stopping, grows that many on all but the held-out users, and scores them on those. */
+/**
+ * Finds the number of trees by early stopping, grows that many on all but the held-out users, and scores the trees on
+ * the held-out ones.
+ */
 export function trainSatisfaction(examples: Examples): Trained {
   const { users, targets, columns, seed } = examples;
-  const parts = splitUsers(users[users.length - 1] + 1, seed);
+  const subsets = splitUsers(users[users.length - 1] + 1, seed);
   const rowsOf = (...wanted: Subset[]): number[] =>
-    [...users.keys()].filter((row) => wanted.includes(parts[users[row]]));
-  const trees = bestTreeCount(
-    subset(examples, rowsOf("training")),
-    subset(examples, rowsOf("stopping")),
-    seed,
-  );
-  const forest = boost(subset(examples, rowsOf("training", "stopping")), trees, seed);
+    [...users.keys()].filter((row) => wanted.includes(subsets[users[row]]));
+  const examplesOf = (...wanted: Subset[]): FeatureRows => selectRows(examples, rowsOf(...wanted));
+  const trees = bestTreeCount(examplesOf("training"), examplesOf("stopping"), seed);
+  const forest = boost(examplesOf("training", "stopping"), trees, seed);
 
   const range = {
     lowest: targets.reduce((a, b) => Math.min(a, b)),
     highest: targets.reduce((a, b) => Math.max(a, b)),
   };
   const predict = compile(forest, columns);
-  const scored = rowsOf("holdout").map((row) => ({
-    user: users[row],
-    predicted: withinSurveyed(range, predict(featuresOf(examples, row))),
-    observed: targets[row],
-  }));
+  const heldOut = rowsOf("holdout");
+  const predictions = new Float64Array(targets.length);
+  for (const row of heldOut) predictions[row] = withinSurveyed(range, predict(featuresOf(examples, row)));
+  const bins = equalBins(heldOut, predictions);
   const holdout = {
-    responses: scored.length,
-    users: countUsers(scored),
-    rmse: Math.sqrt(mean(scored, ({ predicted, observed }) => (predicted - observed) ** 2)),
-    baselineRmse: Math.sqrt(mean(scored, ({ observed }) => (forest.base - observed) ** 2)),
-    calibration: calibrate(scored),
+    responses: heldOut.length,
+    users: countUsers(heldOut, users),
+    rmse: Math.sqrt(meanOf(heldOut, (row) => (predictions[row] - targets[row]) ** 2)),
+    baselineRmse: Math.sqrt(meanOf(heldOut, (row) => (forest.base - targets[row]) ** 2)),
+    calibration: calibrate(bins, "responses", { predictions, observations: targets, users }),
   };
   return { forest, ...range, holdout, importance: importanceOf(forest, examples.groupOfColumn) };
 }
@@ -60,36 +54,18 @@ function featuresOf({ features, columns }: FeatureRows, row: number): Float64Arr
   return features.subarray(row * columns, (row + 1) * columns);
 }
 
-function subset(table: FeatureRows, rows: number[]): FeatureRows {
+function selectRows(table: FeatureRows, rows: number[]): FeatureRows {
   const features = new Float64Array(rows.length * table.columns);
   rows.forEach((row, index) => features.set(featuresOf(table, row), index * table.columns));
   return { features, columns: table.columns, targets: Float64Array.from(rows, (row) => table.targets[row]) };
 }
 
-function mean(scored: Scored[], value: (response: Scored) => number): number {
-  return scored.reduce((sum, response) => sum + value(response), 0) / scored.length;
-}
-
-function countUsers(scored: Scored[]): number {
-  return new Set(scored.map(({ user }) => user)).size;
-}
-
 /** Bins of equal size, from the lowest predictions to the highest. */
-function calibrate(scored: Scored[]): CalibrationBin[] {
-  const sorted = scored.toSorted((a, b) => a.predicted - b.predicted);
+function equalBins(rows: number[], predictions: Float64Array): number[][] {
+  const sorted = rows.toSorted((a, b) => predictions[a] - predictions[b]);
   const bins = Math.max(1, Math.min(CALIBRATION_BINS, Math.floor(sorted.length / FEWEST_IN_A_BIN)));
-  return Array.from({ length: bins }, (_, index) => {
-    const bin = sorted.slice(
-      Math.round((index * sorted.length) / bins),
-      Math.round(((index + 1) * sorted.length) / bins),
-    );
-    return {
-      predicted: mean(bin, ({ predicted }) => predicted),
-      observed: mean(bin, ({ observed }) => observed),
-      responses: bin.length,
-      users: countUsers(bin),
-    };
-  });
+  const startOf = (bin: number): number => Math.round((bin * sorted.length) / bins);
+  return Array.from({ length: bins }, (_, bin) => sorted.slice(startOf(bin), startOf(bin + 1)));
 }
 
 /** Empty for a model that found nothing to split on. */
@@ -101,4 +77,22 @@ function importanceOf({ trees }: Forest, groupOfColumn: number[]): Trained["impo
     const own = splits.filter(({ column }) => groupOfColumn[column] === position);
     return { group, gain: gainOf(own) / gainOf(splits), weight: own.length / splits.length };
   });
+}
+
+type Subset = "training" | "stopping" | "holdout";
+
+/** With fewer, one of the three subsets would have no user. */
+export const FEWEST_USERS = 5;
+
+/**
+ * Each user's subset, for users numbered from 0: a fifth are held out to score the model, and a fifth of the
+ * rest decide when to stop. Splitting responses instead would let the model recognise a user's other weeks.
+ */
+export function splitUsers(users: number, seed: number): Subset[] {
+  const holdout = Math.round(users / 5);
+  const stopping = Math.round((users - holdout) / 5);
+  const subsets = Array.from({ length: users }, (_, index): Subset =>
+    index < holdout ? "holdout" : index < holdout + stopping ? "stopping" : "training",
+  );
+  return new Random(seed, 1).shuffle(subsets);
 }

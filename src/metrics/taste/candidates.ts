@@ -9,7 +9,7 @@ export const MOST_CANDIDATES = 2000;
 const MOST_NAMED = 10;
 
 export interface Candidates {
-  /** By id. */
+  /** In order of id. */
   tracks: Track[];
   /** For each audio feature, each track's value. */
   features: number[][];

@@ -6,7 +6,7 @@ export interface GenreShare {
   share: number;
 }
 
-/** The genres of some listeners' top tracks, by their mean share of those. */
+/** Each genre's share of a listener's top tracks, averaged over the listeners. The largest comes first. */
 export function genreShares(profiles: Profile[]): GenreShare[] {
   const totals = new Map<string, number>();
   for (const { genres, keys } of profiles) {

@@ -1,8 +1,10 @@
+import { createHash } from "node:crypto";
 import { inSlices } from "../../runtime/collections/in-slices.js";
+import { offloaded } from "../../runtime/in-worker.js";
+import type { Memory } from "../../runtime/memory.js";
 import type { Reader } from "../../store/db/reader.js";
 import { usersChangedSince } from "../../store/events/changes/read-changes.js";
-import type { Mixtures } from "./fit-mixtures.js";
-import { mixturesOf } from "./mixtures-of.js";
+import { type Mixtures, FIT_MIXTURES } from "./mixtures.js";
 import { topTracks, type TopTracks } from "./top-tracks.js";
 
 export interface Profile extends Omit<TopTracks, "features"> {
@@ -19,8 +21,17 @@ interface Kept {
 const USERS_A_READ = 250;
 const PROFILE_BYTES = 6000;
 
-/** Each earlier version costs a statement to bring up to date. */
+/** Profiles from at most this many earlier versions are reused, since each version costs a query for its changes. */
 const MOST_VERSIONS = 4;
+
+const LISTENERS_A_TASK = 32;
+const MIXTURES_BYTES = 1500;
+
+/** Up to this many are fitted on the spot, sooner than a worker would start. */
+const FEW_LISTENERS = 4;
+
+/** The fits under way, so that requests that come together share them. */
+const fitting = new Map<string, Promise<Mixtures>>();
 
 /**
  * The taste profile of each user, or null. The plays of a user whom no write has touched are not read
@@ -29,13 +40,20 @@ const MOST_VERSIONS = 4;
 export async function profilesOf(reader: Reader, users: readonly number[]): Promise<(Profile | null)[]> {
   const profiles = await keptProfiles(reader, users);
   const unread = [...new Set(users)].filter((user) => !profiles.has(user));
+  const fit = async (tops: [number, TopTracks][]): Promise<void> => {
+    const listeners = tops.map(([, { features }]) => features);
+    const mixtures = await mixturesOf(reader.memory, listeners);
+    tops.forEach(([user, { keys, listens, genres }], index) => {
+      profiles.set(user, { keys, listens, genres, mixtures: mixtures[index] });
+    });
+  };
   // Workers fit one slice while the next is read.
-  let fitting: Promise<void> | undefined;
+  let lastFit: Promise<void> | undefined;
   for (const some of inSlices(unread, USERS_A_READ)) {
-    const [tops] = await Promise.all([topTracks(reader, some), fitting]);
-    fitting = fitProfiles(reader, tops, profiles);
+    const [tops] = await Promise.all([topTracks(reader, some), lastFit]);
+    lastFit = fit([...tops]);
   }
-  await fitting;
+  await lastFit;
 
   const { version, catalogVersion } = await reader.state();
   return users.map((user) => {
@@ -63,16 +81,28 @@ async function keptProfiles(reader: Reader, users: readonly number[]): Promise<M
   return profiles;
 }
 
-async function fitProfiles(
-  reader: Reader,
-  tops: Map<number, TopTracks>,
-  into: Map<number, Profile | null>,
-): Promise<void> {
-  const mixtures = await mixturesOf(
-    reader.memory,
-    [...tops.values()].map(({ features }) => features),
+/** Each listener's mixtures. They are kept by a hash of their inputs, so nothing else in the store can outdate them. */
+async function mixturesOf(memory: Memory, listeners: Float64Array[]): Promise<Mixtures[]> {
+  const keys = listeners.map(
+    (features) => `mixtures ${createHash("sha256").update(features).digest("base64")}`,
   );
-  [...tops].forEach(([user, { keys, listens, genres }], index) => {
-    into.set(user, { keys, listens, genres, mixtures: mixtures[index] });
-  });
+  const known = (key: string): Mixtures | Promise<Mixtures> | undefined =>
+    (memory.get(key) as Mixtures | undefined) ?? fitting.get(key);
+  const missing = new Map(
+    keys.flatMap((key, index) => (known(key) ? [] : [[key, listeners[index]] as const])),
+  );
+
+  for (const some of inSlices([...missing], LISTENERS_A_TASK)) {
+    const inputs = some.map(([, features]) => features);
+    const task = offloaded(missing.size > FEW_LISTENERS, FIT_MIXTURES, inputs);
+    some.forEach(([key], index) => {
+      const kept = task.then((fitted) => {
+        memory.set(key, fitted[index], MIXTURES_BYTES);
+        return fitted[index];
+      });
+      const shared = kept.finally(() => fitting.delete(key));
+      fitting.set(key, shared);
+    });
+  }
+  return Promise.all(keys.map(async (key) => known(key) as Mixtures | Promise<Mixtures>));
 }

@@ -1,4 +1,3 @@
-import type { Histories } from "../../engine/layout/histories.js";
 import { histories } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
 import { inTurns } from "../../runtime/in-turns.js";
@@ -24,44 +23,34 @@ interface Described {
   features: Buffer;
 }
 
-/** By user key, for those with enough of them: the most listened-to tracks that have audio features. */
+/** Each user's most listened-to tracks that have audio features. Users with too few are left out. */
 export async function topTracks(reader: Reader, users: number[]): Promise<Map<number, TopTracks>> {
-  const heard = new Map<number, { keys: number[]; listens: number[] }>();
+  const heard = new Map<number, { key: number; listens: number }[]>();
   const anyHeard = new Set<number>();
-  await inTurns(await readEach(reader, histories("all"), users), ([user, own]) => {
-    const tracks = listenedTracks(own);
-    if (tracks.keys.length < FEWEST_TOP_TRACKS) return;
-    heard.set(user, tracks);
-    for (const key of tracks.keys) anyHeard.add(key);
+  await inTurns(await readEach(reader, histories("all"), users), ([user, history]) => {
+    const own: { key: number; listens: number }[] = [];
+    while (history.next())
+      if (history.listens > 0) own.push({ key: history.track, listens: history.listens });
+    if (own.length < FEWEST_TOP_TRACKS) return;
+    heard.set(user, own);
+    for (const { key } of own) anyHeard.add(key);
   });
 
   const described = await describe(reader, [...anyHeard]);
   const places = new Map(described.map(({ key }, place) => [key, place]));
   const tops = new Map<number, TopTracks>();
-  for (const [user, { keys, listens }] of heard) {
-    // One number sorts by most listens, then by lowest id.
-    const order: number[] = [];
-    keys.forEach((key, index) => {
-      const place = places.get(key);
-      if (place !== undefined) order.push(place - listens[index] * described.length);
-    });
-    if (order.length >= FEWEST_TOP_TRACKS)
-      tops.set(user, unpack(Float64Array.from(order).sort().subarray(0, MOST_TOP_TRACKS), described));
-  }
+  await inTurns(heard, ([user, own]) => {
+    const top = own
+      .map(({ key, listens }) => ({ place: places.get(key) ?? -1, listens }))
+      .filter(({ place }) => place >= 0)
+      .sort((a, b) => b.listens - a.listens || a.place - b.place)
+      .slice(0, MOST_TOP_TRACKS);
+    if (top.length >= FEWEST_TOP_TRACKS) tops.set(user, inColumns(top, described));
+  });
   return tops;
 }
 
-function listenedTracks(history: Histories): { keys: number[]; listens: number[] } {
-  const [keys, listens]: number[][] = [[], []];
-  while (history.next()) {
-    if (history.listens === 0) continue;
-    keys.push(history.track);
-    listens.push(history.listens);
-  }
-  return { keys, listens };
-}
-
-/** Those that have every audio feature, by id. */
+/** Those of the tracks that have every audio feature, in order of id. */
 async function describe(reader: Reader, keys: number[]): Promise<Described[]> {
   if (keys.length === 0) return [];
   return reader.rows<Described>(
@@ -71,12 +60,11 @@ async function describe(reader: Reader, keys: number[]): Promise<Described[]> {
   );
 }
 
-function unpack(order: Float64Array, described: Described[]): TopTracks {
+function inColumns(order: { place: number; listens: number }[], described: Described[]): TopTracks {
   const features = new Float64Array(AUDIO_FEATURES.length * order.length);
   const top: TopTracks = { keys: [], listens: [], genres: new Map(), features };
-  order.forEach((code, index) => {
-    const listens = -Math.floor(code / described.length);
-    const track = described[code + listens * described.length];
+  order.forEach(({ place, listens }, index) => {
+    const track = described[place];
     top.keys.push(track.key);
     top.listens.push(listens);
     if (track.genre !== null) top.genres.set(track.genre, (top.genres.get(track.genre) ?? 0) + 1);

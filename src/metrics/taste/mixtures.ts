@@ -1,9 +1,28 @@
 import { defineTask } from "../../runtime/task.js";
+import { bestMixture, type BestMixture } from "../../stats/clustering/best-mixture.js";
 import { mixtureDensity } from "../../stats/clustering/gaussian-mixture.js";
 import { meanRanks } from "../../stats/inference/mean-ranks.js";
-import type { Mixtures } from "./fit-mixtures.js";
+import { AUDIO_FEATURES } from "../../store/catalog/rows.js";
 
-/** A candidate matches the values near its own too, so that a narrow component does not decide alone. */
+/** How many components are tried, and how each mixture is fitted. */
+const CHOICE = { fewest: 1, most: 9, addedVariance: 0.001, seed: 1 };
+
+/** One for each audio feature, in their order. */
+export type Mixtures = BestMixture[];
+
+export const FIT_MIXTURES = defineTask(import.meta, fitMixtures);
+
+/** The mixtures of each listener, from their `TopTracks.features`. */
+function fitMixtures(listeners: Float64Array[]): Mixtures[] {
+  return listeners.map((features) => {
+    const tracks = features.length / AUDIO_FEATURES.length;
+    return AUDIO_FEATURES.map((_, at) =>
+      bestMixture(features.subarray(at * tracks, (at + 1) * tracks), CHOICE),
+    );
+  });
+}
+
+/** Added to each component's variance, so that a narrow one also matches the candidates that are merely near it. */
 const MATCH_VARIANCE = 0.05 ** 2;
 
 /** For each of N candidates, N + 1 less the mean of its ranks on the audio features. */
@@ -21,7 +40,7 @@ export function scoreCandidates(mixtures: Mixtures, features: number[][]): Float
 
 export const RANK_FOR_EACH = defineTask(import.meta, rankForEach);
 
-/** Each listener's rank of each candidate, listener after listener. Ranks are halves, which 32 bits hold exactly. */
+/** Each listener's rank of each candidate, listener after listener. Ranks are whole or half, so 32 bits are exact. */
 function rankForEach({ listeners, features }: { listeners: Mixtures[]; features: number[][] }): Float32Array {
   const n = features[0].length;
   const ranks = new Float32Array(listeners.length * n);
