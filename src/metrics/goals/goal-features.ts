@@ -1,4 +1,5 @@
 import type { WeekTotals } from "../../engine/layout/week-totals.js";
+import { squaredDistance } from "../../stats/clustering/k-means.js";
 import { SIGNALS } from "../../store/events/signals.js";
 
 /** A week's four counts: listens, skips, saves with playlist adds, and downstream listens. */
@@ -35,4 +36,29 @@ export function goalFeatures(counts: GoalCounts, { means, factors }: Scaling): n
   const features = [0, 0, 0, 0];
   for (let d = 0; d < DIMENSIONS; d++) features[d] = (Math.sqrt(counts[d] / total) - means[d]) * factors[d];
   return features;
+}
+
+export interface GoalCentres extends Scaling {
+  centres: number[][];
+}
+
+/** The squared distance from a week to each centre. */
+export function squaredDistances(model: GoalCentres, counts: GoalCounts): number[] {
+  const features = goalFeatures(counts, model);
+  return model.centres.map((centre) => squaredDistance(features, 0, centre, 0, DIMENSIONS));
+}
+
+/** The index of the nearest centre. */
+export function nearestCluster(model: GoalCentres, counts: GoalCounts): number {
+  const distances = squaredDistances(model, counts);
+  let nearest = 0;
+  for (let index = 1; index < distances.length; index++)
+    if (distances[index] < distances[nearest]) nearest = index;
+  return nearest;
+}
+
+/** The index of the week's cluster, or null if its four counts are all 0. */
+export function clusterOfWeek(model: GoalCentres, totals: WeekTotals, week: number): number | null {
+  const counts = goalCounts(totals, totals.find(week));
+  return counts && nearestCluster(model, counts);
 }

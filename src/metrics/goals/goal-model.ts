@@ -1,15 +1,11 @@
-import type { WeekTotals } from "../../engine/layout/week-totals.js";
 import { quote } from "../../runtime/reprise-error.js";
-import { squaredDistance } from "../../stats/clustering/k-means.js";
 import { FeatureMismatch, type Named, placed, positionsOf } from "../../store/models/model-features.js";
 import { ModelKind } from "../../store/models/model-kind.js";
-import { DIMENSIONS, goalCounts, goalFeatures, type GoalCounts, type Scaling } from "./goal-features.js";
+import type { GoalCentres, GoalCounts } from "./goal-features.js";
+
+export { clusterOfWeek, type GoalCentres } from "./goal-features.js";
 
 export type Goal = "BACKGROUND" | "NOW_AND_LATER" | "FIND_FOR_LATER" | "ENGAGE";
-
-export interface GoalCentres extends Scaling {
-  centres: number[][];
-}
 
 export interface Cluster {
   index: number;
@@ -29,27 +25,6 @@ export interface GoalModel extends GoalCentres {
   clusters: Cluster[];
   /** The distinct users behind each cluster. */
   users: number[];
-}
-
-/** The squared distance from a week to each centre. */
-export function squaredDistances(model: GoalCentres, counts: GoalCounts): number[] {
-  const features = goalFeatures(counts, model);
-  return model.centres.map((centre) => squaredDistance(features, 0, centre, 0, DIMENSIONS));
-}
-
-/** The index of the nearest centre. */
-export function nearestCluster(model: GoalCentres, counts: GoalCounts): number {
-  const distances = squaredDistances(model, counts);
-  let nearest = 0;
-  for (let index = 1; index < distances.length; index++)
-    if (distances[index] < distances[nearest]) nearest = index;
-  return nearest;
-}
-
-/** The index of the week's cluster, or null if its four counts are all 0. */
-export function clusterOfWeek(model: GoalCentres, totals: WeekTotals, week: number): number | null {
-  const counts = goalCounts(totals, totals.find(week));
-  return counts && nearestCluster(model, counts);
 }
 
 /** What each of `goalCounts` is, in order. A feature whose meaning changes needs a new name. */

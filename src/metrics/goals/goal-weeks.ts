@@ -3,8 +3,7 @@ import { defineReducer } from "../../engine/reducer.js";
 import { WordList } from "../../runtime/collections/word-list.js";
 import { Roll, type Attendance } from "../weeks/roll.js";
 import type { WeekSpan } from "../weeks/weekly-record.js";
-import { goalCounts } from "./goal-features.js";
-import { nearestCluster, type GoalCentres } from "./goal-model.js";
+import { nearestCluster, type GoalCentres, goalCounts } from "./goal-features.js";
 
 /** Lists each user-week that has a cluster as five numbers: its user, and then its `GoalCounts`. */
 export const LIST_GOAL_WEEKS = defineReducer(import.meta, {

@@ -1,6 +1,7 @@
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
-import { clusterOfWeek, type GoalModel } from "../goals/goal-model.js";
+import { clusterOfWeek } from "../goals/goal-features.js";
+import type { GoalModel } from "../goals/goal-model.js";
 import { meanScore, readResponses, type MeanScore } from "../weeks/responses.js";
 import { findSurface } from "../weeks/surface.js";
 import { findSurvey } from "./find-survey.js";

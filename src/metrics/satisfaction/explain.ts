@@ -2,7 +2,8 @@ import { expectedPredictions } from "../../stats/trees/expected-predictions.js";
 import { shapley } from "../../stats/trees/shapley.js";
 import type { UserWeek } from "../weeks/user-week.js";
 import { FEATURE_GROUPS, groupOfColumns, weekFeatures, type FeatureGroup } from "./features.js";
-import { withinSurveyed, type SatisfactionModel } from "./satisfaction-model.js";
+import { withinSurveyed } from "./predictor.js";
+import type { SatisfactionModel } from "./satisfaction-model.js";
 
 export interface Explanation {
   base: number;

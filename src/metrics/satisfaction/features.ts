@@ -1,6 +1,5 @@
 import { MEASURES, SIGNALS } from "../../store/events/signals.js";
-import { goalCounts } from "../goals/goal-features.js";
-import { squaredDistances, type GoalCentres } from "../goals/goal-model.js";
+import { squaredDistances, type GoalCentres, goalCounts } from "../goals/goal-features.js";
 import type { WeeklyRecord } from "../weeks/weekly-record.js";
 
 export const FEATURE_GROUPS = ["CLUSTER", "NORMALIZED", "MAX", "SUM"] as const;

@@ -3,7 +3,7 @@ import { MEASURES } from "../../store/events/signals.js";
 import { BASELINE_WEEKS, type WeeklyRecord } from "../weeks/weekly-record.js";
 import { weekFeatures } from "./features.js";
 import { PredictionTable } from "./prediction-table.js";
-import { withinSurveyed, type SatisfactionModel } from "./satisfaction-model.js";
+import type { SatisfactionModel } from "./satisfaction-model.js";
 
 /** All that a predictor needs, as data that a thread can be sent quickly. */
 export interface PredictorParts extends Pick<SatisfactionModel, "goals" | "lowest" | "highest"> {
@@ -84,4 +84,11 @@ function findSlots(
       inputs.push(totals.total(place, measure), totals.highest(place, measure));
   }
   return table.slotsOf(totals.user, inputs, end - start);
+}
+
+export function withinSurveyed(
+  { lowest, highest }: Pick<PredictorParts, "lowest" | "highest">,
+  prediction: number,
+): number {
+  return Math.min(highest, Math.max(lowest, prediction));
 }

@@ -2,7 +2,8 @@ import type { Forest } from "../../stats/trees/forest.js";
 import { positionsOf, type Named } from "../../store/models/model-features.js";
 import { ModelKind } from "../../store/models/model-kind.js";
 import type { Calibration } from "../fitting/calibration.js";
-import { type GoalCentres, alignGoalFeatures, nameGoalFeatures } from "../goals/goal-model.js";
+import type { GoalCentres } from "../goals/goal-features.js";
+import { alignGoalFeatures, nameGoalFeatures } from "../goals/goal-model.js";
 import { weekFeatureNames, type FeatureGroup } from "./features.js";
 
 /** The part of a model that is learnt from the examples. */
@@ -27,13 +28,6 @@ export interface SatisfactionModel extends Trained {
   responses: number;
   /** Its own copy, so that fitting the goals again does not move its predictions. */
   goals: GoalCentres;
-}
-
-export function withinSurveyed(
-  { lowest, highest }: Pick<Trained, "lowest" | "highest">,
-  prediction: number,
-): number {
-  return Math.min(highest, Math.max(lowest, prediction));
 }
 
 /** The columns that follow the distances in a model that was stored without names. This list never changes. */

@@ -4,7 +4,8 @@ import { bestTreeCount, boost } from "../../stats/trees/boost.js";
 import { compile, type Forest, type FeatureRows } from "../../stats/trees/forest.js";
 import { calibrate, countUsers, meanOf } from "../fitting/calibration.js";
 import { FEATURE_GROUPS } from "./features.js";
-import { withinSurveyed, type Trained } from "./satisfaction-model.js";
+import { withinSurveyed } from "./predictor.js";
+import type { Trained } from "./satisfaction-model.js";
 
 export interface Examples extends FeatureRows {
   /** Each row's user, numbered from 0 in order. */
