@@ -47,15 +47,16 @@ beforeAll(async () => {
     await upsertUsers(writer, [{ id: "ann" }]);
     await createApiKey(writer, "ops", "admin");
   });
-  backup = { copy: copyOf(folder), dump: join(newFolder(), "reprise.dump") };
+  backup = { folder: copyOf(folder), dump: join(newFolder(), "reprise.dump") };
   run("pg_dump", "--format=custom", "--schema=reprise_store", `--file=${backup.dump}`, original.url);
   await original.write((writer) => eraseUser(writer, "ann"));
   await original.write((writer) => revokeApiKey(writer, "ops"));
 });
 
 test("a copy with another owner, open modes and the pid of a running server opens, with the user and the key back", async () => {
-  execFileSync("chmod", ["-R", "go+rX", join(backup.copy, "postgres")]);
-  expect(await contentsOf({ folder: backup.copy })).toEqual(AS_BACKED_UP);
+  const copy = copyOf(backup.folder);
+  execFileSync("chmod", ["-R", "go+rX", join(copy, "postgres")]);
+  expect(await contentsOf({ folder: copy })).toEqual(AS_BACKED_UP);
   expect(await contentsOf({ folder })).toEqual({ users: [], revoked: [expect.anything()] });
 });
 
@@ -67,19 +68,19 @@ test("a dump of the schema restores into a new database, with the user and the k
 });
 
 test("a copy that is not whole says what it lacks, and not what its log said before", async () => {
-  const data = join(backup.copy, "postgres");
+  const copy = copyOf(backup.folder);
+  const data = join(copy, "postgres");
   appendFileSync(join(data, "server.log"), "FATAL:  an old complaint\n");
   rmSync(join(data, "pg_notify"), { recursive: true });
-  await expect(openStore({ folder: backup.copy })).rejects.toThrow('could not open directory "pg_notify"');
+  await expect(openStore({ folder: copy })).rejects.toThrow('could not open directory "pg_notify"');
   rmSync(join(data, "PG_VERSION"));
-  await expect(openStore({ folder: backup.copy })).rejects.toThrow(
-    "is not a whole store: it has no PG_VERSION",
-  );
+  await expect(openStore({ folder: copy })).rejects.toThrow("is not a whole store: it has no PG_VERSION");
 });
 
 (IS_ROOT ? test : test.skip)("root does not take over another user's store, and says how to", async () => {
-  execFileSync("chown", ["-R", "4321", backup.copy]);
-  await expect(openStore({ folder: backup.copy })).rejects.toThrow(/belongs to the user 4321.*chown -R \d+ /);
+  const copy = copyOf(backup.folder);
+  execFileSync("chown", ["-R", "4321", copy]);
+  await expect(openStore({ folder: copy })).rejects.toThrow(/belongs to the user 4321.*chown -R \d+ /);
 });
 
 test("a new local store has a migration that version 0.1.0 refuses", async () => {

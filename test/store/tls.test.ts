@@ -98,11 +98,19 @@ test("a replica's URL is read in the same way", async () => {
   expect(connections).toEqual([{ ssl: true }]);
 });
 
-test("a server without TLS is used by default, and refused by require", async () => {
-  server.set("ssl = off");
+async function restartWith(setting) {
+  server.set(setting);
   await server.cluster.stop();
   await server.cluster.start();
-  expect(await outcomeOf("127.0.0.1/postgres")).toBe("plain");
-  expect(await outcomeOf("127.0.0.1/none")).toMatch(/no pg_hba.conf entry/);
-  expect(await outcomeOf("127.0.0.1/postgres?sslmode=require")).toMatch(/does not support SSL/);
+}
+
+test("a server without TLS is used by default, and refused by require", async () => {
+  await restartWith("ssl = off");
+  try {
+    expect(await outcomeOf("127.0.0.1/postgres")).toBe("plain");
+    expect(await outcomeOf("127.0.0.1/none")).toMatch(/no pg_hba.conf entry/);
+    expect(await outcomeOf("127.0.0.1/postgres?sslmode=require")).toMatch(/does not support SSL/);
+  } finally {
+    await restartWith("ssl = on");
+  }
 });

@@ -1,11 +1,17 @@
-import { beforeAll, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, expect, test } from "@jest/globals";
 import { trialsOf } from "../experiments/trials.js";
 import { askerWith } from "../support/public-key.js";
 import { range } from "../support/range.js";
 import { DAY, MONDAY, play } from "../support/rows.js";
-import { useService } from "../support/service.js";
+import { Service } from "../support/service.js";
 
-const service = useService();
+// Each test has a store of its own, since one of them rewrites the users' past and makes a key.
+const service = new Service();
+beforeEach(() => service.start());
+afterEach(() => {
+  service.headers = undefined;
+  return service.stop();
+});
 const { assign, readout } = trialsOf(service);
 
 const IDS = range(40).flatMap((n) => [`control${n}`, `b${n}`]);
@@ -15,7 +21,7 @@ const BY_PLAN = `breakdown(by: { field: USER_ATTRIBUTE, name: "plan" })`;
 
 // Each variant has 40 users, of whom the odd ones spend 10, and the variant changes nobody's spending. User n enters
 // on day n, free and aged 21. A day later the spenders of "b" upgrade and turn 22. "control0" upgraded on entering.
-beforeAll(async () => {
+beforeEach(async () => {
   const entry = (n) => MONDAY + n * DAY;
   const outcomes = (n) => ({ spend: 10 * (n % 2) });
   await assign("untimed", 40, (n) => ({ outcomes: outcomes(n) }));
