@@ -8,7 +8,7 @@ import type { Transaction } from "../db/transaction.js";
 import type { Writer } from "../db/writer.js";
 import { ApiKey, type Role } from "./api-key.js";
 
-/** Each divides users further, and small parts are hidden. */
+/** The most attributes that keys may list. Each one divides the users into smaller groups, and small groups are hidden. */
 const MOST_LISTED = 10;
 
 /** A key has 256 random bits, so a fast hash is enough: there is no list of likely keys to try. */
@@ -27,20 +27,13 @@ export async function createApiKey(
   const attributes = listed.map((attribute) => validId("--attribute", attribute, LONGEST_LABEL));
   if (attributes.length > 0 && role !== "aggregates")
     throw badInput("--role", role, "aggregates, with --attribute");
-  if (new Set([...(await listedAttributes(writer)), ...attributes]).size > MOST_LISTED)
-    throw badInput(
-      "--attribute",
-      attributes,
-      `at most ${MOST_LISTED} different ones, over all the keys in use`,
-    );
+  const all = new Set([...(await listedAttributes(writer)), ...attributes]);
+  const expected = `at most ${MOST_LISTED} different ones, over all the keys in use`;
+  if (all.size > MOST_LISTED) throw badInput("--attribute", attributes, expected);
   for (const attribute of attributes) {
-    if (!(await writer.run("select from users where attributes ? $1 limit 1", [attribute])))
-      throw unknownName(
-        "--attribute",
-        attribute,
-        "an attribute that users have",
-        await readAttributeNames(writer, "users"),
-      );
+    if (await writer.run("select from users where attributes ? $1 limit 1", [attribute])) continue;
+    const known = await readAttributeNames(writer, "users");
+    throw unknownName("--attribute", attribute, "an attribute that users have", known);
   }
   if (await writer.entities((manager) => manager.existsBy(ApiKey, { name, revokedAt: IsNull() }))) {
     throw badInput("name", name, "one that no key in use has");
@@ -71,7 +64,7 @@ export async function listedAttributes(transaction: Transaction): Promise<string
   return [...new Set(keys.flatMap(({ attributes }) => attributes))];
 }
 
-/** Whether a request needs a key, as it does once the store or its source has had one. */
+/** Whether a request needs a key, as it does once this store, or the one that it was exported from, has had one. */
 export async function needsKey(transaction: Transaction): Promise<boolean> {
   return (await transaction.run("select from store where needs_key or exists (select from api_keys)")) > 0;
 }

@@ -11,7 +11,7 @@ export interface DescribedTrack extends TrackRow {
 }
 
 /**
- * Stores what a service's file says of tracks. Its audio features replace the stored ones, but its words
+ * Stores what a service's file says of tracks. Its audio features replace the stored ones, but its texts
  * only fill gaps, so that they never undo the user's own tracks table. Nothing is cleared.
  */
 export async function describeTracks(

@@ -10,7 +10,7 @@ import { requireAttribute } from "./known-names.js";
 /** A condition that a client may leave out or set to null, to the same effect. */
 export type Maybe<Value> = Value | null | undefined;
 
-export interface AttributeFilter {
+interface AttributeFilter {
   name: string;
   in: string[];
 }

@@ -18,7 +18,7 @@ export const LIMITS = {
   property_names: { most: 100, what: "property names" },
   property_values: { most: 10_000_000, what: "distinct values of properties" },
 };
-export type LimitedTable = keyof typeof LIMITS;
+type LimitedTable = keyof typeof LIMITS;
 
 const isLimited = (table: KeyedTable): table is LimitedTable => table in LIMITS;
 
@@ -33,7 +33,7 @@ export function requireWithinLimit(table: LimitedTable, count: number, example: 
   );
 }
 
-/** The same for `more` rows beside those that the table has, which are counted only once its keys near the limit. */
+/** Refuses to add `more` rows to a table that has no room for them. It counts rows only if the keys are near the limit. */
 export async function requireRoom(
   transaction: Transaction,
   table: KeyedTable,
@@ -45,11 +45,8 @@ export async function requireRoom(
     `select case when max(key) >= $1::integer then (select count(*) from ${table}) else 0 end as count from ${table}`,
     [LIMITS[table].most - more],
   );
-  requireWithinLimit(
-    table,
-    count + more,
-    table === "property_values" ? exampleId.replace(/^\d+:/, "") : exampleId,
-  );
+  const example = table === "property_values" ? exampleId.replace(/^\d+:/, "") : exampleId;
+  requireWithinLimit(table, count + more, example);
 }
 
 /** The id of a property's value, which the table holds in two columns. */

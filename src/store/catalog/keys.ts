@@ -3,7 +3,7 @@ import type { Transaction } from "../db/transaction.js";
 import type { Writer } from "../db/writer.js";
 import { idOf, insertIds, type KeyedTable, newKey, requireRoom } from "./keyed-tables.js";
 
-/** The key of an id that is not in the store. Real keys start at 1, but for those of the known event names. */
+/** The key of an id that is not in the store. Real keys start at 1, except that those of event names start at 0. */
 export const UNKNOWN = -1;
 
 const IDS_AT_ONCE = 50_000;
@@ -56,7 +56,7 @@ export function missingIds(ids: readonly string[], keys: readonly number[]): str
   return [...new Set(ids.filter((_, index) => keys[index] === UNKNOWN))].sort();
 }
 
-/** The key of each id, creating those that are missing. Hold off erasure first, also of any `found` already. */
+/** The key of each id, creating those that are missing. Hold off erasure first, and before looking up `found`. */
 export async function createKeys(
   writer: Writer,
   table: KeyedTable,

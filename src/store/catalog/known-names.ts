@@ -9,19 +9,15 @@ export async function requireSurfaceName(reader: Reader, argument: string, name:
   for (const named of ["contexts where id", "surveys where surface", "models where surface"]) {
     if (await reader.run(`select 1 from ${named} = $1 limit 1`, [name])) return;
   }
-  const contexts = await reader.rows<{ id: string }>("select id from contexts order by id");
-  throw unknownName(
-    argument,
-    name,
-    "a context that events have",
-    contexts.map(({ id }) => id),
-  );
+  const contexts = await reader.column<string>("select id from contexts order by id");
+  throw unknownName(argument, name, "a context that events have", contexts);
 }
 
 /** In code point order. */
-export async function readAttributeNames(transaction: Transaction, table: CatalogTable): Promise<string[]> {
-  const sql = `select distinct jsonb_object_keys(attributes) collate "C" as name from ${table} order by 1`;
-  return (await transaction.rows<{ name: string }>(sql)).map(({ name }) => name);
+export function readAttributeNames(transaction: Transaction, table: CatalogTable): Promise<string[]> {
+  return transaction.column(
+    `select distinct jsonb_object_keys(attributes) collate "C" from ${table} order by 1`,
+  );
 }
 
 /** The same, kept in memory until the catalog changes. */

@@ -1,10 +1,10 @@
 import type { UserWriteReport } from "../db/write-report.js";
 import type { Writer } from "../db/writer.js";
-import { admitRows } from "../erasure/admit.js";
+import { admitRows } from "../erasure/erasures.js";
 import type { Entry } from "../events/event.js";
 import { createKeys } from "./keys.js";
 
-// Erasure finds a user's tracks by their events. This table holds the ones that it would miss that way.
+// Erasure finds a user's tracks by their events. The table `listed_tracks` holds those that it would miss that way.
 
 export interface ListedTrack {
   userId: string;
@@ -16,12 +16,9 @@ export async function addListedTracks<Row extends ListedTrack>(
   writer: Writer,
   given: readonly Row[],
 ): Promise<UserWriteReport & { rows: readonly Row[] }> {
-  const { rows, erased } = await admitRows(writer, given, ({ userId }) => userId);
-  const tracks = await createKeys(
-    writer,
-    "tracks",
-    rows.map(({ trackId }) => trackId),
-  );
+  const { rows, erased } = await admitRows(writer, given, "userId");
+  const trackIds = rows.map(({ trackId }) => trackId);
+  const tracks = await createKeys(writer, "tracks", trackIds);
   const stored = await writer.run(
     "insert into listed_tracks select * from unnest($1::text[], $2::integer[]) on conflict do nothing",
     [rows.map(({ userId }) => userId), tracks],
@@ -29,7 +26,7 @@ export async function addListedTracks<Row extends ListedTrack>(
   return { stored, duplicates: rows.length - stored, erased, rows };
 }
 
-/** Notes whose the tracks of removed rows were, as those tracks stay. */
+/** Notes which user each removed entry's track came from. The track stays, and erasing that user must still find it. */
 export async function listRemovedTracks(writer: Writer, entries: readonly Entry[]): Promise<void> {
   if (entries.length === 0) return;
   await writer.run(

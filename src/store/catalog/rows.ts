@@ -26,7 +26,7 @@ export interface TrackRow extends Partial<Record<AudioFeature, number | null>> {
 }
 
 /**
- * Where word of a track comes from: a table of tracks or of features, or the record of someone's listening.
- * Only the first describes it, which keeps it in the store when its listeners are erased.
+ * Where a track's row comes from: a table of tracks or of features, or the record of someone's listening.
+ * Only a table marks the track as `described`, which keeps it in the store when its listeners are erased.
  */
 export type TrackSource = "catalog" | "listening";

@@ -16,11 +16,8 @@ export async function addAliases(writer: Writer, rows: readonly TrackAlias[]): P
   if (rows.length === 0) return { stored: 0, duplicates: 0 };
   await writer.holdOffErasure();
   const aliases = rows.map(({ alias }) => alias);
-  const keys = await createKeys(
-    writer,
-    "tracks",
-    rows.map(({ trackId }) => trackId),
-  );
+  const trackIds = rows.map(({ trackId }) => trackId);
+  const keys = await createKeys(writer, "tracks", trackIds);
   const stored = await writer.run(
     "insert into track_aliases select * from unnest($1::text[], $2::integer[]) order by 1, 2 on conflict do nothing",
     [aliases, keys],

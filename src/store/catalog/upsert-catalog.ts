@@ -1,9 +1,11 @@
+import { Any } from "typeorm";
 import { inSlices } from "../../runtime/collections/in-slices.js";
 import type { UserWriteReport, WriteReport } from "../db/write-report.js";
 import type { Writer } from "../db/writer.js";
-import { admitRows } from "../erasure/admit.js";
+import { admitRows } from "../erasure/erasures.js";
 import { newKey } from "./keyed-tables.js";
 import { AUDIO_FEATURES, type TrackRow, type TrackSource, type UserRow } from "./rows.js";
+import { Track } from "./track.js";
 import { saveUsers } from "./users/save-users.js";
 
 const ROWS_AT_ONCE = 20_000;
@@ -19,12 +21,7 @@ const TRACK_FIELDS: Field[] = [
 
 /** Creates users, or updates the fields that each row has: from its `since`, or for all time. */
 export async function upsertUsers(writer: Writer, given: readonly UserRow[]): Promise<UserWriteReport> {
-  const { rows, erased } = await admitRows(
-    writer,
-    given,
-    ({ id }) => id,
-    ({ since }) => since ?? null,
-  );
+  const { rows, erased } = await admitRows(writer, given, "id", ({ since }) => since ?? null);
   return { ...(await saveUsers(writer, rows)), erased };
 }
 
@@ -37,18 +34,19 @@ export async function upsertTracks(
   await writer.holdOffErasure();
   if (source === "listening") return saveTracks(writer, rows);
   const report = await saveTracks(writer, rows, "described");
-  if (report.duplicates > 0)
-    await markDescribed(
-      writer,
-      rows.map(({ id }) => id),
-    );
+  if (report.duplicates === 0) return report;
+  // The tracks that did not change were not written, so they have yet to be marked.
+  const ids = rows.map(({ id }) => id);
+  await markDescribed(writer, ids);
   return report;
 }
 
 /** Keeps these tracks in the store whoever is erased. */
 export async function markDescribed(writer: Writer, ids: readonly string[]): Promise<void> {
   for (const some of inSlices(ids, ROWS_AT_ONCE))
-    await writer.run("update tracks set described = true where id = any($1) and not described", [some]);
+    await writer.entities((manager) =>
+      manager.update(Track, { id: Any(some), described: false }, { described: true }),
+    );
 }
 
 /** `flag` is a column to set on the rows that it writes. It does not make a row count as changed. */
@@ -95,12 +93,12 @@ function oneRowPerId(rows: readonly TrackRow[]): TrackRow[] {
   const byId = new Map<string, TrackRow>();
   for (const row of rows) {
     const earlier = byId.get(row.id);
-    const given = earlier && Object.entries(row).filter(([, value]) => value !== undefined);
-    const attributes = { ...earlier?.attributes, ...row.attributes };
-    byId.set(
-      row.id,
-      given ? { ...earlier, ...Object.fromEntries(given), attributes } : { ...row, attributes },
-    );
+    const fields = earlier ? { ...earlier, ...withoutUndefined(row) } : row;
+    byId.set(row.id, { ...fields, attributes: { ...earlier?.attributes, ...row.attributes } });
   }
   return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+function withoutUndefined(row: TrackRow): Partial<TrackRow> {
+  return Object.fromEntries(Object.entries(row).filter(([, value]) => value !== undefined));
 }

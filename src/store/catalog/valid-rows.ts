@@ -9,7 +9,7 @@ import {
 } from "../../runtime/validation.js";
 import { AUDIO_FEATURES, type Attributes, type TrackRow, type UserRow } from "./rows.js";
 
-export const MOST_ATTRIBUTES = 500;
+const MOST_ATTRIBUTES = 500;
 const OLDEST_AGE = 130;
 
 function validAttributes(attributes: Attributes): Attributes {

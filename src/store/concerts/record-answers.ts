@@ -8,8 +8,8 @@ import type { VisitorAnswer } from "./answers.js";
 import { pairsOf, requireConcert, type Concert } from "./concert.js";
 import { readVisitors, saveVisitors, type Visitor } from "./visitors.js";
 
-/** Told of an answer about a visitor, song or pair that the concert lacks. If it returns, that one is left out. */
-export type OnStray = (problem: InvalidField, index: number) => void;
+/** Is told of an answer about a visitor, song or pair that the concert lacks. Unless it throws, that is left out. */
+type OnStray = (problem: InvalidField, index: number) => void;
 
 /**
  * Stores answers in order, so that a visitor's last one stands. `stored` counts each song or pair whose
@@ -35,7 +35,7 @@ export async function recordAnswers(
   let erased = 0;
   for (const [index, { userId, about, points }] of answers.entries()) {
     const [visitor, place] = [after.get(userId), placeOf(about)];
-    // Erasure ends a visit, so a visitor of an erased id is the new user, and any other answer is the old one's.
+    // Erasure deletes visits. So an erased id that is a visitor is a new user, and one that is not is the erased user.
     if (!visitor && erasures.has(userId)) erased++;
     else if (!visitor) onStray(new InvalidField("userId", userId, `a visitor of ${quote(name)}`), index);
     else if (place instanceof InvalidField) onStray(place, index);

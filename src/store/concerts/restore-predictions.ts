@@ -4,7 +4,7 @@ import { badInput, quote, RepriseError } from "../../runtime/reprise-error.js";
 import { createKeys } from "../catalog/keys.js";
 import type { UserWriteReport } from "../db/write-report.js";
 import type { Writer } from "../db/writer.js";
-import { admitRows } from "../erasure/admit.js";
+import { admitRows } from "../erasure/erasures.js";
 import { MOST_VISITORS, requireConcert, type Concert } from "./concert.js";
 import { newVisitor } from "./insert-concert.js";
 import { readVisitors, saveVisitors, type Prediction } from "./visitors.js";
@@ -23,13 +23,12 @@ export async function restorePredictions(
   given: PredictionRow[],
 ): Promise<UserWriteReport> {
   await writer.lockUsers("everyone");
-  const { rows, erased } = await admitRows(writer, given, ({ userId }) => userId);
+  const { rows, erased } = await admitRows(writer, given, "userId");
   const byUser = groupBy(rows, ({ userId }) => userId);
   const concert = await requireConcert(writer, name);
   const keys = await createKeys(writer, "users", [...byUser.keys()]);
-  const known = new Map(
-    (await readVisitors(writer, concert.key)).map((visitor) => [visitor.userKey, visitor]),
-  );
+  const visitors = await readVisitors(writer, concert.key);
+  const known = new Map(visitors.map((visitor) => [visitor.userKey, visitor]));
 
   let stored = 0;
   const added = [...byUser].flatMap(([id, theirs], index) => {

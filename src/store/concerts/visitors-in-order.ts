@@ -6,9 +6,8 @@ export async function visitorsInOrder(
   reader: Reader,
   concertKey: number,
 ): Promise<(Visitor & { id: string })[]> {
-  const byKey = new Map(
-    (await readVisitors(reader, concertKey)).map((visitor) => [visitor.userKey, visitor]),
-  );
+  const visitors = await readVisitors(reader, concertKey);
+  const byKey = new Map(visitors.map((visitor) => [visitor.userKey, visitor]));
   const users = await reader.rows<{ key: number; id: string }>(
     "select key, id from users where key = any($1) order by id",
     [[...byKey.keys()]],

@@ -14,7 +14,7 @@ export const UNANSWERED = 0;
 /** What is known of a visitor before the concert. */
 export interface Prediction {
   group: string | null;
-  /** Of each song among the programme's, 1 for the best match. Null without a taste profile. */
+  /** The rank of each song in the programme, 1 for the best match. Null without a taste profile. */
   ranks: number[] | null;
 }
 

@@ -2,8 +2,8 @@ import { TABLES } from "../../../migrations/index.js";
 import { RepriseError } from "../../runtime/reprise-error.js";
 
 /**
- * SQL for a text that tells these tables from any that a restore puts in their place, since their indexes are then
- * new. `pg_restore` drops the indexes first and makes them last, so it is null while a restore is under way.
+ * SQL for the store's *edition*, a text that changes when a restore replaces the tables. It sums their indexes' ids.
+ * `pg_restore` drops the indexes first and makes them last, so the edition is null while a restore is under way.
  */
 export const EDITION = `(
   select sum(indexrelid::bigint)::text from pg_index

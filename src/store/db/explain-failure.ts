@@ -1,4 +1,4 @@
-import { RepriseError } from "../../runtime/reprise-error.js";
+import { type ErrorCode, RepriseError } from "../../runtime/reprise-error.js";
 import { notWhole } from "./edition.js";
 
 /** SQLSTATE classes and Node's codes for a server that is down, unreachable, full or refusing us, or a replica that gave up a read. */
@@ -43,45 +43,34 @@ export function unavailable(cause: unknown): RepriseError {
 /** Puts the database failures that a user can act on into words; any other error is returned as it came. */
 export function explainFailure(cause: unknown): unknown {
   if (cause instanceof RepriseError) return cause;
-  const code = codeOf(cause);
-  if (code === "53100" || code === "ENOSPC") {
-    return new RepriseError(
-      "DISK_FULL",
-      "The disk is full, so nothing was stored. Free some space and retry.",
-      { cause },
-    );
+  const explained = (code: ErrorCode, message: string): Error => new RepriseError(code, message, { cause });
+  switch (codeOf(cause)) {
+    case "53100": // disk_full
+    case "ENOSPC":
+      return explained("DISK_FULL", "The disk is full, so nothing was stored. Free some space and retry.");
+    case "57014": // query_canceled
+      return explained("TIMEOUT", "A statement ran past the time limit. Ask for less at once.");
+    case "22007": // invalid_datetime_format
+    case "22008": // datetime_field_overflow
+      return explained("BAD_USER_INPUT", "A date is out of range; expected the years 1 to 9999.");
+    case LOCK_TIMEOUT:
+      return explained(
+        "STORE_UNAVAILABLE",
+        "Another write, such as an import, held a lock for longer than this one may wait. Nothing was stored, and it is safe to retry.",
+      );
+    case READ_ONLY:
+      return explained(
+        "STORE_UNAVAILABLE",
+        "The database is read-only, so nothing was stored. It is safe to retry, as after a failover. If it lasts, set DATABASE_URL to the primary, with a role that may write.",
+      );
+    case "42P01": // undefined_table
+      return notWhole(cause);
+    case "42501": // insufficient_privilege
+      return explained(
+        "STORE_DENIED",
+        `The database refused Reprise's role: ${(cause as Error).message}. Nothing was changed. Grant the right, or set DATABASE_URL to a role that has it.`,
+      );
+    default:
+      return isUnavailable(cause) ? unavailable(cause) : cause;
   }
-  if (code === "57014") {
-    return new RepriseError("TIMEOUT", "A statement ran past the time limit. Ask for less at once.", {
-      cause,
-    });
-  }
-  if (code === "22008" || code === "22007") {
-    return new RepriseError("BAD_USER_INPUT", "A date is out of range; expected the years 1 to 9999.", {
-      cause,
-    });
-  }
-  if (code === LOCK_TIMEOUT) {
-    return new RepriseError(
-      "STORE_UNAVAILABLE",
-      "Another write, such as an import, held a lock for longer than this one may wait. Nothing was stored, and it is safe to retry.",
-      { cause },
-    );
-  }
-  if (code === READ_ONLY) {
-    return new RepriseError(
-      "STORE_UNAVAILABLE",
-      "The database is read-only, so nothing was stored. It is safe to retry, as after a failover. If it lasts, set DATABASE_URL to the primary, with a role that may write.",
-      { cause },
-    );
-  }
-  if (code === "42P01") return notWhole(cause);
-  if (code === "42501") {
-    return new RepriseError(
-      "STORE_DENIED",
-      `The database refused Reprise's role: ${(cause as Error).message}. Nothing was changed. Grant the right, or set DATABASE_URL to a role that has it.`,
-      { cause },
-    );
-  }
-  return isUnavailable(cause) ? unavailable(cause) : cause;
 }

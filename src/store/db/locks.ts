@@ -8,7 +8,7 @@ export const LOCKS = {
   erasure: 0x52657004,
   /** Held by an import from start to end, so that imports take turns. */
   importing: 0x52657005,
-  /** An import's stand-in for `erasure`. An erasure that waits for it keeps no live write queued behind itself. */
+  /** An import takes this in place of `erasure`, so that live writes do not queue behind an erasure that waits for it. */
   importEnding: 0x52657006,
   /** Shared by writes that create ids, and held alone while an import reserves keys. */
   newIds: 0x52657007,

@@ -3,15 +3,14 @@ import type { Memory } from "../../runtime/memory.js";
 import { cancelled } from "../../runtime/reprise-error.js";
 import { EDITION, notWhole } from "./edition.js";
 import type { Store } from "./store.js";
-import { transactionSettings } from "./transaction-settings.js";
-import { Transaction, type Connection } from "./transaction.js";
+import { transactionSettings, Transaction, type Connection } from "./transaction.js";
 
-export interface StoreState {
+interface StoreState {
   /** Rises with every write, and is never used twice, even by a store restored from a backup. */
   version: number;
   /** The version at which users' or tracks' descriptions last changed. */
   catalogVersion: number;
-  /** Differs after a restore, when an old version comes back. */
+  /** Changes when a backup is restored, which brings an old version back. */
   edition: string;
   /** The time up to which a pipeline says that the log is whole. */
   declaredEnd: Date | null;
@@ -30,7 +29,7 @@ export interface ReadOptions {
 
 /** A consistent, read-only view of the store. */
 export class Reader extends Transaction {
-  /** Whether `now` was asked for, so that the same store could give another answer within the week. */
+  /** Whether `now` was read. If so, the answer may change within the week although the store does not. */
   usedClock = false;
   readonly latestAttributesOnly: boolean;
   private readonly openedAt = Date.now();

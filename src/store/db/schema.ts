@@ -18,7 +18,7 @@ export function schema(): string {
   return `"${schemaName()}"`;
 }
 
-/** SQL that has bare names mean the store's tables in this transaction. Unless named, temporary tables come first. */
+/** SQL that makes bare names mean the store's tables in this transaction. If left out, `pg_temp` would come first. */
 export function setSearchPath(): string {
   return `set local search_path = ${schema()}, pg_temp`;
 }

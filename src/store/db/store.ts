@@ -21,25 +21,25 @@ import { beginWriting, Writer } from "./writer.js";
 /** A server by its URL, or a private local cluster by its name in a folder. */
 export type StoreLocation = { url: string; replicaUrl?: string } | { folder: string; name?: string };
 
-export interface StoreOptions {
+interface StoreOptions {
   /**
    * Whether to wait without limit for a lock or a silent database, as a command does. A server has clients to
    * answer, and gives up after REPRISE_MAX_WAIT_SECONDS.
    */
   patient?: boolean;
-  /** Is told what a wait without a limit is for. */
+  /** Is told the cause whenever such a wait grows long. */
   onWait?: (message: string) => void;
   /** In place of REPRISE_MEMORY_MB. */
   memoryBytes?: number;
 }
 
-/** Of writes that collide one always goes through, so only a crowd on the same rows needs many attempts. */
+/** When writes collide, one of them always commits. So a write needs many attempts only if many contend for its rows. */
 const MOST_ATTEMPTS = 50;
 const PAUSE_MS = 10;
 /** A full disk fails a statement or, if it is the write-ahead log that cannot grow, the whole server. */
 const DISK_FAILURES = ["DISK_FULL", "STORE_UNAVAILABLE"];
 
-export function defaultLocation(): StoreLocation {
+function defaultLocation(): StoreLocation {
   const { DATABASE_URL: url, DATABASE_REPLICA_URL: replicaUrl } = process.env;
   return url ? { url, replicaUrl } : { folder: dataFolder() };
 }
@@ -149,18 +149,12 @@ export class Store {
     }
   }
 
-  /** Changes what is only a cache. The version stays, it gives way to any lock, and a crash may undo it. */
+  /** A write to a cache. It does not raise the version, waits at most a second for a lock, and may be lost in a crash. */
   async cache<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
     this.lease?.reserve.require();
     const begin = `${beginWriting(1)}; set local synchronous_commit = off`;
     const transaction = new Transaction(() => this.connect(), begin);
-    try {
-      const result = await work(transaction);
-      await transaction.commit();
-      return result;
-    } finally {
-      await transaction.close();
-    }
+    return transaction.complete(work);
   }
 
   get isClosing(): boolean {
@@ -212,7 +206,7 @@ export class Store {
     }
   }
 
-  /** Runs statements that nothing depends on, so that their failure is none of the write that they follow. */
+  /** Runs housekeeping after a write. Nothing depends on it, so a failure is ignored. */
   private async tidy(sql: string): Promise<void> {
     const transaction = new Transaction(() => this.connect(), beginWriting(this.waitSeconds));
     await transaction.commitAfter(sql).catch(() => transaction.close());
@@ -220,7 +214,7 @@ export class Store {
 
   /**
    * Citus commits on the coordinator first and has no snapshot across shards, so a reader can see a version
-   * before its rows. Raising the version again, once they are all there, drops whatever it kept of that.
+   * before its rows. Raising the version again, once they are all there, makes it drop whatever it kept meanwhile.
    */
   private async echo(changes: WriteChanges): Promise<void> {
     const echo = new Writer(() => this.connect(), 0, changes);
@@ -231,14 +225,12 @@ export class Store {
   private async changeFormat(work: (transaction: Transaction) => Promise<void>): Promise<void> {
     const transaction = new Transaction(() => this.connect(), beginWriting(0));
     const stopAnnouncing = this.announceWaits(transaction);
-    try {
-      await work(transaction);
-      if (this.lease) await turnAwayOldVersions(transaction);
-      await transaction.commit();
-    } finally {
-      stopAnnouncing?.();
-      await transaction.close();
-    }
+    await transaction
+      .complete(async () => {
+        await work(transaction);
+        if (this.lease) await turnAwayOldVersions(transaction);
+      })
+      .finally(stopAnnouncing);
   }
 
   private announceWaits(transaction: Transaction): (() => void) | undefined {

@@ -5,13 +5,14 @@ import type pg from "pg";
 import { cancelled } from "../../runtime/reprise-error.js";
 import { readCopyOutput } from "./binary/copy-out.js";
 import { explainFailure } from "./explain-failure.js";
+import { setSearchPath } from "./schema.js";
 
 export interface Connection {
   runner: QueryRunner;
   client: pg.PoolClient;
   /** Runs a statement, and fails if the server falls silent. One that is always quick may be given a limit. */
   watch: <Result>(statement: () => Promise<Result>, limitMs?: number) => Promise<Result>;
-  /** The limit for such a statement. */
+  /** The limit to give to a statement that is always quick. */
   quickMs: number;
 }
 
@@ -90,6 +91,17 @@ export class Transaction {
     );
   }
 
+  /** Runs `work` and commits. The transaction is closed whether or not that succeeds. */
+  async complete<Result>(work: (transaction: this) => Promise<Result>): Promise<Result> {
+    try {
+      const result = await work(this);
+      await this.commit();
+      return result;
+    } finally {
+      await this.close();
+    }
+  }
+
   async commit(): Promise<void> {
     await this.run("commit");
     await this.giveBack();
@@ -111,7 +123,7 @@ export class Transaction {
     if (this.pending > 0) void this.connection?.client.end();
   }
 
-  /** For long work between statements. */
+  /** Lets long work between statements stop once the transaction has been cancelled or closed. */
   throwIfEnded(): void {
     if (this.ended) throw cancelled();
   }
@@ -164,4 +176,36 @@ export class Transaction {
     this.queue = result;
     return result;
   }
+}
+
+/** Left out or 0, there is no limit. */
+interface TimeLimits {
+  statementSeconds?: number;
+  lockSeconds?: number;
+}
+
+/**
+ * SQL that sets all that the code relies on, whatever the defaults of the server, the database and the role.
+ * It lasts for one transaction, since a pooler such as PgBouncer may run the next in another session.
+ *
+ * The first line has Citus repeat the others on its workers, and does nothing without Citus. Only
+ * PostgreSQL 17 and later have `transaction_timeout`.
+ */
+export function transactionSettings({ statementSeconds = 0, lockSeconds = 0 }: TimeLimits = {}): string {
+  return `
+    set local citus.propagate_set_commands = 'local';
+    set local statement_timeout = ${1000 * statementSeconds};
+    set local lock_timeout = ${1000 * lockSeconds};
+    set local idle_in_transaction_session_timeout = 0;
+    ${setSearchPath()};
+    set local client_encoding = 'UTF8';
+    set local standard_conforming_strings = on;
+    set local array_nulls = on;
+    set local datestyle = 'ISO, MDY';
+    set local intervalstyle = 'postgres';
+    set local timezone = 'UTC';
+    set local bytea_output = 'hex';
+    set local extra_float_digits = 1;
+    set local jit = off;
+    select set_config('transaction_timeout', '0', true) where current_setting('transaction_timeout', true) <> '0'`;
 }

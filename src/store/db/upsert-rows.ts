@@ -17,7 +17,7 @@ export async function upsertRows(
   let written = 0;
   for (const some of inSlices([...latest.values()], ROWS_AT_ONCE)) {
     const columns = some[0].map((_, column) => some.map((row) => row[column]));
-    // Citus would report the rows offered, not those written.
+    // The returned rows are counted, since the count that Citus reports includes rows that were not written.
     written += (await writer.rows(`${sql} returning 1`, columns)).length;
   }
   return written;

@@ -5,7 +5,7 @@ export interface WriteReport {
   duplicates: number;
 }
 
-/** Of a write of users' rows. The three counts add up to their number. */
+/** The report of a write whose rows belong to users. The three counts add up to the number of rows. */
 export interface UserWriteReport extends WriteReport {
   /** Rows left out because their user was erased. */
   erased: number;

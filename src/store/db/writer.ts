@@ -2,8 +2,7 @@ import { crc32 } from "node:zlib";
 import { WriteChanges } from "../events/changes/write-changes.js";
 import { codeOf } from "./explain-failure.js";
 import { LOCKS } from "./locks.js";
-import { transactionSettings } from "./transaction-settings.js";
-import { Transaction, type Connection } from "./transaction.js";
+import { transactionSettings, Transaction, type Connection } from "./transaction.js";
 
 const BUCKETS = 64;
 
@@ -13,7 +12,7 @@ const NOT_UNIQUE = "23505";
 /** Two writers may take the same of these keys, as the next free or a reserved one. The later then starts over. */
 const CONTESTED_KEYS = /\b(events|users|tracks|contexts|event_names|property_names|property_values)_pkey/;
 
-/** A server that does not wait for its disk would acknowledge writes that it can lose. */
+/** SQL that begins a write. It turns `synchronous_commit` on, or the server could acknowledge a write and then lose it. */
 export function beginWriting(lockSeconds: number): string {
   return `
     begin isolation level read committed;
@@ -33,7 +32,7 @@ const LOCK_BUCKETS = `
 export class Writer extends Transaction {
   /** Tables that took so many rows that the planner's statistics no longer fit them. */
   readonly grown = new Set<string>();
-  /** Set by the commit, on a distributed store. */
+  /** Whether the version must be raised again after the commit, as it must on Citus: see `Store.echo`. */
   needsEcho = false;
   private readonly heldLocks = new Set<string>();
 
@@ -56,19 +55,16 @@ export class Writer extends Transaction {
     const wanted = new Uint8Array(BUCKETS);
     if (ids === "everyone") wanted.fill(1);
     else for (const id of ids) wanted[crc32(id) % BUCKETS] = 1;
-    await this.run(LOCK_BUCKETS, [
-      LOCKS.userBucket,
-      [...wanted.keys()].filter((bucket) => wanted[bucket]),
-      this.lockSeconds,
-    ]);
+    const buckets = [...wanted.keys()].filter((bucket) => wanted[bucket]);
+    await this.run(LOCK_BUCKETS, [LOCKS.userBucket, buckets, this.lockSeconds]);
   }
 
-  /** Keeps erasures waiting until this write ends. It comes before a key or an erasure is looked up. */
+  /** Keeps erasures waiting until this write ends. Call it before looking up a key or an erasure. */
   holdOffErasure(): Promise<void> {
     return this.lock(LOCKS.erasure, "shared");
   }
 
-  /** Keeps an import from reserving keys until this write ends. It comes before an id is created. */
+  /** Keeps an import from reserving keys until this write ends. Call it before creating an id. */
   holdOffReservations(): Promise<void> {
     return this.lock(LOCKS.newIds, "shared");
   }

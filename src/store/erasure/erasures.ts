@@ -1,6 +1,6 @@
 import { inSlices } from "../../runtime/collections/in-slices.js";
 import type { Transaction } from "../db/transaction.js";
-import { idHash } from "./id-hash.js";
+import type { Writer } from "../db/writer.js";
 
 const IDS_AT_ONCE = 100_000;
 
@@ -18,8 +18,8 @@ export class Erasures {
   /** The latest erasure of each of these ids that has one. A writer holds off erasure first, so that none can follow. */
   static async of(transaction: Transaction, ids: readonly string[]): Promise<Erasures> {
     const byId = new Map<string, Erasure>();
-    // The secrets go back as a parameter, since the planner takes a table that is too small to analyze for a large one.
-    const secrets = await transaction.rows<{ secret: Buffer }>("select secret from erasure_secrets");
+    // The secrets are not joined: their table is too small to be analyzed, so the planner would take it for large.
+    const secrets = await transaction.column<Buffer>("select secret from erasure_secrets");
     if (secrets.length === 0) return new Erasures(byId);
     for (const some of inSlices(ids, IDS_AT_ONCE)) {
       const rows = await transaction.rows<{ id: string; until: Date; hasReturned: boolean }>(
@@ -27,7 +27,7 @@ export class Erasures {
          from unnest($1::text[]) as id, unnest($2::bytea[]) as erasure_secrets (secret), erasures
          where id_hash = ${idHash("id")}
          order by id, erased_until desc, has_returned`,
-        [some, secrets.map(({ secret }) => secret)],
+        [some, secrets],
       );
       for (const { id, until, hasReturned } of rows) byId.set(id, { until: until.getTime(), hasReturned });
     }
@@ -53,7 +53,7 @@ export class Erasures {
     return erasure !== undefined && (time === null ? !erasure.hasReturned : time <= erasure.until);
   }
 
-  /** Whether none of these users, for whom it was read, has been erased since. */
+  /** Whether the erasures of these users are still as they were when this object read them. */
   async areCurrent(transaction: Transaction, ids: readonly string[]): Promise<boolean> {
     const now = await Erasures.of(transaction, ids);
     return ids.every(
@@ -72,4 +72,28 @@ export class Erasures {
     );
     for (const id of returning) this.byId.set(id, { until: this.until(id), hasReturned: true });
   }
+}
+
+/** SQL for the keyed hash of a user's id, in a query that has a row of `erasure_secrets`. */
+export function idHash(id: string): string {
+  return `sha256(erasure_secrets.secret || convert_to(${id}, 'UTF8'))`;
+}
+
+/**
+ * The rows that no erasure leaves out, and how many one does. `timeOf` gives null for an undated row. A write of
+ * users' rows begins here, before it creates any key.
+ */
+export async function admitRows<Field extends string, Row extends Record<Field, string>>(
+  writer: Writer,
+  given: readonly Row[],
+  userField: Field,
+  timeOf: (row: Row) => number | null = () => null,
+): Promise<{ rows: readonly Row[]; erased: number }> {
+  const ids = given.map((row) => row[userField]);
+  await writer.holdOffErasure();
+  const erasures = await Erasures.of(writer, ids);
+  const rows = erasures.isEmpty
+    ? given
+    : given.filter((row) => !erasures.leavesOut(row[userField], timeOf(row)));
+  return { rows, erased: given.length - rows.length };
 }

@@ -26,7 +26,7 @@ function phrasesOf(text: string): Phrase[] {
   );
 }
 
-/** As 12 is in `2026-01-12`. A short number beside another is part of a date or a version, and no id. */
+/** A short number beside another, such as the 12 in `2026-01-12`, is part of a date or a version and is not an id. */
 function isPartOfNumber(whole: string, { start, end, text }: Phrase): boolean {
   return (
     /^\d{1,4}$/.test(text) &&

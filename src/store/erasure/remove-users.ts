@@ -1,11 +1,12 @@
+import { Any } from "typeorm";
 import { findKeys, UNKNOWN } from "../catalog/keys.js";
+import { Alias, Track } from "../catalog/track.js";
 import { NO_IMPORT } from "../db/importing/reservations.js";
 import type { Writer } from "../db/writer.js";
-import { LooseKeys } from "../events/loose-keys.js";
-import { unpackEntries } from "../events/packed-rows.js";
-import { rowsInRange } from "../events/read-rows.js";
+import type { Entry } from "../events/event.js";
+import { LooseKeys, forgetKeysInEvents } from "../events/loose-keys.js";
+import { readEntriesOf } from "../events/read-rows.js";
 import { Erasures } from "./erasures.js";
-import { deleteUnnamedTracks, takeUndescribedTracks } from "./own-tracks.js";
 import { deleteUserRows } from "./user-rows.js";
 
 /**
@@ -19,8 +20,7 @@ export async function removeUsers(writer: Writer, ids: string[]): Promise<void> 
   const looseKeys = new LooseKeys();
   for (const [index, id] of ids.entries()) {
     const [user, until] = [keys[index], erasures.until(id)];
-    const rows = await rowsInRange(writer, { first: user, last: user });
-    const entries = rows.flatMap(({ packed }) => unpackEntries(user, packed));
+    const entries = await readEntriesOf(writer, user);
     for (const entry of entries) looseKeys.add(entry);
     for (const track of await takeUndescribedTracks(writer, id, entries)) tracks.add(track);
     if (user !== UNKNOWN) await deleteUserRows(writer, user, until);
@@ -34,4 +34,32 @@ export async function removeUsers(writer: Writer, ids: string[]): Promise<void> 
     [ids],
   );
   writer.changes.erasure = true;
+}
+
+/** Deletes the user's rows in `listed_tracks`. Returns the undescribed tracks that those rows or the entries name. */
+async function takeUndescribedTracks(
+  writer: Writer,
+  id: string,
+  entries: readonly Entry[],
+): Promise<number[]> {
+  return writer.column(
+    `with listed as (delete from listed_tracks where user_id = $1 returning track_key)
+     select key from tracks where key = any(array(select track_key from listed) || $2::integer[]) and not described`,
+    [id, [...new Set(entries.map(({ track }) => track))]],
+  );
+}
+
+/** Deletes those of these tracks that no row names, with their aliases. Lock everything first. */
+async function deleteUnnamedTracks(writer: Writer, tracks: readonly number[]): Promise<void> {
+  if (tracks.length === 0) return;
+  const unnamed = new Set(tracks);
+  const listed = await writer.column<number>(
+    "select track_key from listed_tracks where track_key = any($1) group by 1",
+    [tracks],
+  );
+  for (const key of listed) unnamed.delete(key);
+  await forgetKeysInEvents(writer, "track_key", unnamed);
+  await writer.entities((manager) => manager.delete(Alias, { trackKey: Any([...unnamed]) }));
+  await writer.entities((manager) => manager.delete(Track, { key: Any([...unnamed]) }));
+  writer.changes.catalog ||= unnamed.size > 0;
 }

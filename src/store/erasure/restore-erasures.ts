@@ -1,14 +1,13 @@
 import type { WriteReport } from "../db/write-report.js";
 import type { Writer } from "../db/writer.js";
 import { hideErasedInImports } from "../events/sources/past-imports.js";
-import { Erasures } from "./erasures.js";
-import { idHash } from "./id-hash.js";
+import { Erasures, idHash } from "./erasures.js";
 import { removeUsers } from "./remove-users.js";
 import { type ErasureRow, mergeErasures } from "./save-erasures.js";
 
 /**
- * Stores an export's erasures, and carries out those that are news to this store. `users` is how many of the
- * ids that it held they reach.
+ * Stores an export's erasures, and carries out those that this store did not have. `users` is how many of
+ * this store's users they erase.
  */
 export async function restoreErasures(
   writer: Writer,
@@ -26,13 +25,12 @@ export async function restoreErasures(
 }
 
 /** The ids in this store whose hashes are among the rows. */
-async function heldIds(writer: Writer, rows: readonly ErasureRow[]): Promise<string[]> {
-  const held = await writer.rows<{ id: string }>(
+function heldIds(writer: Writer, rows: readonly ErasureRow[]): Promise<string[]> {
+  return writer.column(
     `select distinct id
      from (select id from users union select user_id from listed_tracks union select owner from imports) as known,
           (select decode(unnest($1::text[]), 'hex') as secret) as erasure_secrets
      where ${idHash("id")} in (select decode(unnest($2::text[]), 'hex'))`,
     [[...new Set(rows.map(({ secret }) => secret))], rows.map((row) => row.idHash)],
   );
-  return held.map(({ id }) => id);
 }

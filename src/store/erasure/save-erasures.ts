@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { upsertRows } from "../db/upsert-rows.js";
 import type { Writer } from "../db/writer.js";
-import { idHash } from "./id-hash.js";
+import { idHash } from "./erasures.js";
 
 /** The length of a secret, and of a hash. */
 export const ERASURE_BYTES = 32;
@@ -15,7 +15,7 @@ export interface ErasureRow {
   hasReturned: boolean;
 }
 
-/** Records an erasure under the store's first secret, which it makes if there is none. Lock everyone first. */
+/** Records an erasure under the store's first secret, which it makes if there is none. Lock everything first. */
 export async function recordErasure(writer: Writer, id: string, until: number): Promise<void> {
   await writer.run(
     "insert into erasure_secrets (secret) select $1 where not exists (select from erasure_secrets)",
@@ -28,7 +28,7 @@ export async function recordErasure(writer: Writer, id: string, until: number): 
   );
 }
 
-/** Stores erasures with the secrets that they were hashed by. Of two of one hash, the later stands. Returns how many changed. */
+/** Stores erasures and their secrets, and returns how many changed. If two have one hash, the later is kept. */
 export async function mergeErasures(writer: Writer, rows: readonly ErasureRow[]): Promise<number> {
   await writer.run(
     "insert into erasure_secrets (secret) select decode(unnest($1::text[]), 'hex') on conflict do nothing",

@@ -23,10 +23,8 @@ const TIME_IN = new Map([
 export async function latestTimeOf(writer: Writer, user: number): Promise<number> {
   let latest = -Infinity;
   for (const [table, time] of TIME_IN) {
-    const { last } = await writer.row<{ last: number | null }>(
-      `select max(${time})::float8 as last from ${table} where user_key = $1`,
-      [user],
-    );
+    const sql = `select max(${time})::float8 from ${table} where user_key = $1`;
+    const [last] = await writer.column<number | null>(sql, [user]);
     latest = Math.max(latest, last ?? -Infinity);
   }
   return latest;
@@ -41,10 +39,8 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
   if (stays) await keepLaterPartOfSpans(writer, user, until);
   for (const table of await userTables(writer)) {
     const time = TIME_IN.get(table) ?? "null::numeric";
-    await writer.run(`delete from ${table} where user_key = $1 and (${time} > $2) is not true`, [
-      user,
-      until,
-    ]);
+    const isErased = `user_key = $1 and (${time} > $2) is not true`;
+    await writer.run(`delete from ${table} where ${isErased}`, [user, until]);
   }
   if (stays) await sources.countUser(writer, user, 1);
   await sources.save(writer);
@@ -59,7 +55,7 @@ export async function deleteUserRows(writer: Writer, user: number, until: number
   writer.changes.catalog = true;
 }
 
-/** The cached page that holds the user's timeline goes, and so do the times at which writes changed it. */
+/** Deletes the cached page that holds the user's timeline, and blanks the times of their events in `changes`. */
 async function forgetTraces(writer: Writer, user: number): Promise<void> {
   await writer.run("delete from pages where user_key <= $1 and last_user_key >= $1", [user]);
   await writer.run(

@@ -1,4 +1,6 @@
 import { createKeys } from "../catalog/keys.js";
+import { ImportWriter } from "../db/importing/import-writer.js";
+import { Reservations } from "../db/importing/reservations.js";
 import type { Writer } from "../db/writer.js";
 import { Erasures } from "../erasure/erasures.js";
 import { batchKeys } from "./batch-keys.js";
@@ -8,18 +10,16 @@ import { ADD_LIVE, type Edit } from "./edits.js";
 import type { EventBatch } from "./event-batch.js";
 import { cover } from "./overlap/coverage.js";
 import { findLesserUsers, relistLesserUsers } from "./overlap/lesser-users.js";
-import { NO_OVERLAP } from "./overlap/overlap.js";
-import { readOverlap } from "./overlap/read-overlap.js";
+import { NO_OVERLAP, readOverlap } from "./overlap/overlap.js";
 import type { Span } from "./overlap/spans.js";
-import { SourceTally } from "./sources/source-tally.js";
+import { SourceTally, type NamedSource } from "./sources/source-tally.js";
 import type { Origin } from "./sources/source.js";
-import { stagingOf } from "./staging.js";
 
-export interface Adding {
+interface Adding {
   /** Each event was added to the batch with a position in this list. */
   origins: readonly Origin[];
   edit: Edit;
-  /** Those that are stored next. Events are counted as if they were there already. */
+  /** The spans that the caller stores next. Events are counted as if these were stored already. */
   spans?: readonly Span[];
   onProgress?: OnProgress;
 }
@@ -41,7 +41,7 @@ export async function addBatch(writer: Writer, given: EventBatch, adding: Adding
   return finish();
 }
 
-/** The same in two steps. This one inserts the entries, and gives the other, which ends an import's staging. */
+/** `addBatch` in two steps. It inserts the entries, and returns the second step, which ends an import's staging. */
 export async function stageBatch(
   writer: Writer,
   given: EventBatch,
@@ -57,7 +57,7 @@ export async function stageBatch(
     const keys = await batchKeys(writer, batch, await sources.keysOf(writer, origins), (table, ids, found) =>
       reservations ? reservations.keysOf(table, ids, found) : createKeys(writer, table, ids, found),
     );
-    // Only a file's report tells what gave way.
+    // The overlap is needed only to report which plays gave way, and a live write does not report that.
     const overlap = edit === ADD_LIVE ? NO_OVERLAP : await readOverlap(writer, keys.users, sources.named);
     staging.spans = staging.spans.concat(spans);
     for (const span of staging.spans) {
@@ -68,17 +68,36 @@ export async function stageBatch(
     const isLesser = keys.sources.map((source) => overlap.kinds.has(source));
     if (isLesser.includes(true))
       batch.forEach((user, { source }) => isLesser[source] && lesserUsers.add(keys.users[user]));
-    const outcome = new ChangeCounts();
-    await changeEntries(writer, batch, keys, { edit, overlap, lesserUsers, outcome, sources }, onProgress);
+    const counts = new ChangeCounts();
+    await changeEntries(writer, batch, keys, { edit, overlap, lesserUsers, counts, sources }, onProgress);
 
     return async () => {
       await reservations?.takeUp(() => erasures.areCurrent(writer, given.users.ids));
       await erasures.noteLaterEvents(writer, batch.users.ids);
       await sources.save(writer);
       await relistLesserUsers(writer, [...lesserUsers]);
-      return { outcome, erased: given.size - batch.size, tracks: batch.tracks.ids };
+      return { outcome: counts, erased: given.size - batch.size, tracks: batch.tracks.ids };
     };
   } finally {
     if (batch !== given) batch.close();
   }
+}
+
+/** What staged entries refer to that is not in the store's tables yet. The batches of one import share it. */
+interface Staging {
+  /** Only while an import is staging. Any other write creates its ids at once. */
+  reservations?: Reservations;
+  sources: NamedSource[];
+  spans: Span[];
+  lesserUsers: Set<number>;
+}
+
+const ofImports = new WeakMap<Writer, Staging>();
+
+async function stagingOf(writer: Writer): Promise<Staging> {
+  const empty: Staging = { sources: [], spans: [], lesserUsers: new Set() };
+  if (!(writer instanceof ImportWriter && writer.isStaging)) return empty;
+  const staging = ofImports.get(writer) ?? { ...empty, reservations: await Reservations.begin(writer) };
+  ofImports.set(writer, staging);
+  return staging;
 }

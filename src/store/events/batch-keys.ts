@@ -35,11 +35,8 @@ export async function batchKeys(
   const valueIds = batch.propertyValues.flatMap(({ ids }, name) =>
     ids.map((id) => valueId(propertyNames[name], id)),
   );
-  const values = await complete(
-    "property_values",
-    valueIds,
-    await findKeys(transaction, "property_values", valueIds),
-  );
+  const foundValues = await findKeys(transaction, "property_values", valueIds);
+  const values = await complete("property_values", valueIds, foundValues);
   let end = 0;
   const propertyValues = batch.propertyValues.map(({ ids }) => values.slice(end, (end += ids.length)));
   return {
@@ -60,9 +57,12 @@ function wantedIn(
   return { table, ids: ids.slice(fixed.length), fixedKeys: [...fixed.keys()] };
 }
 
-/** For a batch that is only compared with the store. Each unknown id gets a negative key of its own. */
+/**
+ * The keys of a batch that is only compared with the store. An id that the store lacks gets a stand-in: a negative
+ * number, which matches no stored row, and which differs from the others so that the batch's events stay distinct.
+ */
 export function findBatchKeys(transaction: Transaction, batch: EventBatch): Promise<BatchKeys> {
   return batchKeys(transaction, batch, [LIVE], (_table, _ids, found) =>
-    found.map((key, at) => (key === UNKNOWN ? UNKNOWN - at : key)),
+    found.map((key, at) => (key === UNKNOWN ? -1 - at : key)),
   );
 }

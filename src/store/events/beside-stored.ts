@@ -16,17 +16,17 @@ export interface Match {
  * Which of a user's entries to read, beside all that have a given id: those at the given times, which suits a few
  * scattered events; those from the first of these times to the last; or all.
  */
-export type Reach = "times" | "period" | "user";
+export type Reach = "times" | "slice" | "user";
 
 const SLICES: Record<Reach, (given: Entry[]) => Slice[]> = {
   times: (given) =>
     [...new Set(given.map(({ at }) => at))].map((at) => ({ user: given[0].user, from: at, to: at })),
-  period: (given) => [periodOf(given)],
+  slice: (given) => [sliceAround(given)],
   user: ([{ user }]) => [wholeOf(user)],
 };
 
-/** From the first to the last of some entries of one user. */
-export function periodOf(entries: readonly Entry[]): Slice {
+/** The slice from the first to the last of some entries of one user. */
+export function sliceAround(entries: readonly Entry[]): Slice {
   const slice = { user: entries[0].user, from: Infinity, to: -Infinity };
   for (const { at } of entries) {
     if (at < slice.from) slice.from = at;
@@ -51,18 +51,10 @@ export async function besideStored(
       const [given, reach] = [entries(), reachOf(user)];
       return { slices: SLICES[reach](given), ids: reach === "user" ? [] : idsOf(given) };
     });
-  const [byTime, byId] = (
-    await Promise.all([
-      rowsInSlices(
-        transaction,
-        wanted.flatMap(({ slices }) => slices),
-      ),
-      rowsWithIds(
-        transaction,
-        wanted.flatMap(({ ids }) => ids),
-      ),
-    ])
-  ).map((users) => new Map(users.map((rows) => [rows.user, rows])));
+  const slices = wanted.flatMap((own) => own.slices);
+  const ids = wanted.flatMap((own) => own.ids);
+  const found = await Promise.all([rowsInSlices(transaction, slices), rowsWithIds(transaction, ids)]);
+  const [byTime, byId] = found.map((users) => new Map(users.map((rows) => [rows.user, rows])));
   // Unpacked one user at a time, since there can be millions of entries in all.
   return (function* () {
     for (const { user, entries } of chunk) {

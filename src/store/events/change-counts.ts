@@ -3,26 +3,26 @@ import { entriesToSetAside, type Overlap } from "./overlap/overlap.js";
 import { eventThatCounts, latestOf, type Versions } from "./versions.js";
 
 /** A count for each kind of play that can give way to a fuller source. */
-export interface ByLesserKind {
+interface ByLesserKind {
   account: number;
   scrobble: number;
 }
 
-/** One event's entries at some moment, and those of its user's that then give way. */
-export interface EventState {
+/** One event's entries at some moment, and all the entries of its user that give way at that moment. */
+interface EventState {
   versions: Versions;
   setAside: ReadonlySet<Entry>;
 }
 
 /** What a change did, in distinct events. */
 export class ChangeCounts {
-  /** Of the events given: those that began to count or are different now; after a removal, those gone or different. */
+  /** How many of the given events are different now, or began to count in an addition, or went in a removal. */
   changed = 0;
-  /** Of the events given to a removal: those that another source still holds as they were. */
+  /** How many of the events given to a removal are unchanged, since another source still holds them. */
   heldElsewhere = 0;
-  /** Of the events given to an addition: those that do not count, since a fuller source has their play. */
+  /** How many of the events given to an addition do not count, since a fuller source has their play. */
   readonly setAside: ByLesserKind = { account: 0, scrobble: 0 };
-  /** Of other events: how many came back, less how many gave way. */
+  /** How many of the events that were not given came back, less how many gave way. */
   readonly cameBack: ByLesserKind = { account: 0, scrobble: 0 };
 
   /** Counts an event that was given to an addition, by `source`. */

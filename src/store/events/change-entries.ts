@@ -1,3 +1,4 @@
+import { sumOf } from "../../runtime/collections/sum-of.js";
 import { inTurns } from "../../runtime/in-turns.js";
 import type { Writer } from "../db/writer.js";
 import { besideStored, type Reach } from "./beside-stored.js";
@@ -19,31 +20,28 @@ export async function changeEntries(
 ): Promise<void> {
   const isLarge = batch.size > EVENTS_A_CHUNK;
   const reachOf = (user: number): Reach =>
-    change.lesserUsers.has(user) ? "user" : isLarge ? "period" : "times";
-  const newest = isLarge ? await newestUser(writer) : Infinity;
+    change.lesserUsers.has(user) ? "user" : isLarge ? "slice" : "times";
+  // A user whose key is above the highest in `events` has nothing stored, so a large batch need not look for any.
+  const [newest] = isLarge
+    ? await writer.column<number>("select coalesce(max(user_key), 0) from events")
+    : [Infinity];
 
   let done = 0;
   let planned: ChunkChange | undefined;
   let saving: Promise<void> | undefined;
   for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK)) {
-    // The reading is queued ahead of the last chunk's writing, which is of other users.
+    // This chunk's reading is queued before the previous chunk's writing. That is safe, since they share no user.
     const waiting = Promise.all([besideStored(writer, chunk, reachOf, newest), saving]);
     saving = planned?.save();
-    // A failure surfaces at the next await of it.
+    // A failure is thrown where `saving` is next awaited. Until then it must not count as unhandled.
     saving?.catch(() => undefined);
     const [users] = await waiting;
     await writer.copySent;
     const next = (planned = new ChunkChange(writer, change));
     await inTurns(users, (matches) => next.plan(matches));
-    for (const { size } of chunk) done += size;
+    done += sumOf(chunk, "size");
     onProgress?.(Math.min(done, batch.size));
   }
   await Promise.all([saving, planned?.save()]);
-  if (change.outcome.changed > 4 * EVENTS_A_CHUNK) writer.grown.add("events (user_key, at, id)");
-}
-
-/** The highest key of a user who has an entry. */
-async function newestUser(writer: Writer): Promise<number> {
-  const { key } = await writer.row<{ key: number | null }>("select max(user_key) as key from events");
-  return key ?? 0;
+  if (change.counts.changed > 4 * EVENTS_A_CHUNK) writer.grown.add("events (user_key, at, id)");
 }

@@ -1,6 +1,6 @@
 import { listRemovedTracks } from "../catalog/listed-tracks.js";
 import type { Writer } from "../db/writer.js";
-import { type Match, periodOf } from "./beside-stored.js";
+import { type Match, sliceAround } from "./beside-stored.js";
 import type { ChangeCounts } from "./change-counts.js";
 import { type Edit, RESTORE } from "./edits.js";
 import { deleteEntries, NewEntries } from "./entry-columns.js";
@@ -15,9 +15,9 @@ import type { Versions } from "./versions.js";
 export interface Change {
   edit: Edit;
   overlap: Overlap;
-  /** Those who are lesser before or after it. They are read whole, to count what gives way. */
+  /** The users who are lesser before or after the write. All their entries are read, to count what gives way. */
   lesserUsers: ReadonlySet<number>;
-  outcome: ChangeCounts;
+  counts: ChangeCounts;
   sources: SourceTally;
   /** Is told of each entry that is removed. */
   looseKeys?: LooseKeys;
@@ -37,7 +37,7 @@ export class ChunkChange {
 
   /** Takes the events of one user. Users must come in order of key. */
   plan(matches: Match[]): void {
-    const { edit, overlap, outcome } = this.change;
+    const { edit, overlap, counts } = this.change;
     const stored = matches.map((match) => match.stored);
     const wasSetAside = entriesToSetAside(overlap, stored);
     const picked = matches.map((match) =>
@@ -50,9 +50,9 @@ export class ChunkChange {
     matches.forEach(({ given }, at) => {
       const before = { versions: stored[at], setAside: wasSetAside };
       const after = { versions: remaining[at], setAside: isSetAside };
-      if (edit.action === "add" && given.length > 0) outcome.countAdded(before, after, given[0].source);
-      else if (picked[at].length > 0) outcome.countRemoved(before, after);
-      else if (overlap.kinds.size > 0) outcome.countOther(before, after);
+      if (edit.action === "add" && given.length > 0) counts.countAdded(before, after, given[0].source);
+      else if (picked[at].length > 0) counts.countRemoved(before, after);
+      else if (overlap.kinds.size > 0) counts.countOther(before, after);
     });
   }
 
@@ -66,7 +66,7 @@ export class ChunkChange {
     ]);
   }
 
-  /** Gives them revisions below all others of the user, and returns each event's versions with them. */
+  /** Adds the entries that `pickOlder` gives, with revisions below all of the user's. Returns each event's versions. */
   private addOlder(matches: Match[], picked: Versions[]): Versions[] {
     const { edit, sources } = this.change;
     const stored = matches.map((match) => match.stored);
@@ -118,7 +118,7 @@ export class ChunkChange {
     return remaining;
   }
 
-  /** A restore brings entries of live writes too. They take the odd revisions, so that no live write waits for their keys. */
+  /** Live entries take even revisions, or odd ones in a restore, so that no live write waits for a restore's keys. */
   private revisionFrom(least: number, { source }: Entry): number {
     if (source !== LIVE) return least;
     const remainder = this.change.edit === RESTORE ? 1 : 0;
@@ -144,7 +144,7 @@ export class ChunkChange {
   private note(entries: readonly Entry[], rowsAdded: number): void {
     if (entries.length === 0) return;
     const { user } = entries[0];
-    const { from, to } = this.change.lesserUsers.has(user) ? wholeOf(user) : periodOf(entries);
+    const { from, to } = this.change.lesserUsers.has(user) ? wholeOf(user) : sliceAround(entries);
     this.writer.changes.noteEvents(user, from, to, rowsAdded);
   }
 }

@@ -12,8 +12,8 @@ export interface Edit {
 }
 
 /**
- * A live write is always the latest word. It adds nothing only where earlier live writes already decide all that it
- * says: an event that just a file holds must outlast that file's removal.
+ * A live write always wins over what is stored. It adds nothing only if earlier live writes already say all that it
+ * does. An event that only a file holds is added, since it must outlast that file's removal.
  */
 export const ADD_LIVE: Edit = {
   action: "add",
@@ -35,7 +35,7 @@ function isDecidedLive(stored: Versions, entry: Entry): boolean {
   );
 }
 
-/** A file speaks of each event once. Importing it again adds nothing, and so undoes no later correction. */
+/** A file adds to each event only once. Importing it again adds nothing, and so undoes no later correction. */
 export const ADD_FILE: Edit = {
   action: "add",
   pick: ({ stored, given }) =>
@@ -43,8 +43,9 @@ export const ADD_FILE: Edit = {
 };
 
 /**
- * What the given versions come to, after each replaced one that names something which no other entry does. The write
- * has created a key for that, and only an entry leads an erasure or a removal to it.
+ * The given versions to store. The last is what they all come to. Before it come those that name a track, context, name
+ * or value which no other entry does: the write has created a key for that, and an erasure or a removal finds keys only
+ * through entries.
  */
 function versionsToKeep(stored: Versions, given: Versions): Versions {
   if (given.length === 1) return given;
@@ -74,10 +75,10 @@ function keysIn({ track, context, name, properties }: Entry): string[] {
 export const RESTORE: Edit = {
   action: "add",
   pick({ stored, given }) {
-    // Sources that all agree are listed in no order.
+    // If all of an event's sources agree, an export lists them in no order, so the order says nothing.
     const isAgreed = (versions: Versions): boolean => versions.every((entry) => areAlike(entry, given[0]));
-    const unknown = given.filter((entry) => !stored.some((old) => areSameWord(old, entry)));
-    if (isAgreed(given) && isAgreed(stored)) return unknown;
+    const lacking = given.filter((entry) => !stored.some((old) => areSameEntry(old, entry)));
+    if (isAgreed(given) && isAgreed(stored)) return lacking;
 
     const [ours, theirs] = [stored, given].map((versions) =>
       versions.filter(({ source }) => source === LIVE),
@@ -86,14 +87,14 @@ export const RESTORE: Edit = {
     while (shared < Math.min(ours.length, theirs.length) && areAlike(ours[shared], theirs[shared])) shared++;
     const isOlder = shared === theirs.length && shared < ours.length;
     if (isOlder) return [];
-    if (isAgreed(given)) return unknown;
+    if (isAgreed(given)) return lacking;
     return fromFirstLacking(after(stored, ours[shared - 1]), after(given, theirs[shared - 1]));
   },
   pickOlder: ({ stored, given }, picked) =>
-    given.filter((entry) => !picked.includes(entry) && !stored.some((old) => areSameWord(old, entry))),
+    given.filter((entry) => !picked.includes(entry) && !stored.some((old) => areSameEntry(old, entry))),
 };
 
-/** All of them if there is no such entry. */
+/** The versions after `entry`, or all of them if it is undefined. */
 function after(versions: Versions, entry: Entry | undefined): Versions {
   return entry ? versions.slice(versions.indexOf(entry) + 1) : versions;
 }
@@ -101,11 +102,11 @@ function after(versions: Versions, entry: Entry | undefined): Versions {
 /** The given versions, from the first that the store does not have in the same order. */
 function fromFirstLacking(stored: Versions, given: Versions): Versions {
   let found = 0;
-  for (const old of stored) if (found < given.length && areSameWord(old, given[found])) found++;
+  for (const old of stored) if (found < given.length && areSameEntry(old, given[found])) found++;
   return given.slice(found);
 }
 
-function areSameWord(a: Entry, b: Entry): boolean {
+function areSameEntry(a: Entry, b: Entry): boolean {
   return a.source === b.source && areAlike(a, b);
 }
 

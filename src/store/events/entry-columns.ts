@@ -31,20 +31,17 @@ const COLUMNS = Object.values({
   },
 } satisfies Record<keyof Entry, Column>);
 
-/** Entries on their way into `events`. */
-export class NewEntries {
-  private readonly rows = new CopyRows(
-    "events",
-    COLUMNS.map(({ name }) => name),
-  );
+const COLUMN_NAMES = COLUMNS.map(({ name }) => name);
 
-  add(entry: Entry): void {
-    this.rows.row();
-    for (const { copy } of COLUMNS) copy(this.rows, entry);
+/** Entries on their way into `events`. */
+export class NewEntries extends CopyRows {
+  constructor() {
+    super("events", COLUMN_NAMES);
   }
 
-  save(writer: Transaction): Promise<void> {
-    return this.rows.save(writer);
+  add(entry: Entry): void {
+    this.row();
+    for (const { copy } of COLUMNS) copy(this, entry);
   }
 }
 

@@ -4,6 +4,7 @@ import { KNOWN_NAMES } from "./event-name.js";
 import { type EventRow, type EventIds, eventRow } from "./event-row.js";
 import { type Entry, NO_ID, NOT_GIVEN, type Property } from "./event.js";
 import { IdNumbering } from "./id-numbering.js";
+import { inChunks } from "./in-chunks.js";
 
 /** The store's key for each of a batch's numbers. */
 export interface BatchKeys {
@@ -25,10 +26,10 @@ export interface GivenUser {
   entries: () => Entry[];
 }
 
-/** Stands for no track and no context, and so has their key. */
+/** The id that stands for no track or no context. It is numbered 0, which is `NO_TRACK` and `NO_CONTEXT`. */
 const NONE = "";
 
-/** An entry in a batch has no revision yet, so the field tells these two apart. */
+/** An entry in a batch has no revision yet, so its field `revision` holds one of these two marks. */
 const ROW = 0;
 const EARLIER_VERSION = 1;
 
@@ -87,7 +88,8 @@ export class EventBatch {
 
   /** The users in order of key, in chunks of about `size` entries. */
   *chunks(keys: BatchKeys, size: number): Generator<GivenUser[]> {
-    const chunks = this.divideUsers(keys.users, size);
+    const byKey = [...keys.users.keys()].sort((a, b) => keys.users[a] - keys.users[b]);
+    const chunks = inChunks(byKey, size, (user) => this.entriesOfUser[user]);
     let chunk = 0;
     for (const visitors of this.runs.chunks(chunks, keys.users.length)) {
       yield chunks[chunk++].map((user, place) => ({
@@ -152,17 +154,6 @@ export class EventBatch {
       name: (number) => this.names.ids[number],
       property: ({ name, value }) => [this.propertyNames.ids[name], this.propertyValues[name].ids[value]],
     };
-  }
-
-  private divideUsers(keys: number[], size: number): number[][] {
-    const chunks: number[][] = [];
-    let room = 0;
-    for (const user of [...keys.keys()].sort((a, b) => keys[a] - keys[b])) {
-      if (room <= 0) [chunks[chunks.length], room] = [[], size];
-      chunks[chunks.length - 1].push(user);
-      room -= this.entriesOfUser[user];
-    }
-    return chunks;
   }
 }
 

@@ -5,7 +5,7 @@ import { LONGEST_LABEL, validId } from "../../runtime/validation.js";
 export const KNOWN_NAMES: readonly string[] = ["play", "save", "playlist_add", "artist_view", "album_view"];
 
 const KNOWN_BY_KEY = new Map(KNOWN_NAMES.map((name) => [spellingKey(name), name]));
-/** The usual spellings, a file's and the API's, which need no key made. */
+/** The usual spellings, a file's and the API's. Looking these up first spares most events a call of `spellingKey`. */
 const KNOWN_BY_SPELLING = new Map(
   KNOWN_NAMES.flatMap((name) => [
     [name, name],

@@ -1,6 +1,6 @@
 import { NO_CONTEXT, NO_ID, NO_TRACK, NOT_GIVEN, type Property, type StoredEvent } from "./event.js";
 
-/** Text by name, such as a platform. They are no part of an event's identity. */
+/** Text by name, such as a platform. Properties are not part of an event's identity. */
 export type Properties = Record<string, string>;
 
 export interface EventRow {

@@ -32,8 +32,8 @@ export interface Entry extends StoredEvent {
   /** A key of `sources`, or `LIVE`. */
   source: number;
   /**
-   * Above that of every entry of the same event, and of the same user and time, that its writer saw. A restore
-   * gives older versions negative ones.
+   * Orders an event's entries. It is higher than that of every entry which its writer saw of the same event, or of the
+   * same user and time. A restore gives negative revisions to the older versions that it adds.
    */
   revision: number;
 }
@@ -55,7 +55,7 @@ export function isListen(event: Pick<StoredEvent, "name" | "listened" | "msPlaye
   return event.listened === NOT_GIVEN ? event.msPlayed >= SHORTEST_LISTEN_MS : event.listened === 1;
 }
 
-/** Orders one user's events by time, with listens last at equal times. 0 only if just their properties may differ. */
+/** Orders one user's events by time, with listens last at equal times. It is 0 if at most their properties differ. */
 export function compareEvents(a: StoredEvent, b: StoredEvent): number {
   return (
     a.at - b.at ||

@@ -4,7 +4,7 @@ import { randomInt } from "node:crypto";
 const WORDS = 2;
 const FIRST_SLOTS = 8;
 
-/** Unknown to senders, who could otherwise choose ids that all share a slot. */
+/** The seed is random, or a sender could choose ids that all share a slot. */
 const SEED = randomInt(2 ** 30);
 
 /**

@@ -1,8 +1,8 @@
 import type { Transaction } from "../db/transaction.js";
 import type { EventIds } from "./event-row.js";
 import type { Entry } from "./event.js";
-import { entriesToSetAside } from "./overlap/overlap.js";
-import { readOverlap } from "./overlap/read-overlap.js";
+import { inChunks } from "./in-chunks.js";
+import { entriesToSetAside, readOverlap } from "./overlap/overlap.js";
 import { unpackEntries } from "./packed-rows.js";
 import { countRows } from "./read-log.js";
 import { rowsInRange, type UserRange } from "./read-rows.js";
@@ -12,7 +12,7 @@ const ROWS_AT_ONCE = 20_000;
 const ALL_USERS: UserRange = { first: 0, last: 2 ** 31 - 1 };
 
 /** Some whole users' events, each with all of its entries. */
-export interface ListedEvents {
+interface ListedEvents {
   events: Versions[];
   ids: EventIds;
 }
@@ -23,12 +23,10 @@ export async function* listEvents(
   which: "counting" | "setAside",
 ): AsyncGenerator<ListedEvents> {
   if (which === "setAside" && (await readOverlap(transaction, [])).kinds.size === 0) return;
-  for (const range of rangesOf(await countRows(transaction, ALL_USERS))) {
-    const users = await rowsInRange(transaction, range);
-    const overlap = await readOverlap(
-      transaction,
-      users.map(({ user }) => user),
-    );
+  for (const chunk of inChunks(await countRows(transaction, ALL_USERS), ROWS_AT_ONCE, ({ rows }) => rows)) {
+    const keys = chunk.map(({ user }) => user);
+    const users = await rowsInRange(transaction, { first: keys[0], last: keys[keys.length - 1] });
+    const overlap = await readOverlap(transaction, keys);
     const events = users.flatMap(({ user, packed }) => {
       const all = storedVersions(unpackEntries(user, packed));
       const setAside = entriesToSetAside(overlap, all);
@@ -40,53 +38,28 @@ export async function* listEvents(
   }
 }
 
-function rangesOf(users: { user: number; rows: number }[]): UserRange[] {
-  const ranges: UserRange[] = [];
-  let room = 0;
-  for (const { user, rows } of users) {
-    if (room <= 0) [ranges[ranges.length], room] = [{ first: user, last: user }, ROWS_AT_ONCE];
-    ranges[ranges.length - 1].last = user;
-    room -= rows;
-  }
-  return ranges;
-}
-
 async function readIds(transaction: Transaction, entries: Entry[]): Promise<EventIds> {
-  async function lookUp(table: string, keys: number[], column = "id"): Promise<(key: number) => string> {
+  /** Reads the ids of the keys that the items have in one field. */
+  async function lookUp<Field extends string>(
+    table: string,
+    items: Record<Field, number>[],
+    field: Field,
+  ): Promise<(key: number) => string> {
     const rows = await transaction.rows<{ key: number; id: string }>(
-      `select key, ${column} as id from ${table} where key = any($1)`,
-      [[...new Set(keys)]],
+      `select key, ${table === "property_values" ? "value" : "id"} as id from ${table} where key = any($1)`,
+      [[...new Set(items.map((item) => item[field]))]],
     );
     const ids = new Map(rows.map(({ key, id }) => [key, id]));
     return (key) => ids.get(key) ?? "";
   }
   const properties = entries.flatMap((entry) => entry.properties);
-  const nameOf = await lookUp(
-    "property_names",
-    properties.map(({ name }) => name),
-  );
-  const valueOf = await lookUp(
-    "property_values",
-    properties.map(({ value }) => value),
-    "value",
-  );
+  const nameOf = await lookUp("property_names", properties, "name");
+  const valueOf = await lookUp("property_values", properties, "value");
   return {
-    user: await lookUp(
-      "users",
-      entries.map(({ user }) => user),
-    ),
-    track: await lookUp(
-      "tracks",
-      entries.map(({ track }) => track),
-    ),
-    context: await lookUp(
-      "contexts",
-      entries.map(({ context }) => context),
-    ),
-    name: await lookUp(
-      "event_names",
-      entries.map(({ name }) => name),
-    ),
+    user: await lookUp("users", entries, "user"),
+    track: await lookUp("tracks", entries, "track"),
+    context: await lookUp("contexts", entries, "context"),
+    name: await lookUp("event_names", entries, "name"),
     property: ({ name, value }) => [nameOf(name), valueOf(value)],
   };
 }

@@ -4,10 +4,10 @@ import { KNOWN_NAMES } from "./event-name.js";
 import { type Entry, NO_CONTEXT } from "./event.js";
 import { packedValueAt } from "./packed-rows.js";
 
-/** A key that many events have is met within this many, which spares reading them all. */
+/** How many rows are searched first. A common key is found among them, which spares a scan of the whole table. */
 const ROWS_TRIED_FIRST = 20_000;
 
-/** The contexts, event names and property values of deleted entries. Each goes with the last entry that has it. */
+/** The contexts, event names and property values of deleted entries. Each is deleted too if no other entry has it. */
 export class LooseKeys {
   private readonly contexts = new Set<number>();
   private readonly names = new Set<number>();
@@ -48,25 +48,21 @@ export function forgetKeysInEvents(
   column: string,
   keys: Set<number>,
 ): Promise<void> {
-  return forget(keys, async (events) => {
-    const rows = await transaction.rows<{ key: number }>(
-      `select ${column} as key from ${events} where ${column} = any($1) group by 1`,
-      [[...keys]],
-    );
-    return rows.map(({ key }) => key);
-  });
+  return forget(keys, (events) =>
+    transaction.column(`select ${column} from ${events} where ${column} = any($1) group by 1`, [[...keys]]),
+  );
 }
 
 async function forgetValuesInEvents(transaction: Transaction, keys: Set<number>): Promise<void> {
   const { count } = await transaction.row<{ count: number }>("select count(*) from property_names");
   const slots = Array.from({ length: count }, (_, position) => packedValueAt(position));
   await forget(keys, async (events) => {
-    const rows = await transaction.rows<{ key: Buffer }>(
+    const found = await transaction.column<Buffer>(
       `select key from ${events}, unnest(array[${slots.join()}]) as key
        where (${slots.map((slot) => `${slot} = any($1)`).join(" or ")}) and key = any($1) group by 1`,
       [[...keys].map((key) => `\\x${key.toString(16).padStart(8, "0")}`)],
     );
-    return rows.map(({ key }) => key.readInt32BE());
+    return found.map((key) => key.readInt32BE());
   });
 }
 

@@ -2,13 +2,15 @@ import { readTime, writeTime } from "../db/binary/binary-time.js";
 import { type Entry, NO_ID, type Property } from "./event.js";
 
 /*
- * An entry without its user, as bytes. The database sends entries so, and a batch keeps them so. In network order:
+ * An entry without its user, as bytes. The database sends entries in this form, and a batch keeps them in it. The
+ * numbers below are sizes in bytes, and all values are big-endian:
  *
  *   8 time | 4 track | 4 duration + 1 | 4 context | 4 source | 4 details
  *   for each property: 1 name | 4 value
  *   only if the details say so: 4 revision | 8 value | 2 length of the id | the id, in UTF-8
  *
- * The details are, from the highest bits: 16 name, 8 number of properties, 5 unused, 1 for the last part, 2 flag + 1.
+ * The details hold, from the highest bit down: 16 bits of name, 8 of the number of properties, 5 unused, 1 that says
+ * whether the last, *rare* part is there, and 2 of `listened` + 1.
  */
 const USUAL_BYTES = 28;
 const RARE_BYTES = 14;
@@ -38,7 +40,7 @@ export function packedValueAt(position: number): string {
 
 const NO_PROPERTIES: readonly Property[] = [];
 
-/** No entry packs into more. */
+/** An upper bound on the size of the packed entry. */
 export function mostBytesOf({ properties, id }: Entry): number {
   return USUAL_BYTES + PROPERTY_BYTES * properties.length + RARE_BYTES + 3 * id.length;
 }

@@ -1,19 +1,12 @@
+import { sumOf } from "../../runtime/collections/sum-of.js";
 import type { Transaction } from "../db/transaction.js";
 import type { Slice } from "./changes/write-changes.js";
 import { findLesserUsers } from "./overlap/lesser-users.js";
-import { readOverlap } from "./overlap/read-overlap.js";
-import {
-  rowsInRange,
-  rowsInSlices,
-  usersWithMovedEvents,
-  wholeOf,
-  type UserRange,
-  type UserRows,
-} from "./read-rows.js";
+import { readOverlap } from "./overlap/overlap.js";
+import { rowsInRange, rowsInSlices, usersWithMovedEvents, wholeOf, type UserRange } from "./read-rows.js";
 import type { PackedEvents } from "./unpack-events.js";
 
 export type { UserRange } from "./read-rows.js";
-export { type PackedEvents, unpackEvents } from "./unpack-events.js";
 
 /** How many rows each user of the range has, in order of key. Those who have none are left out. */
 export function countRows(
@@ -29,11 +22,11 @@ export function countRows(
 /** All the events of a range of users. */
 export async function readUserRange(transaction: Transaction, range: UserRange): Promise<PackedEvents> {
   const users = await rowsInRange(transaction, range);
-  return { rows: rowsOf(users), users, overlap: await readOverlap(transaction, keysOf(users)) };
+  return { rows: sumOf(users, "rows"), users, overlap: await readOverlap(transaction, keysOf(users)) };
 }
 
 /**
- * The events of these slices, which are apart and in order of user. Where what counts in a slice depends on
+ * The events of these slices, which do not overlap and are in order of user. Where what counts in a slice depends on
  * rows outside it, more is read: the slices that come back say what.
  */
 export async function readSlices(
@@ -54,10 +47,10 @@ export async function readSlices(
     slices = widen(slices, (user) => moved.has(user));
     users = await rowsInSlices(transaction, slices);
   }
-  return { slices, events: { rows: rowsOf(users), users, overlap } };
+  return { slices, events: { rows: sumOf(users, "rows"), users, overlap } };
 }
 
-/** With one slice of all time for each user who `isWhole`. */
+/** Replaces the slices of each user who `isWhole` by one slice of all time. */
 function widen(slices: readonly Slice[], isWhole: (user: number) => boolean): Slice[] {
   return slices.flatMap((slice, index) => {
     if (!isWhole(slice.user)) return slice;
@@ -67,8 +60,4 @@ function widen(slices: readonly Slice[], isWhole: (user: number) => boolean): Sl
 
 function keysOf(items: readonly { user: number }[]): number[] {
   return [...new Set(items.map(({ user }) => user))];
-}
-
-function rowsOf(users: readonly UserRows[]): number {
-  return users.reduce((sum, { rows }) => sum + rows, 0);
 }

@@ -1,6 +1,7 @@
 import type { Transaction } from "../db/transaction.js";
 import type { Slice } from "./changes/write-changes.js";
-import { PACKED_ROW } from "./packed-rows.js";
+import type { Entry } from "./event.js";
+import { PACKED_ROW, unpackEntries } from "./packed-rows.js";
 
 /** User keys, with both ends included. */
 export interface UserRange {
@@ -8,7 +9,7 @@ export interface UserRange {
   last: number;
 }
 
-/** Entries of one user, in no order. A value for each user, not a row for each entry, is several times as fast. */
+/** Entries of one user, in no order. Reading them as one value is several times as fast as a row for each. */
 export interface UserRows {
   user: number;
   rows: number;
@@ -16,13 +17,13 @@ export interface UserRows {
   hasIds: boolean;
 }
 
-/** Half a millisecond to spare keeps the rounding of seconds from losing an end. */
+/** The slice is widened by half a millisecond, so that rounding in `to_timestamp` cannot lose an event at either end. */
 const isInSlice = (at: string): string =>
   `${at} between to_timestamp((first_at - 0.5) / 1000) and to_timestamp((last_at + 0.5) / 1000)`;
 
 /**
- * The planner takes a slice for a ninth of its user's rows, and would scan the table for a few hundred. With `= any`
- * it cannot hash or merge, and so looks each one up.
+ * The planner guesses that a slice holds a ninth of its user's rows, so for a few hundred slices it would scan the
+ * table. `= any` rules out a hash or merge join, which makes it look each slice up in the index.
  */
 const IN_SLICES = `
   unnest($1::integer[], $2::float8[], $3::float8[]) as slice (owner, first_at, last_at), events
@@ -68,13 +69,18 @@ export async function usersWithMovedEvents(
   slices: readonly Slice[],
 ): Promise<Set<number>> {
   if (slices.length === 0) return new Set();
-  const rows = await transaction.rows<{ user: number }>(
-    `select distinct events.user_key as "user" from events other, ${IN_SLICES}
+  const users = await transaction.column<number>(
+    `select distinct events.user_key from events other, ${IN_SLICES}
        and (other.user_key, other.id) = (events.user_key, events.id) and other.id <> '' and events.id <> ''
        and not ${isInSlice("other.at")}`,
     parametersOf(slices),
   );
-  return new Set(rows.map(({ user }) => user));
+  return new Set(users);
+}
+
+export async function readEntriesOf(transaction: Transaction, user: number): Promise<Entry[]> {
+  const rows = await rowsInRange(transaction, { first: user, last: user });
+  return rows.flatMap(({ packed }) => unpackEntries(user, packed));
 }
 
 export function wholeOf(user: number): Slice {

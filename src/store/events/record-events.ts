@@ -8,10 +8,10 @@ import { addEvents } from "./write-events.js";
 
 /** How long a batch waits for the write before it to end. */
 const LONGEST_WAIT_MS = 50;
-/** One batch may need a row that an import holds, and the others must not wait with it. */
+/** A shared write waits only briefly for a lock: one batch may need a row that an import holds, and the others do not. */
 const LONGEST_LOCK_WAIT_SECONDS = 0.25;
 
-/** A larger batch gains nothing from company. */
+/** A larger batch gains nothing from sharing a transaction. */
 const MOST_ROWS_JOINED = 1000;
 
 const queues = new WeakMap<Store, Queue>();
@@ -32,7 +32,7 @@ async function writeAlone(store: Store, rows: readonly EventRow[]): Promise<User
   return store.write((writer) => addEvents(writer, batch)).finally(() => batch.close());
 }
 
-/** Rolls a joint write back, as its report cannot be divided. */
+/** Rolls back a shared write that had duplicates or erased rows, since its report does not say whose they were. */
 class NotAllNew extends Error {}
 
 /** Stores the batches if all their events are new, which is usual. Returns false if each must be written alone. */
@@ -75,18 +75,14 @@ class Queue {
     this.isWriting = true;
     while (this.waiting.length > 0) {
       const group = this.waiting.splice(0);
-      const together =
-        group.length > 1 &&
-        writeTogether(
-          this.store,
-          group.map(({ rows }) => rows),
-        );
-      const reports = group.map(async ({ rows }) =>
+      const batches = group.map(({ rows }) => rows);
+      const together = group.length > 1 && writeTogether(this.store, batches);
+      const reports = batches.map(async (rows) =>
         (await together) ? { stored: rows.length, duplicates: 0, erased: 0 } : writeAlone(this.store, rows),
       );
       group.forEach(({ answer }, at) => answer(reports[at]));
       await Promise.race([Promise.allSettled(reports), sleep(LONGEST_WAIT_MS, undefined, { ref: false })]);
-      // The answers go out first, which lets in the requests that wait behind them, in time for the next write.
+      // Let the answers go out first. The requests that were waiting behind them can then join the next write.
       await nextTurn();
     }
     this.isWriting = false;

@@ -6,7 +6,7 @@ import type { Edit } from "./edits.js";
 import type { EventBatch } from "./event-batch.js";
 import { LooseKeys } from "./loose-keys.js";
 import { findLesserUsers, relistLesserUsers } from "./overlap/lesser-users.js";
-import { readOverlap } from "./overlap/read-overlap.js";
+import { readOverlap } from "./overlap/overlap.js";
 import { SourceTally } from "./sources/source-tally.js";
 
 /** Removes entries of a batch's events, with the contexts, names and values that only they had. Users and tracks stay. */
@@ -20,16 +20,11 @@ export async function removeBatch(
   const keys = await findBatchKeys(writer, batch);
   const overlap = await readOverlap(writer, keys.users);
   const lesserUsers = await findLesserUsers(writer, overlap, keys.users);
-  const [outcome, sources, looseKeys] = [new ChangeCounts(), new SourceTally(), new LooseKeys()];
-  await changeEntries(
-    writer,
-    batch,
-    keys,
-    { edit, overlap, lesserUsers, outcome, sources, looseKeys },
-    onProgress,
-  );
+  const [counts, sources, looseKeys] = [new ChangeCounts(), new SourceTally(), new LooseKeys()];
+  const change = { edit, overlap, lesserUsers, counts, sources, looseKeys };
+  await changeEntries(writer, batch, keys, change, onProgress);
   await sources.save(writer);
   await relistLesserUsers(writer, [...lesserUsers]);
   await looseKeys.deleteUnused(writer);
-  return outcome;
+  return counts;
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { explainFailure } from "../db/explain-failure.js";
 
-/** A temporary file. It loses its name at once, so that it goes with the process however that ends. */
+/** A temporary file. It is unlinked as soon as it is open, so it disappears however the process ends. */
 export class SpillFile {
   private descriptor: number | undefined;
 

@@ -4,7 +4,7 @@ import { createKeys } from "../catalog/keys.js";
 import { upsertRows } from "../db/upsert-rows.js";
 import type { UserWriteReport } from "../db/write-report.js";
 import type { Writer } from "../db/writer.js";
-import { admitRows } from "../erasure/admit.js";
+import { admitRows } from "../erasure/erasures.js";
 
 export interface SurveyRow {
   userId: string;
@@ -28,12 +28,7 @@ export function validSurvey({ userId, week, surface, question, score }: SurveyRo
 
 /** A later response of the same user, week, surface and question replaces an earlier one. */
 export async function saveSurveys(writer: Writer, given: readonly SurveyRow[]): Promise<UserWriteReport> {
-  const { rows, erased } = await admitRows(
-    writer,
-    given,
-    ({ userId }) => userId,
-    ({ week }) => startOfWeek(weekOf(week)),
-  );
+  const { rows, erased } = await admitRows(writer, given, "userId", ({ week }) => startOfWeek(weekOf(week)));
   const ids = rows.map(({ userId }) => userId);
   const users = await createKeys(writer, "users", ids);
   const stored = await upsertRows(

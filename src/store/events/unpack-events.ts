@@ -52,7 +52,7 @@ class Unpacker {
 
   unpack({ user, rows: count, packed }: UserRows): EventColumns {
     const rows = new PackedRows(packed);
-    this.survey(rows, count);
+    this.scan(rows, count);
     const { columns, starts, isTangled, order } = this;
 
     const tangled: Entry[] = [];
@@ -76,7 +76,7 @@ class Unpacker {
   }
 
   /** Finds where each entry starts, their order, and which are tangled. */
-  private survey(rows: PackedRows, count: number): void {
+  private scan(rows: PackedRows, count: number): void {
     if (count > this.starts.length) this.makeRoom(2 * count);
     const { starts, times, isTangled, order } = this;
     const { kinds } = this.overlap;

@@ -13,7 +13,7 @@ import { KNOWN_NAMES } from "./event-name.js";
 import type { EventRow, Properties } from "./event-row.js";
 
 export const LONGEST_PROPERTY = 500;
-/** On one event. Later writes may add to them, so fewer than a store can name would refuse its own export. */
+/** The most on one event. Later writes can give an event every name in the store, and its export must still import. */
 export const MOST_PROPERTIES = 100;
 /** Assigning to this key of an object stores nothing. */
 const RESERVED_NAME = "__proto__";
@@ -25,7 +25,7 @@ export function validPropertyName(field: string, text: string): string {
   return name;
 }
 
-/** Whether there are some, and none needs a change. They usually are, and copying them is slow. */
+/** Whether there are properties and all can be stored as they are. That is usual, and it spares a slow copy. */
 function areAsStored(properties: Properties): boolean {
   let count = 0;
   for (const name in properties) {
@@ -36,7 +36,7 @@ function areAsStored(properties: Properties): boolean {
   return count > 0 && count <= MOST_PROPERTIES;
 }
 
-/** Those that have a value; undefined if none has. */
+/** The properties that have a value, or undefined if none has. */
 function validProperties(given: Properties): Properties | undefined {
   if (areAsStored(given)) return given;
   const properties: Properties = {};

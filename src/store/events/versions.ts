@@ -30,7 +30,7 @@ export function latestOf(versions: Versions): Entry {
   return { ...last, properties: [...byName.values()].sort((a, b) => a.name - b.name) };
 }
 
-/** The event as it counts. Undefined if it has no entry, or only such as gave way to a fuller source. */
+/** The event as it counts. Undefined if it has no entry, or if all its entries gave way to a fuller source. */
 export function eventThatCounts(versions: Versions, setAside: ReadonlySet<Entry>): StoredEvent | undefined {
   const counts = setAside.size === 0 ? versions.length > 0 : versions.some((entry) => !setAside.has(entry));
   return counts ? latestOf(versions) : undefined;

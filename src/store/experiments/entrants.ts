@@ -1,7 +1,7 @@
 import type { Reader } from "../db/reader.js";
 import type { Experiment } from "./experiment.js";
 import { findLabels } from "./label.js";
-import { readUserRows, type UserColumns } from "./user-rows.js";
+import { readUserColumns, type UserColumns } from "./user-columns.js";
 
 /** The users who entered an experiment, in order of key. The first three lists run in step. */
 export interface Entrants {
@@ -25,7 +25,7 @@ export async function readEntrants(
   { key, definition }: Pick<Experiment, "key" | "definition">,
 ): Promise<Entrants> {
   const endsAt = definition?.endsAt ?? Infinity;
-  const assignments = await readUserRows(reader, {
+  const assignments = await readUserColumns(reader, {
     table: "assignments",
     where: `experiment_key = ${key}`,
     columns: ["coalesce(1000 * extract(epoch from nullif(assigned_at, 'infinity')), 'NaN')", "variant_key"],

@@ -1,11 +1,11 @@
 import type { Reader } from "../db/reader.js";
 import { findLabels, type Label } from "./label.js";
-import { readUserRows } from "./user-rows.js";
+import { readUserColumns } from "./user-columns.js";
 
 /** The outcomes that any user has in the experiment, by name. */
 export async function listOutcomes(reader: Reader, experiment: number): Promise<Label[]> {
   const keys: number[] = [];
-  // Stepping through the index costs a lookup an outcome, however many users there are.
+  // Stepping through the index costs one lookup for each outcome, while `distinct` would read every user's rows.
   for (;;) {
     const { next } = await reader.row<{ next: number | null }>(
       "select min(outcome_key) as next from outcomes where experiment_key = $1 and outcome_key > $2",
@@ -23,7 +23,7 @@ export async function readOutcome(
   outcome: number,
 ): Promise<{ users: Int32Array; values: Float64Array }> {
   const where = `experiment_key = ${experiment} and outcome_key = ${outcome}`;
-  const { users, columns } = await readUserRows(reader, {
+  const { users, columns } = await readUserColumns(reader, {
     table: "outcomes",
     where,
     columns: ["value", "outcome_key"],

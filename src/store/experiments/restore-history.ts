@@ -5,7 +5,7 @@ import { hasData } from "./has-data.js";
 
 /**
  * Appends those of an export's versions, which are oldest first, that the store lacks. Returns how many.
- * One that lands on another definition than it followed in the export is a redefinition, and can be an amendment.
+ * A version that follows a different definition here than it did in the export is a redefinition, and can be an amendment.
  */
 export async function restoreHistory(
   writer: Writer,

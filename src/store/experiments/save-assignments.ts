@@ -3,7 +3,7 @@ import { createKeys } from "../catalog/keys.js";
 import { upsertRows } from "../db/upsert-rows.js";
 import type { UserWriteReport } from "../db/write-report.js";
 import type { Writer } from "../db/writer.js";
-import { admitRows } from "../erasure/admit.js";
+import { admitRows } from "../erasure/erasures.js";
 
 export interface AssignmentRow {
   experiment: string;
@@ -14,13 +14,8 @@ export interface AssignmentRow {
   outcomes?: [name: string, value: number][];
 }
 
-export function validAssignment({
-  experiment,
-  userId,
-  variant,
-  assignedAt,
-  outcomes = [],
-}: AssignmentRow): AssignmentRow {
+export function validAssignment(row: AssignmentRow): AssignmentRow {
+  const { experiment, userId, variant, assignedAt, outcomes = [] } = row;
   return {
     experiment: validId("experiment", experiment, LONGEST_LABEL),
     userId: validId("userId", userId),
@@ -33,31 +28,24 @@ export function validAssignment({
   };
 }
 
-/** Every distinct assignment is kept. A user has one value of each outcome, and a later one replaces it;
- * `outcomes` is how many of those values are new or changed. */
+/**
+ * Every distinct assignment is kept. A user has one value of each outcome, and a later one replaces it. The report's
+ * `outcomes` is how many of those values are new or changed.
+ */
 export async function saveAssignments(
   writer: Writer,
   given: readonly AssignmentRow[],
 ): Promise<UserWriteReport & { outcomes: number }> {
-  const { rows, erased } = await admitRows(
-    writer,
-    given,
-    ({ userId }) => userId,
-    ({ assignedAt }) => assignedAt,
-  );
+  const { rows, erased } = await admitRows(writer, given, "userId", ({ assignedAt }) => assignedAt);
   const ids = rows.map(({ userId }) => userId);
   const users = await createKeys(writer, "users", ids);
-  const experiments = await createKeys(
-    writer,
-    "experiments",
-    rows.map(({ experiment }) => experiment),
-  );
+  const experimentNames = rows.map(({ experiment }) => experiment);
+  const experiments = await createKeys(writer, "experiments", experimentNames);
   const names = [
     ...new Set(rows.flatMap(({ variant, outcomes = [] }) => [variant, ...outcomes.map(([name]) => name)])),
   ];
-  const labels = new Map(
-    (await createKeys(writer, "labels", names)).map((key, index) => [names[index], key]),
-  );
+  const labelKeys = await createKeys(writer, "labels", names);
+  const labels = new Map(names.map((name, index) => [name, labelKeys[index]]));
   const labelOf = (name: string): number => labels.get(name) ?? 0;
 
   const added = await upsertRows(

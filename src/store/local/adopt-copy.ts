@@ -54,7 +54,7 @@ function takeOwnership(data: string): void {
 
 /**
  * Whether the pid file names a server that has another folder locked. PostgreSQL clears the file of a server
- * that has ended, but takes one that still runs for its own.
+ * that has ended. If the original's server still runs, it would take the copy to be in use, and refuse to start.
  */
 function holdsLocksOfOriginal(data: string): boolean {
   const [pid, original] = linesOfPidFile(data);

@@ -57,7 +57,7 @@ export class LocalCluster {
 
   /** Builds the cluster aside and renames it, so that commands which start together share one. */
   private async create(): Promise<void> {
-    // First, since missing programs may be installed in this folder, and the account must reach them.
+    // This comes first, since the user may install missing programs in this folder, and the account must reach them.
     if (fs.readdirSync(this.folder).length === 0) this.giveToAccount(this.folder);
     const programs = requirePrograms();
     const aside = fs.mkdtempSync(`${this.data}-`);

@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { DEFAULT_DATA_FOLDER } from "./data-folder.js";
 
@@ -12,12 +11,6 @@ export const CONDA_PREFIX = join(DEFAULT_DATA_FOLDER, "programs");
 /** For a machine whose package managers have no PostgreSQL that will do. */
 export const OTHER_SOURCES =
   "Install it from the PostgreSQL project's own packages (https://www.postgresql.org/download/)";
-
-/** Where Homebrew can be, on macOS and on Linux. */
-export function homebrewPrefixes(): string[] {
-  const usual = ["/opt/homebrew", "/usr/local", "/home/linuxbrew/.linuxbrew", join(homedir(), ".linuxbrew")];
-  return process.env.HOMEBREW_PREFIX ? [process.env.HOMEBREW_PREFIX, ...usual] : usual;
-}
 
 export function pathFolders(): string[] {
   return (process.env.PATH ?? "").split(delimiter);
@@ -52,8 +45,7 @@ export function isSuitable(found: number, wanted?: number): boolean {
 }
 
 function aptCommand(major?: number): string | undefined {
-  const offered = majorsListed("apt-cache", ["pkgnames", "postgresql-"], /^postgresql-(\d+)$/gm);
-  if (offered.length > 0 && !offered.some((found) => isSuitable(found, major))) return undefined;
+  if (!mayOffer(major, "apt-cache", ["pkgnames", "postgresql-"], /^postgresql-(\d+)$/gm)) return undefined;
   // A new machine has no lists of packages yet, so the command itself must refuse an old version.
   const install =
     major === undefined ? `satisfy -y "postgresql (>= ${OLDEST_MAJOR})"` : `install -y postgresql-${major}`;
@@ -62,17 +54,17 @@ function aptCommand(major?: number): string | undefined {
 
 function dnfCommand(major?: number): string | undefined {
   const query = ["--cacheonly", "--quiet", "repoquery", "--queryformat", "%{version}\n", "postgresql-server"];
-  const offered = majorsListed("dnf", query, /^(\d+)\./gm);
-  if (offered.length > 0 && !offered.some((found) => isSuitable(found, major))) return undefined;
+  if (!mayOffer(major, "dnf", query, /^(\d+)\./gm)) return undefined;
   const wanted =
     major === undefined ? `postgresql-server >= ${OLDEST_MAJOR}` : `postgresql-server-${major}.*`;
   return asRoot(`dnf install -y "${wanted}"`);
 }
 
-/** Empty if the program fails. */
-function majorsListed(program: string, args: string[], pattern: RegExp): number[] {
+/** False only if the program lists versions of PostgreSQL, which `pattern` finds, and none of them is suitable. */
+function mayOffer(wanted: number | undefined, program: string, args: string[], pattern: RegExp): boolean {
   const { error, stdout } = spawnSync(program, args, { env: process.env, encoding: "utf8", timeout: 10_000 });
-  return error ? [] : Array.from(stdout.matchAll(pattern), ([, major]) => Number(major));
+  const offered = error ? [] : Array.from(stdout.matchAll(pattern), ([, major]) => Number(major));
+  return offered.length === 0 || offered.some((found) => isSuitable(found, wanted));
 }
 
 function isRoot(): boolean {

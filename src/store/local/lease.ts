@@ -21,7 +21,7 @@ const PATIENCE_MS = 600_000;
 export class Lease {
   readonly reserve: DiskReserve;
   private readonly cluster: LocalCluster;
-  private connection: Promise<pg.Client> | undefined;
+  private client: Promise<pg.Client> | undefined;
 
   constructor(folder: string, name = "postgres") {
     this.cluster = new LocalCluster(folder, name);
@@ -34,15 +34,15 @@ export class Lease {
 
   /** Returns at once while the lease is held; else attaches, starting the cluster if it is down. */
   async hold(): Promise<void> {
-    this.connection ??= this.attach().catch((error: unknown) => {
-      this.connection = undefined;
+    this.client ??= this.attach().catch((error: unknown) => {
+      this.client = undefined;
       throw error;
     });
-    await this.connection;
+    await this.client;
   }
 
   async release(): Promise<void> {
-    const client = await this.connection?.catch(() => undefined);
+    const client = await this.client?.catch(() => undefined);
     if (!client) return;
     const hangUp = setTimeout(() => client.connection.stream.destroy(), RELEASE_MS);
     const last = await client
@@ -71,7 +71,7 @@ export class Lease {
         const full = this.reserve.explain(error);
         const starting = error instanceof pg.DatabaseError && error.code === "57P03";
         if (starting ? Date.now() < deadline : ++failedStarts < FAILED_STARTS_ALLOWED) {
-          // A claim can be stale, its process number reused after a reboot; PostgreSQL itself can tell.
+          // The pid file may be stale and its number reused after a reboot. PostgreSQL can tell, so try a start anyway.
           if (!starting && failedStarts % 10 === 0) await this.cluster.start().catch(() => undefined);
           await sleep(RETRY_MS);
           continue;
@@ -86,7 +86,7 @@ export class Lease {
     const client = new pg.Client({ connectionString: this.url, application_name: "reprise lease" });
     let held = false;
     client.on("error", () => {
-      if (held) this.connection = undefined;
+      if (held) this.client = undefined;
       held = false;
     });
     await client.connect();

@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { RepriseError } from "../../runtime/reprise-error.js";
 import { clusterAccount } from "./account.js";
 import {
   CONDA_PREFIX,
-  homebrewPrefixes,
   installCommand,
   isSuitable,
   OLDEST_MAJOR,
@@ -13,14 +13,13 @@ import {
   pathFolders,
 } from "./install-command.js";
 
+const HOMEBREW_PREFIXES = ["/opt/homebrew", "/usr/local", "/home/linuxbrew/.linuxbrew"];
+
 /** Folders whose children are installations: Debian's, Red Hat's, Homebrew's and Postgres.app's. */
 function usualPlaces(): string[] {
-  return [
-    "/usr/lib/postgresql",
-    "/usr",
-    ...homebrewPrefixes().map((prefix) => join(prefix, "opt")),
-    "/Applications/Postgres.app/Contents/Versions",
-  ];
+  const prefixes = [process.env.HOMEBREW_PREFIX, ...HOMEBREW_PREFIXES, join(homedir(), ".linuxbrew")];
+  const homebrew = prefixes.flatMap((prefix) => (prefix ? join(prefix, "opt") : []));
+  return ["/usr/lib/postgresql", "/usr", ...homebrew, "/Applications/Postgres.app/Contents/Versions"];
 }
 
 /** The folder of installed PostgreSQL server programs, of the given major version or of any supported one. */

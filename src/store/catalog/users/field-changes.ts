@@ -1,6 +1,6 @@
 import type { Reader } from "../../db/reader.js";
 import { type HistoryQuery, queryHistories } from "./history-table.js";
-import { type Period, periodsOf } from "./user-history.js";
+import { type DatedDescription, periodsOf } from "./user-history.js";
 
 /** Users' age, or one of their attributes. */
 export type UserField = "age" | { attribute: string };
@@ -66,8 +66,8 @@ export async function readFieldChanges(reader: Reader, field: UserField): Promis
     const [query, parameters] = field === "age" ? [AGE, []] : [ATTRIBUTE, [field.attribute]];
     const stepsByUser = new Map<number, Step[]>();
     for (const [user, history] of await queryHistories(reader, query, parameters)) {
-      const periods = periodsOf(history);
-      if (periods.length > 1) stepsByUser.set(user, periods.map(stepOf));
+      const descriptions = periodsOf(history);
+      if (descriptions.length > 1) stepsByUser.set(user, descriptions.map(stepOf));
     }
     return new FieldChanges(stepsByUser);
   };
@@ -83,7 +83,7 @@ export async function readFieldChanges(reader: Reader, field: UserField): Promis
 const differsInRows = (value: string): string =>
   `min((${value}) collate "C") < max((${value}) collate "C") or count(${value}) between 1 and count(*) - 1`;
 
-// These cut each row down to the one field. Rows that are silent on it stay, since one of them may be the earliest.
+// These cut each row down to one field. Rows that lack it are still read, since one of them may be the earliest.
 
 const AGE: HistoryQuery = {
   having: differsInRows("fields ->> 'age'"),
@@ -96,7 +96,7 @@ const ATTRIBUTE: HistoryQuery = {
              then json_build_object($1::text, fields -> 'attributes' -> $1) else '{}' end)`,
 };
 
-/** Of a period that has one field at most. */
-function stepOf({ since, age, attributes }: Period): Step {
+/** The description has been cut down to one field, so whichever value it has is that field's. */
+function stepOf({ since, age, attributes }: DatedDescription): Step {
   return { since, value: age?.toString() ?? Object.values(attributes).at(0) ?? null };
 }

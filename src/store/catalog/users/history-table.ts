@@ -9,7 +9,7 @@ type StoredRow = [since: number | null, fields: Fields];
 const UNDATED = "-infinity";
 
 /** A user's history before and after a write. */
-export interface Revision {
+export interface HistoryChange {
   key: number;
   before: UserHistory;
   after: UserHistory;
@@ -49,11 +49,11 @@ export async function readHistories(
   return ({ key, age, attributes }) => histories.get(key) ?? { ...NO_HISTORY, undated: { age, attributes } };
 }
 
-/** Writes the rows in which each history differs from what it was. Lock the users' rows before reading those. */
-export async function saveHistories(writer: Transaction, revisions: readonly Revision[]): Promise<number> {
+/** Writes the rows in which each history differs from what it was. Lock the users before reading their histories. */
+export async function saveHistories(writer: Transaction, changes: readonly HistoryChange[]): Promise<number> {
   const changed: (string | number)[][] = [];
   const withoutUndated: number[] = [];
-  for (const { key, before, after } of revisions) {
+  for (const { key, before, after } of changes) {
     const [old, rows] = [rowsOf(before), rowsOf(after)];
     for (const [since, fields] of rows) {
       if (sameFields(old.get(since), fields)) continue;
@@ -84,7 +84,7 @@ function historyFrom(rows: StoredRow[]): UserHistory {
   return { undated, dated };
 }
 
-/** Without dated rows, the `users` table says it all. */
+/** The rows that `user_history` should hold. A user without dated rows has none, since the `users` table is enough. */
 function rowsOf({ undated, dated }: UserHistory): Map<number | null, Fields> {
   const rows = new Map<number | null, Fields>(dated);
   if (dated.size > 0 && !sameFields(undated, NO_HISTORY.undated)) rows.set(null, undated);

@@ -1,11 +1,12 @@
 import { groupBy } from "../../../runtime/collections/group-by.js";
 import { inSlices } from "../../../runtime/collections/in-slices.js";
+import { sumOf } from "../../../runtime/collections/sum-of.js";
 import type { WriteReport } from "../../db/write-report.js";
 import type { Writer } from "../../db/writer.js";
 import { newKey } from "../keyed-tables.js";
 import type { UserRow } from "../rows.js";
 import type { User } from "../user.js";
-import { readHistories, type Revision, saveHistories } from "./history-table.js";
+import { readHistories, type HistoryChange, saveHistories } from "./history-table.js";
 import { type Description, latestDescription, NO_HISTORY, revise, sameFields } from "./user-history.js";
 
 const USERS_AT_ONCE = 10_000;
@@ -29,11 +30,9 @@ export async function saveUsers(writer: Writer, rows: readonly UserRow[]): Promi
         revised.push(user);
       }
     }
-    dated += await saveHistories(
-      writer,
-      revised.filter((user) => user.stored > 0),
-    );
-    for (const user of revised) stored += user.stored;
+    const changed = revised.filter((user) => user.stored > 0);
+    dated += await saveHistories(writer, changed);
+    stored += sumOf(changed, "stored");
   }
   writer.changes.catalog ||= stored > 0;
   if (stored >= MANY_ROWS) writer.grown.add("users");
@@ -48,7 +47,7 @@ export async function describeByDatedRows(writer: Writer, key: number): Promise<
   await setLatest(writer, [{ key, ...latestDescription(historyOf(blank)) }]);
 }
 
-interface RevisedUser extends Revision {
+interface RevisedUser extends HistoryChange {
   id: string;
   /** How many of their rows changed the store. */
   stored: number;
@@ -66,7 +65,7 @@ async function createMissing(writer: Writer, given: Map<string, UserRow[]>): Pro
   const keys = new Map(created.map(({ id, key }) => [id, key]));
   return drafts.flatMap(({ id, after, stored }) => {
     const key = keys.get(id);
-    // A row with nothing but an id still brought its user.
+    // A row with nothing but an id still counts as stored, since it created its user.
     return key === undefined ? [] : { key, id, before: NO_HISTORY, after, stored: Math.max(stored, 1) };
   });
 }

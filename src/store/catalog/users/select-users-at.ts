@@ -90,7 +90,7 @@ async function selectorOf(
   reader: Reader,
   conditions: ConditionOverTime[],
 ): Promise<(timeOf: TimeOf) => Int32Array> {
-  // The database judges the users in whom a field never changes. All others are candidates until a time is given.
+  // SQL filters the users whose field never changes. Every other user stays a candidate until a time is given.
   let candidates: KeySet | null = null;
   for (const { alone, changes } of conditions) {
     const now = (await selectUsers(reader, alone))?.keys ?? [];
@@ -105,7 +105,7 @@ async function selectorOf(
   return (timeOf) => keys.filter((user) => tests.every((test) => test(user, timeOf(user))));
 }
 
-/** A set for each item, which is the one before it again if their ascending keys are equal. */
+/** A set of ascending keys for each item. Neighbouring items that have equal keys share one set. */
 function sharingEqual<Item>(items: Item[], keysOf: (item: Item) => Int32Array): KeySet[] {
   let latest: KeySet | undefined;
   return items.map((item) => {

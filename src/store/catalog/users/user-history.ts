@@ -1,6 +1,6 @@
 import type { Attributes, UserRow } from "../rows.js";
 
-/** What one row says of a user. It is silent on a field that is absent, and null clears one. */
+/** What one row says of a user. An absent field keeps its value, and null clears it. */
 export interface Fields {
   age?: number | null;
   attributes: Attributes;
@@ -12,8 +12,8 @@ export interface Description {
   attributes: Record<string, string>;
 }
 
-/** A description that holds until the next period begins. */
-export interface Period extends Description {
+/** A description that holds until the next one begins. */
+export interface DatedDescription extends Description {
   /** Milliseconds since 1970; -Infinity for the first. */
   since: number;
 }
@@ -28,24 +28,24 @@ export interface UserHistory {
 export const NO_HISTORY: UserHistory = { undated: { age: null, attributes: {} }, dated: new Map() };
 
 /** The user's descriptions, oldest first. There is always one, and each differs from the one before. */
-export function periodsOf({ undated, dated }: UserHistory): Period[] {
+export function periodsOf({ undated, dated }: UserHistory): DatedDescription[] {
   const rows = [...dated].sort(([a], [b]) => a - b);
   // The earliest dated row also holds before its time, in the fields that were given no value without a date.
   const earliest = rows.at(0)?.[1];
   let current = describe(overlay(earliest, { ...undated, age: undated.age ?? undefined }));
-  const periods = [{ since: -Infinity, ...current }];
+  const descriptions = [{ since: -Infinity, ...current }];
   for (const [since, fields] of rows) {
     const next = describe(overlay(current, fields));
-    if (!sameFields(next, current)) periods.push({ since, ...next });
+    if (!sameFields(next, current)) descriptions.push({ since, ...next });
     current = next;
   }
-  return periods;
+  return descriptions;
 }
 
 export function latestDescription(history: UserHistory): Description {
   if (history.dated.size === 0) return history.undated;
-  const periods = periodsOf(history);
-  const { age, attributes } = periods[periods.length - 1];
+  const descriptions = periodsOf(history);
+  const { age, attributes } = descriptions[descriptions.length - 1];
   return { age, attributes };
 }
 
@@ -82,7 +82,7 @@ export function sameFields(a: Fields | undefined, b: Fields | undefined): boolea
   );
 }
 
-/** Of two histories with rows at the same times. */
+/** The two histories must have rows at the same times. */
 function sameHistory(a: UserHistory, b: UserHistory): boolean {
   return (
     sameFields(a.undated, b.undated) &&
@@ -110,7 +110,7 @@ function overlay(under: Fields | undefined, over: Partial<Fields>): Fields {
   return { age, attributes: { ...under?.attributes, ...over.attributes } };
 }
 
-/** The fields of `row` on which `other` is silent. */
+/** The fields of `row` that `other` lacks. */
 function without(row: Fields, other: Fields): Fields {
   const kept = Object.entries(row.attributes).filter(([name]) => !Object.hasOwn(other.attributes, name));
   return { age: other.age === undefined ? row.age : undefined, attributes: Object.fromEntries(kept) };

@@ -6,7 +6,7 @@ const GROWTH = 6;
 
 /** Rows for one table, in COPY's binary format: call `row`, then one method for each column in order. */
 export class CopyRows {
-  count = 0;
+  private count = 0;
   private bytes = Buffer.concat([HEADER], 16_384);
   private view = new DataView(this.bytes.buffer, this.bytes.byteOffset);
   private length = HEADER.length;
@@ -75,7 +75,7 @@ export class CopyRows {
 
   private claim(size: number): number {
     if (this.length + size > this.bytes.length) {
-      // Pages that are never written cost nothing, while each step costs a copy.
+      // The buffer grows in large steps: memory that is never written costs nothing, while each step costs a copy.
       const grown = Buffer.allocUnsafeSlow(GROWTH * (this.length + size));
       grown.set(this.bytes.subarray(0, this.length));
       this.bytes = grown;

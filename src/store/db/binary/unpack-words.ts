@@ -1,11 +1,12 @@
 import { endianness } from "node:os";
+import { sumOf } from "../../../runtime/collections/sum-of.js";
 
 /**
  * Packed columns hold 32-bit integers ("words"), big-endian as PostgreSQL's `int4send` writes them.
  * This reads any number of such values, joined, into one array.
  */
 export function unpackWords(values: Buffer[]): Int32Array {
-  const words = new Int32Array(values.reduce((bytes, value) => bytes + value.length, 0) / 4);
+  const words = new Int32Array(sumOf(values, "length") / 4);
   const bytes = Buffer.from(words.buffer);
   let at = 0;
   for (const value of values) {

@@ -1,23 +1,21 @@
 import { Socket } from "node:net";
 import { DataSource } from "typeorm";
-import type pg from "pg";
+import pg from "pg";
 import { ormconfig } from "../../../../ormconfig.js";
 import { RepriseError } from "../../../runtime/reprise-error.js";
 import type { Lease } from "../../local/lease.js";
 import { unavailable } from "../explain-failure.js";
 import type { Connection } from "../transaction.js";
-import { askAside } from "./ask-aside.js";
-import { byFirstRoute } from "./first-route.js";
-import { routesTo, type Route } from "./tls.js";
+import { byFirstRoute, routesTo, type Route } from "./routes.js";
 import { NoAnswer, Watchdog } from "./watchdog.js";
 
 const SIZE = 20;
 const CONNECT_TIMEOUT_MS = 30_000;
 
-export interface PoolOptions {
+interface PoolOptions {
   /** How long the server may be silent. */
   waitMs: number;
-  /** Whether work goes on waiting after that. */
+  /** Whether work goes on waiting when the server has been silent for longer. */
   patient: boolean;
   /** Starts the local cluster again if it is down. */
   lease?: Lease;
@@ -57,7 +55,7 @@ export class Pool {
     try {
       return await this.watch(() => (taking = this.take()), limitMs);
     } catch (error) {
-      // It may still arrive, with nobody to use it.
+      // The connection may still arrive after the wait is over, and must then be given back.
       taking?.then(({ runner }) => runner.release()).catch(() => undefined);
       throw error instanceof RepriseError ? error : unavailable(error);
     }
@@ -68,14 +66,33 @@ export class Pool {
     for (const client of this.clients) this.retired.add(client);
   }
 
-  /** Null if the server is silent for the whole wait. */
+  /**
+   * Runs a statement on a connection of its own, for when those of the pool may all be stuck. Null if the server
+   * is silent for the whole wait. An error shows that the server is alive, so it gives an empty list.
+   */
   askAside<Row>(sql: string): Promise<Row[] | null> {
-    return askAside(this.routes, sql, this.waitMs);
+    let current: pg.Client | undefined;
+    const timeout = AbortSignal.timeout(this.waitMs);
+    timeout.addEventListener("abort", () => current?.connection.stream.destroy());
+    const ask = async (route: Route): Promise<Row[]> => {
+      const client = (current = new pg.Client({ ...route, application_name: "reprise probe" }));
+      client.on("error", () => undefined);
+      const connected = client.connect();
+      // A question that nobody waits for any more must not keep the process alive.
+      (client.connection.stream as Socket).unref();
+      try {
+        await connected;
+        return (await client.query(sql)).rows as Row[];
+      } finally {
+        void client.end();
+      }
+    };
+    return byFirstRoute(this.routes, ask).catch(() => (timeout.aborted ? null : []));
   }
 
   async close(): Promise<void> {
     this.watchdog?.stop();
-    // A silent server would finish neither a greeting nor a goodbye.
+    // If the server is silent, connections that are opening or closing would never finish, so they are cut.
     const hangUp = setTimeout(() => this.sockets.forEach((socket) => socket.destroy()), 1000).unref();
     await Promise.allSettled([...this.sources.values()].map(async (source) => (await source).destroy()));
     if (this.sockets.size === 0) clearTimeout(hangUp);
@@ -83,7 +100,7 @@ export class Pool {
 
   private async take(): Promise<Connection> {
     await this.lease?.hold();
-    // While connections by one route are open it goes first, or each use would pay for the other's refusal.
+    // The route of the open connections is tried first. Otherwise every use would wait for the other to be refused.
     const inUse = this.clients.size > 0 ? this.lastRoute : undefined;
     const routes = inUse ? [inUse, ...this.routes.filter((route) => route !== inUse)] : this.routes;
     return byFirstRoute(routes, (route) => this.takeBy(route));

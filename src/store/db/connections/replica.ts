@@ -19,7 +19,7 @@ export class Replica {
     this.checkMs = Math.min(LONGEST_CHECK_MS, waitMs / 2);
   }
 
-  /** Null if it is down, or has not yet replayed this version of the store. */
+  /** Null if the replica is down, or has not yet replayed this version of the store. */
   async connectAt(version: number): Promise<Connection | null> {
     if (Date.now() < this.restsUntil) return null;
     let connection: Connection | undefined;

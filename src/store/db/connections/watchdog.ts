@@ -6,10 +6,10 @@ import { RepriseError } from "../../../runtime/reprise-error.js";
  */
 const TICKS_IN_WAIT = 20;
 const TICKS_BEFORE_PROBE = 4;
-/** Short of the whole wait, to leave time for the refusal to reach the client. */
+/** This is less than the whole wait, to leave time for the error to reach the client. */
 const TICKS_BEFORE_GIVING_UP = 17;
 
-export interface Watched {
+interface WatchedServer {
   /** Whether the server answers a trivial question on a new connection. */
   probe: () => Promise<boolean>;
   /** Breaks every connection. */
@@ -40,7 +40,7 @@ export class Watchdog {
 
   constructor(
     waitMs: number,
-    private readonly server: Watched,
+    private readonly server: WatchedServer,
   ) {
     this.tickMs = waitMs / TICKS_IN_WAIT;
     this.timer = setInterval(() => this.tick(), this.tickMs).unref();

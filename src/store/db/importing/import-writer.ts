@@ -4,11 +4,11 @@ import { type Connection, Transaction } from "../transaction.js";
 import { beginWriting, Writer } from "../writer.js";
 import { type SilenceLimits, type WatchedImport, watchSilence } from "./watch-silence.js";
 
-/** Those of a first attempt. Each time that an import is cut off, it gets four times as long. */
+/** The limits of a first attempt. Each time that an import is cut off, they become four times as long. */
 export const SILENCE_LIMITS: SilenceLimits = { holdingUpMs: 1000, alwaysMs: 600_000 };
 const MOST_TIMES_CUT_OFF = 4;
 
-/** An erasure has taken something that the import's staged rows rest on. */
+/** An erasure has removed a user or an id that the import's staged rows refer to, so the import must start over. */
 export class Overtaken extends Error {}
 
 /**
@@ -33,18 +33,23 @@ export class ImportWriter extends Writer {
     this.timesCutOff = previousAttempt?.timesCutOff ?? 0;
   }
 
-  /** Its first step. */
+  /** An import's first step: starts the watch on its silence, and waits for any other import to end. */
   async takeTurn(): Promise<void> {
     const self = await this.row<WatchedImport>("select pg_backend_pid() as backend, now()::text as began");
-    const watcher = await this.beginAside();
-    // It ends by itself with this transaction. If it fails sooner, the import is only unwatched.
+    const watcher = new Transaction(this.connectAside, beginWriting(0));
+    // The watcher must have its connection before the import goes on. A failure to get one fails the import.
+    await watcher.run("select").catch(async (error: unknown) => {
+      await watcher.close();
+      throw error;
+    });
+    // The watcher ends by itself when this transaction does. If it fails sooner, the import goes on unwatched.
     watcher.commitAfter(watchSilence(self, this.silenceLimits)).catch(() => watcher.close());
     await this.lock(LOCKS.importing, "alone");
   }
 
   /** Runs statements without parameters on another connection, and commits them there at once. */
   async commitAside(sql: string): Promise<void> {
-    const aside = await this.beginAside();
+    const aside = new Transaction(this.connectAside, beginWriting(0));
     await aside.commitAfter(sql).finally(() => aside.close());
   }
 
@@ -53,7 +58,7 @@ export class ImportWriter extends Writer {
     await this.lock(LOCKS.importEnding, "alone");
   }
 
-  /** Only imports reserve keys, and it is this one's turn. */
+  /** Only imports reserve keys and no other is running, so this needs only to end the staging. */
   override holdOffReservations(): Promise<void> {
     return this.holdOffErasure();
   }
@@ -63,7 +68,7 @@ export class ImportWriter extends Writer {
     await super.lockEverything();
   }
 
-  /** The driver does not always learn why the server hung up, so any lost connection may be for silence. */
+  /** The driver does not always learn why the server hung up, so any lost connection may be the watcher's doing. */
   override mayRetryAfter(error: unknown): boolean {
     const mayBeCutOff = !this.isStaging || Date.now() - this.startedAt > this.silenceLimits.alwaysMs;
     if (mayBeCutOff && isConnectionLost(error)) return ++this.timesCutOff <= MOST_TIMES_CUT_OFF;
@@ -73,16 +78,5 @@ export class ImportWriter extends Writer {
   private get silenceLimits(): SilenceLimits {
     const factor = 4 ** this.timesCutOff;
     return { holdingUpMs: factor * SILENCE_LIMITS.holdingUpMs, alwaysMs: factor * SILENCE_LIMITS.alwaysMs };
-  }
-
-  private async beginAside(): Promise<Transaction> {
-    const aside = new Transaction(this.connectAside, beginWriting(0));
-    try {
-      await aside.run("select");
-      return aside;
-    } catch (error) {
-      await aside.close();
-      throw error;
-    }
   }
 }

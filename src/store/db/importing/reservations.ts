@@ -6,7 +6,7 @@ import { findKeys, missingIds, UNKNOWN } from "../../catalog/keys.js";
 import { LOCKS } from "../locks.js";
 import { type ImportWriter, Overtaken } from "./import-writer.js";
 
-/** Writes that create ids wait while this many are reserved. */
+/** How many ids one statement reserves. Writes that create ids wait for that statement, so it is kept short. */
 const IDS_AT_ONCE = 20_000;
 
 /** SQL for whether no other import is under way. If so, none starts until this transaction ends. */
@@ -15,14 +15,16 @@ export const NO_IMPORT = `(select pg_try_advisory_xact_lock(${LOCKS.importing}, 
 /** Forgets what past imports reserved. */
 export const CLEAR_RESERVATIONS = `delete from reserved_keys where ${NO_IMPORT}`;
 
+/** The keys that `keysOf` gave for some ids, and the ids for which it had to reserve one. */
+type GivenKeys = { table: KeyedTable; ids: readonly string[]; keys: number[]; missing: string[] };
+
 /**
- * The keys that a staging import uses. A row that it inserted for a new id would hold up every write of that id until
- * its end, and one that it committed would show. So it only reserves the key, in a table that nobody reads but
- * writers who create an id, and they take the same key.
+ * The keys that a staging import uses. If it inserted a row for a new id, every other write of that id would wait for
+ * the import to end; if it committed the row, readers would see it too early. So it only reserves a key for the id,
+ * in `reserved_keys`. Any write that creates the id meanwhile looks there, and takes the same key.
  */
 export class Reservations {
-  private readonly given: { table: KeyedTable; ids: readonly string[]; keys: number[]; missing: string[] }[] =
-    [];
+  private readonly given: GivenKeys[] = [];
 
   private constructor(
     private readonly writer: ImportWriter,
@@ -34,7 +36,7 @@ export class Reservations {
     return new Reservations(writer, await erasedVersionOf(writer));
   }
 
-  /** The key that each id has, as it was `found` since this began, or will have. */
+  /** The key of each id: the one in `found`, which must have been looked up after `begin`, or else a reserved one. */
   async keysOf(table: KeyedTable, ids: readonly string[], found: number[]): Promise<number[]> {
     const missing = missingIds(ids, found);
     const reserved = await this.reserve(table, missing);
@@ -98,9 +100,8 @@ export class Reservations {
     }
     const keys = await this.reserved(table);
     const createdMeanwhile = ids.filter((id) => !keys.has(id));
-    (await findKeys(writer, table, createdMeanwhile)).forEach((key, at) =>
-      keys.set(createdMeanwhile[at], key),
-    );
+    const theirKeys = await findKeys(writer, table, createdMeanwhile);
+    createdMeanwhile.forEach((id, at) => keys.set(id, theirKeys[at]));
     return keys;
   }
 }

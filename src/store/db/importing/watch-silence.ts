@@ -19,7 +19,7 @@ export interface SilenceLimits {
  * SQL that lasts as long as an import's transaction, and ends that one's connection once its client has been silent for
  * too long. It runs in the server, so it works while the client is suspended.
  * `idle_in_transaction_session_timeout` would miss a client that stops halfway through a statement or its result.
- * Waits on Citus's workers cannot be seen from here, so there it is taken that someone waits.
+ * Waits on Citus's workers cannot be seen from here, so on a distributed store it assumes that some write is waiting.
  */
 export function watchSilence(
   { backend, began }: WatchedImport,

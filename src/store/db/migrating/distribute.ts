@@ -9,7 +9,7 @@ export interface Node {
   port: number;
 }
 
-export interface Distribution {
+interface Distribution {
   /** Where the workers reach this server. Citus must know before the first worker is added. */
   coordinator?: Node;
   /** Added to those that Citus already has. */

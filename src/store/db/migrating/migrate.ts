@@ -3,10 +3,9 @@ import { MIGRATIONS, TABLES } from "../../../../migrations/index.js";
 import { RepriseError } from "../../../runtime/reprise-error.js";
 import { codeOf, isReadOnly } from "../explain-failure.js";
 import { LOCKS } from "../locks.js";
-import { schema } from "../schema.js";
+import { schema, schemaName } from "../schema.js";
 import type { Transaction } from "../transaction.js";
-import { findOldStores } from "./old-store.js";
-import { settleInSchema, tablesInSchema } from "./own-schema.js";
+import { findOldStores, findStoreToMove, moveOldStore, OWN_SCHEMA_COMMENT } from "./old-store.js";
 
 const OLDEST_SERVER = 150_000;
 
@@ -43,7 +42,7 @@ export async function migrate(transaction: Transaction): Promise<void> {
   }
 }
 
-/** Without `cascade`, so that it fails if another application's view or foreign key depends on one. */
+/** It does not cascade, so it fails if another application's view or foreign key depends on one of the tables. */
 export async function dropTables(transaction: Transaction): Promise<void> {
   await transaction.run(`drop table if exists migrations, ${TABLES.join(", ")}`);
 }
@@ -60,17 +59,16 @@ async function appliedMigrations(transaction: Transaction): Promise<string[] | n
     );
   }
   await refuseTwoStores(transaction);
-  const rows = await transaction.rows<{ name: string }>(`select name from ${schema()}.migrations`);
-  const applied = rows.map(({ name }) => name);
-  const unknown = applied.find((name) => !MIGRATIONS.some((known) => known.name === name));
-  if (unknown === undefined) return applied;
+  const applied = await transaction.column<string>(`select name from ${schema()}.migrations`);
+  const newer = applied.find((name) => !MIGRATIONS.some((known) => known.name === name));
+  if (newer === undefined) return applied;
   throw new RepriseError(
     "STORE_TOO_NEW",
-    `This store was written by a newer Reprise (it has the migration ${unknown}). Upgrade Reprise to open it.`,
+    `This store was written by a newer Reprise (it has the migration ${newer}). Upgrade Reprise to open it.`,
   );
 }
 
-/** Otherwise a service whose own store has not moved yet would be given the data of one that has. */
+/** Two services may share a database. Without this check, one that has not upgraded yet would open the other's store. */
 async function refuseTwoStores(transaction: Transaction): Promise<void> {
   const other = (await findOldStores(transaction)).find(({ onSearchPath }) => onSearchPath);
   if (!other) return;
@@ -90,4 +88,60 @@ async function checkServer(transaction: Transaction): Promise<void> {
     "STORE_UNAVAILABLE",
     `The database is PostgreSQL ${Math.floor(version / 10_000)} in ${encoding}; Reprise needs 15 or later, in UTF8.`,
   );
+}
+
+/** The names of the tables and views in the store's schema. Null if there is no such schema. */
+async function tablesInSchema(transaction: Transaction): Promise<string[] | null> {
+  const lists = await transaction.column<string[]>(
+    `select array(
+       select relname::text from pg_class where relnamespace = pg_namespace.oid and relkind in ('r', 'p', 'v', 'm', 'f')
+       order by 1
+     ) from pg_namespace where nspname = $1`,
+    [schemaName()],
+  );
+  return lists.at(0) ?? null;
+}
+
+/** Makes the schema ready for migrations, and moves a store of version 0.1.0 into it. */
+async function settleInSchema(transaction: Transaction): Promise<void> {
+  const oldStore = await findStoreToMove(transaction);
+  if (!oldStore && !process.env.REPRISE_SCHEMA) await refuseBesideAnother(transaction);
+  // `create schema if not exists` would need the right to create one even when it does exist.
+  if ((await tablesInSchema(transaction)) === null) await createSchema(transaction);
+  await transaction.run(
+    `create table migrations (id serial primary key, timestamp bigint not null, name varchar not null);
+     comment on table migrations is '${OWN_SCHEMA_COMMENT}'`,
+  );
+  if (oldStore) await moveOldStore(transaction, oldStore);
+}
+
+/** A process that lacks REPRISE_SCHEMA by mistake would otherwise start a second store, which is empty and has no keys. */
+async function refuseBesideAnother(transaction: Transaction): Promise<void> {
+  const others = await transaction.column<string>(
+    `select nspname from pg_class join pg_namespace on pg_namespace.oid = relnamespace
+     where relname = 'migrations' and obj_description(pg_class.oid, 'pg_class') = $1
+       and has_table_privilege(pg_class.oid, 'select') order by 1`,
+    [OWN_SCHEMA_COMMENT],
+  );
+  if (others.length === 0) return;
+  throw new RepriseError(
+    "STORE_UNAVAILABLE",
+    `This database has a store in the schema "${others[0]}". Set REPRISE_SCHEMA to that to open it, ` +
+      `or to "${schemaName()}" to start another.`,
+  );
+}
+
+async function createSchema(transaction: Transaction): Promise<void> {
+  const { role } = await transaction.row<{ role: string }>("select quote_ident(current_user) as role");
+  try {
+    await transaction.run(`create schema ${schema()}`);
+  } catch (cause) {
+    if (codeOf(cause) !== "STORE_DENIED") throw cause;
+    throw new RepriseError(
+      "STORE_UNAVAILABLE",
+      `Reprise keeps its tables in a schema of its own, which the role ${role} may not create. ` +
+        `Have the database's owner run: create schema ${schema()} authorization ${role};`,
+      { cause },
+    );
+  }
 }

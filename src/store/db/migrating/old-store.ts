@@ -12,7 +12,7 @@ const SIGNPOST_TIME = 1798889000000;
 const SIGNPOST = `RepriseHasItsOwnSchema${SIGNPOST_TIME}`;
 
 /** A store of version 0.1.0, which keeps its tables wherever the role's search path put them. */
-export interface OldStore {
+interface OldStore {
   schemaName: string;
   /** Whether that version would open it with this URL. */
   onSearchPath: boolean;
@@ -50,18 +50,18 @@ export async function findStoreToMove(transaction: Transaction): Promise<OldStor
 
 /**
  * Moves the tables that the old store's own migrations made, with their indexes and sequences. Its `migrations`
- * table stays, since any other application on TypeORM shares it: Reprise's rows leave, but for one signpost.
+ * table stays, since other applications on TypeORM may share it. Reprise's rows there are replaced by `SIGNPOST`.
  */
 export async function moveOldStore(transaction: Transaction, store: OldStore): Promise<void> {
   const from = pg.escapeIdentifier(store.schemaName);
   const names = MIGRATIONS.map(({ name }) => name);
-  const applied = await transaction.rows<{ name: string }>(
+  const applied = await transaction.column<string>(
     `insert into migrations (timestamp, name)
      select timestamp, name from ${from}.migrations where name = any($1) order by id
      returning name`,
     [names],
   );
-  for (const table of tablesAfter(applied.map(({ name }) => name))) {
+  for (const table of tablesAfter(applied)) {
     await transaction.run(`alter table ${from}.${table} set schema ${schema()}`);
   }
   await transaction.run(`update ${from}.migrations set name = $1 where name = $2`, [SIGNPOST, names[0]]);

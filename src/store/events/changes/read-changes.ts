@@ -5,7 +5,7 @@ import type { Slice } from "./write-changes.js";
 /** What some writes did to one user's events. */
 export interface UserChanges {
   user: number;
-  /** In order, and apart. */
+  /** In order of time. They do not overlap. */
   slices: Slice[];
   /** How many rows were added. */
   rows: number;

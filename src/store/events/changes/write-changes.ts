@@ -24,13 +24,13 @@ interface ChangedSlice extends Slice {
 
 /** What one write changed, as far as readers that keep things in memory need to know. */
 export class WriteChanges {
-  /** Whether the description of any user or track did. */
+  /** Whether the description of any user or track changed. */
   catalog = false;
-  /** Whether anything may have, so that nothing which was derived before can be kept. */
+  /** Whether anything at all may have changed, so that nothing which was derived before can be kept. */
   everything = false;
   /** Whether a user was erased. */
   erasure = false;
-  /** The users whose assignments or outcomes did. */
+  /** The users whose assignments or outcomes changed. */
   readonly assigned = new Set<number>();
   private readonly slices = new Map<number, ChangedSlice>();
 

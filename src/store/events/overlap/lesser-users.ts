@@ -1,11 +1,10 @@
 import type { Transaction } from "../../db/transaction.js";
 import type { Writer } from "../../db/writer.js";
-import type { Overlap } from "./overlap.js";
-import { readOverlap } from "./read-overlap.js";
+import { type Overlap, readOverlap } from "./overlap.js";
 
 /*
  * A *lesser user* has an entry from a source that can give way. Whether that entry counts depends on their others, so
- * their events are read whole. The table `lesser_users` lists them, which spares everyone else that.
+ * their events are read whole. The table `lesser_users` lists them, so that other users can be read in part.
  */
 
 /** Those of these users who are lesser. */
@@ -15,14 +14,11 @@ export async function findLesserUsers(
   users: readonly number[],
 ): Promise<Set<number>> {
   if (kinds.size === 0) return new Set();
-  const rows = await transaction.rows<{ user: number }>(
-    `select user_key as "user" from lesser_users where user_key = any($1)`,
-    [users],
-  );
-  return new Set(rows.map(({ user }) => user));
+  const sql = "select user_key from lesser_users where user_key = any($1)";
+  return new Set(await transaction.column<number>(sql, [users]));
 }
 
-/** Lists these users or not, by the entries that they have now. Save their sources first. */
+/** Brings `lesser_users` up to date for these users, by the entries that they have now. Save their sources first. */
 export async function relistLesserUsers(writer: Writer, users: readonly number[]): Promise<void> {
   if (users.length === 0) return;
   const { kinds } = await readOverlap(writer, []);

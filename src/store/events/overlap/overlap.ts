@@ -1,10 +1,11 @@
+import type { Transaction } from "../../db/transaction.js";
 import { compareEvents, type Entry } from "../event.js";
 import type { SourceKind } from "../sources/source.js";
 import type { Versions } from "../versions.js";
-import { type CoveredSpans, isCovered } from "./coverage.js";
+import { type CoveredSpans, isCovered, readCoveredSpans } from "./coverage.js";
 import { repeatedScrobbles } from "./repeated-scrobbles.js";
 
-/** What decides, beside some users' entries, which of them give way. */
+/** What is needed, beside some users' entries, to decide which of those entries give way. */
 export interface Overlap {
   /** The kind of each source that can give way. */
   kinds: ReadonlyMap<number, SourceKind>;
@@ -16,8 +17,8 @@ export const NO_OVERLAP: Overlap = { kinds: new Map(), coverage: new Map() };
 const NONE: ReadonlySet<Entry> = new Set();
 
 /**
- * The entries that give way to a fuller source of the same plays. `events` are all those of one user. Nothing else
- * matters but that user's spans, so neither does the order of imports and removals.
+ * The entries that give way to a fuller source of the same plays. `events` are all those of one user. The result
+ * depends only on them and on that user's spans, and so not on the order of imports and removals.
  */
 export function entriesToSetAside(
   { kinds, coverage }: Overlap,
@@ -43,4 +44,21 @@ export function entriesToSetAside(
       setAside.add(entry);
   }
   return setAside;
+}
+
+/** The overlap for the entries of these users. `unsaved` has the kinds of the sources that this transaction is adding. */
+export async function readOverlap(
+  transaction: Transaction,
+  users: readonly number[],
+  unsaved: readonly { key: number; kind: SourceKind }[] = [],
+): Promise<Overlap> {
+  const saved = await transaction.rows<{ key: number; kind: SourceKind }>(
+    "select key, kind from sources where kind <> 'exact'",
+  );
+  const lesser = [...saved, ...unsaved].filter(({ kind }) => kind !== "exact");
+  const hasAccountData = lesser.some(({ kind }) => kind === "account");
+  return {
+    kinds: new Map(lesser.map(({ key, kind }) => [key, kind])),
+    coverage: await readCoveredSpans(transaction, hasAccountData ? users : []),
+  };
 }

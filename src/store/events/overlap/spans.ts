@@ -3,14 +3,13 @@ import type { UserWriteReport } from "../../db/write-report.js";
 import type { Writer } from "../../db/writer.js";
 import { Erasures } from "../../erasure/erasures.js";
 import type { ChangeCounts } from "../change-counts.js";
-import { unpackEntries } from "../packed-rows.js";
-import { rowsInRange } from "../read-rows.js";
+import { readEntriesOf } from "../read-rows.js";
 import { SourceTally } from "../sources/source-tally.js";
 import type { Origin } from "../sources/source.js";
 import { storedVersions } from "../versions.js";
 import type { Period } from "./coverage.js";
 import { findLesserUsers } from "./lesser-users.js";
-import { readOverlap } from "./read-overlap.js";
+import { readOverlap } from "./overlap.js";
 
 /** A stretch of one user's extended history: when its first and its last play ended. */
 export interface Span extends Period {
@@ -25,7 +24,7 @@ function columnsOf(spans: readonly Period[]): string[][] {
 export async function addSpans(
   writer: Writer,
   given: readonly (Span & { origin: Origin })[],
-  outcome?: ChangeCounts,
+  counts?: ChangeCounts,
 ): Promise<UserWriteReport> {
   const ids = given.map(({ userId }) => userId);
   await writer.holdOffErasure();
@@ -33,25 +32,16 @@ export async function addSpans(
   const spans = given
     .filter(({ userId, last }) => !erasures.leavesOut(userId, null) && !erasures.leavesOut(userId, last))
     .map((span) => ({ ...span, first: Math.max(span.first, erasures.until(span.userId) + 1) }));
-  const users = await createKeys(
-    writer,
-    "users",
-    spans.map(({ userId }) => userId),
-  );
+  const admitted = spans.map(({ userId }) => userId);
+  const users = await createKeys(writer, "users", admitted);
   const sources = new SourceTally();
+  const origins = spans.map(({ origin }) => origin);
   const stored = await changeSpans(
     writer,
-    { users, sign: 1, sources, outcome },
+    { users, sign: 1, sources, counts },
     `insert into spotify_spans
      select * from unnest($1::integer[], $2::timestamptz[], $3::timestamptz[], $4::integer[]) on conflict do nothing`,
-    [
-      users,
-      ...columnsOf(spans),
-      await sources.keysOf(
-        writer,
-        spans.map(({ origin }) => origin),
-      ),
-    ],
+    [users, ...columnsOf(spans), await sources.keysOf(writer, origins)],
   );
   return { stored, duplicates: spans.length - stored, erased: given.length - spans.length };
 }
@@ -61,12 +51,12 @@ export async function removeSpansOf(
   writer: Writer,
   source: number,
   ids: readonly string[],
-  outcome: ChangeCounts,
+  counts: ChangeCounts,
 ): Promise<void> {
   const users = await findKeys(writer, "users", ids);
   await changeSpans(
     writer,
-    { users, sign: -1, outcome },
+    { users, sign: -1, counts },
     "delete from spotify_spans where user_key = any($1) and source = $2",
     [users, source],
   );
@@ -77,16 +67,13 @@ export async function removeSpans(
   writer: Writer,
   source: number,
   spans: readonly Span[],
-  outcome: ChangeCounts,
+  counts: ChangeCounts,
 ): Promise<void> {
-  const users = await findKeys(
-    writer,
-    "users",
-    spans.map(({ userId }) => userId),
-  );
+  const ids = spans.map(({ userId }) => userId);
+  const users = await findKeys(writer, "users", ids);
   await changeSpans(
     writer,
-    { users, sign: -1, outcome },
+    { users, sign: -1, counts },
     `delete from spotify_spans where source = $4 and (user_key, first_end, last_end) in
        (select * from unnest($1::integer[], $2::timestamptz[], $3::timestamptz[]))`,
     [users, ...columnsOf(spans), source],
@@ -94,19 +81,19 @@ export async function removeSpans(
 }
 
 interface SpanChange {
-  /** Those whose spans may change. */
+  /** The users whose spans may change. */
   users: readonly number[];
   /** Whether spans come (1) or go (-1). */
   sign: 1 | -1;
   sources?: SourceTally;
   /** Counts the account plays that give way or come back. */
-  outcome?: ChangeCounts;
+  counts?: ChangeCounts;
 }
 
 /** Runs a statement that inserts or deletes spans, and returns their number. */
 async function changeSpans(
   writer: Writer,
-  { users, sign, sources = new SourceTally(), outcome }: SpanChange,
+  { users, sign, sources = new SourceTally(), counts }: SpanChange,
   sql: string,
   parameters: unknown[],
 ): Promise<number> {
@@ -120,20 +107,15 @@ async function changeSpans(
   if (before.kinds.size === 0) return spans.length;
 
   const after = await readOverlap(writer, users);
-  for (const user of await findLesserUsers(
-    writer,
-    after,
-    spans.map((span) => span.user),
-  )) {
+  const owners = spans.map(({ user }) => user);
+  for (const user of await findLesserUsers(writer, after, owners)) {
     writer.changes.noteEvents(user, -Infinity, Infinity, 0);
-    if (!outcome) continue;
-    for (const { packed } of await rowsInRange(writer, { first: user, last: user })) {
-      // The events that came with these spans were counted with them in place.
-      const others = unpackEntries(user, packed).filter(
-        ({ source }) => !sources.named.some(({ key }) => key === source),
-      );
-      outcome.countCoverage(storedVersions(others), before, after);
-    }
+    if (!counts) continue;
+    // The events that came with these spans were counted with them in place.
+    const others = (await readEntriesOf(writer, user)).filter(
+      ({ source }) => !sources.named.some(({ key }) => key === source),
+    );
+    counts.countCoverage(storedVersions(others), before, after);
   }
   return spans.length;
 }

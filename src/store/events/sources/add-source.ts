@@ -13,7 +13,7 @@ export interface SourceFile {
   batch: EventBatch;
   /** The time that it covers, if it is an extended history. */
   spans?: readonly Span[];
-  /** From the first row to the last of each table in an extended history, which is what an untraced span holds. */
+  /** From the first row to the last of each table in an extended history. Reprise 0.1.0 stored these as its spans. */
   extents?: readonly Span[];
 }
 
@@ -27,12 +27,8 @@ export async function stageSource(
   const finish = await stageBatch(writer, batch, { origins: [origin], edit: ADD_FILE, spans, onProgress });
   return async () => {
     const addition = await finish();
-    if (spans.length > 0)
-      await addSpans(
-        writer,
-        spans.map((span) => ({ ...span, origin })),
-        addition.outcome,
-      );
+    const traced = spans.map((span) => ({ ...span, origin }));
+    if (traced.length > 0) await addSpans(writer, traced, addition.outcome);
     return addition;
   };
 }

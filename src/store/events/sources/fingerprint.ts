@@ -31,7 +31,7 @@ export function fingerprintOf(batch: EventBatch): string {
       hash = mix(hash, at >>> 0);
       hash = mix(hash, msPlayed);
       hash = mix(hash, (Math.floor(at / 2 ** 32) << 8) | (code << 2) | (listened + 1));
-      // What an event lacks adds nothing, so the hash of a file that has none of these stays what it always was.
+      // The optional parts are mixed in only where an event has them, since stored fingerprints rely on that.
       if (code === OTHER_NAME) hash = mix(hash, names[LANES * name + lane]);
       if (!Number.isNaN(value)) hash = mixNumber(hash, value);
       if (id !== NO_ID) hash = mixText(hash, id);

@@ -8,9 +8,9 @@ import { HIDDEN, hideErasedIds } from "../../erasure/hide-ids.js";
 export interface ImportCounts {
   kind: string;
   read: number;
-  /** After a removal: taken out. */
+  /** For a removal, the rows that were taken out. */
   stored: number;
-  /** Already there, or repeated. After a removal: not held by that import, or repeated. */
+  /** The rows that were repeated or already there. For a removal, those repeated or not held by that import. */
   present: number;
   /** By reason. */
   leftOut: Record<string, number>;
@@ -20,7 +20,7 @@ export interface PastImport extends ImportCounts {
   importedAt: Date;
   file: string;
   removed: boolean;
-  /** Those that bear on how it was read, each as its flag and then, after a space, any value. */
+  /** The options that bear on how it was read, each as its flag and then, after a space, any value. */
   options: string[];
 }
 
@@ -81,10 +81,10 @@ export async function hideErasedInOptions(transaction: Transaction, options: str
 }
 
 /** Oldest first. */
-export function pastImports(reader: Transaction): Promise<PastImport[]> {
+export function pastImports(reader: Transaction, which: "all" | "untraced" = "all"): Promise<PastImport[]> {
   return reader.rows(
     `select imported_at as "importedAt", file, kind, removed, options, read, stored, present, left_out as "leftOut"
-     from imports order by number`,
+     from imports ${which === "untraced" ? "where is_untraced" : ""} order by number`,
   );
 }
 

@@ -1,16 +1,19 @@
 import { RepriseError } from "../../../runtime/reprise-error.js";
 import type { Writer } from "../../db/writer.js";
 import { Erasures } from "../../erasure/erasures.js";
+import { findBatchKeys } from "../batch-keys.js";
+import { besideStored } from "../beside-stored.js";
 import { ChangeCounts } from "../change-counts.js";
-import type { OnProgress } from "../change-entries.js";
+import { type OnProgress, EVENTS_A_CHUNK } from "../change-entries.js";
 import { type Edit, PURGE, removeFrom } from "../edits.js";
+import type { EventBatch } from "../event-batch.js";
 import { removeSpans, removeSpansOf } from "../overlap/spans.js";
 import { removeBatch } from "../remove-batch.js";
 import type { SourceFile } from "./add-source.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { type FileListing, wasRemoved } from "./past-imports.js";
-import { findSource, findUntraced } from "./source.js";
-import { judgeUntraced } from "./untraced-rows.js";
+import { findSource, findUntraced, type SourceKind } from "./source.js";
+import { readUntracedImport } from "./untraced-imports.js";
 
 export interface Removal {
   outcome: ChangeCounts;
@@ -44,10 +47,8 @@ export async function removeSource(
   if (own === null && untraced === null)
     return { outcome: new ChangeCounts(), isUnknown: !(await isGone(writer, file, listing)) };
   const edit = removeFrom([own, untraced].filter((source) => source !== null));
-  return {
-    outcome: await takeOut(writer, edit, file, { own, untraced }, onProgress),
-    untracedStay: doubt,
-  };
+  const counts = await takeOut(writer, edit, file, { own, untraced }, onProgress);
+  return { outcome: counts, untracedStay: doubt };
 }
 
 /** Whether the file was removed before, or has no events but those of erased users. */
@@ -82,8 +83,74 @@ async function takeOut(
   { own, untraced }: Record<"own" | "untraced", number | null>,
   onProgress?: OnProgress,
 ): Promise<ChangeCounts> {
-  const outcome = await removeBatch(writer, batch, edit, onProgress);
-  if (own !== null) await removeSpansOf(writer, own, batch.users.ids, outcome);
-  if (untraced !== null) await removeSpans(writer, untraced, extents, outcome);
-  return outcome;
+  const counts = await removeBatch(writer, batch, edit, onProgress);
+  if (own !== null) await removeSpansOf(writer, own, batch.users.ids, counts);
+  if (untraced !== null) await removeSpans(writer, untraced, extents, counts);
+  return counts;
+}
+
+interface Judgement {
+  /** The untraced source, if the removal may take the file's events out of it. */
+  source: number | null;
+  /** Why it may not, if that source holds any of them. */
+  doubt?: string;
+}
+
+/** Counts of a file's distinct events. */
+interface Census {
+  all: number;
+  /** Those that the untraced source holds. */
+  held: number;
+  /** Those that it lacks, though their user is in the store and was not erased since. */
+  missing: number;
+}
+
+/** Whether the untraced rows of a file's events are that file's alone. Hold off erasure first. */
+async function judgeUntraced(
+  writer: Writer,
+  kind: SourceKind,
+  batch: EventBatch,
+  listing: FileListing,
+): Promise<Judgement> {
+  const source = await findUntraced(writer, kind);
+  if (source === null) return { source };
+  const { all, held, missing } = await takeCensus(writer, batch, source);
+  if (held === 0) return { source: null };
+
+  const past = await readUntracedImport(writer, listing);
+  if (past?.wasRemoved) return { source: null };
+  const doubting = (cause: string): Judgement => ({
+    source: null,
+    doubt: `${held} of its events were stored by Reprise 0.1.0, which did not note where each came from, and ${cause}`,
+  });
+  if (!past)
+    return doubting(
+      "`reprise imports` lists no single import of that time with this name, options and number of rows",
+    );
+  if (past.added < all)
+    return doubting("some of them may have been in the store before this file was imported");
+  if (past.added > all || missing > 0)
+    return doubting("the file is not read as the listed one of its name was");
+  if (past.overlappedBy !== null)
+    return doubting(`${past.overlappedBy}, which came later, may have some of them too`);
+  return { source };
+}
+
+async function takeCensus(writer: Writer, batch: EventBatch, source: number): Promise<Census> {
+  const keys = await findBatchKeys(writer, batch);
+  const erasures = await Erasures.of(writer, batch.users.ids);
+  const erasedUntil = new Map(keys.users.map((key, at) => [key, erasures.until(batch.users.ids[at])]));
+
+  const census: Census = { all: 0, held: 0, missing: 0 };
+  for (const chunk of batch.chunks(keys, EVENTS_A_CHUNK)) {
+    for (const matches of await besideStored(writer, chunk, () => "slice")) {
+      for (const { stored, given } of matches.filter((match) => match.given.length > 0)) {
+        const [{ user, at }] = given;
+        census.all++;
+        if (stored.some((entry) => entry.source === source)) census.held++;
+        else if (user > 0 && at > (erasedUntil.get(user) ?? Infinity)) census.missing++;
+      }
+    }
+  }
+  return census;
 }

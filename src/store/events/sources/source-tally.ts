@@ -11,7 +11,7 @@ export class SourceTally {
   /** `named` gathers the sources whose keys were asked for, whether or not the store has them yet. */
   constructor(readonly named: NamedSource[] = []) {}
 
-  /** The key that each origin has, or will have. Only an import names files, so no other write gives them one. */
+  /** The key that each origin has, or will have. Only imports add sources, and they take turns. */
   async keysOf(writer: Transaction, origins: readonly Origin[]): Promise<number[]> {
     const keys: number[] = [];
     for (const origin of origins) keys.push(origin === "live" ? LIVE : await this.keyOf(writer, origin));
@@ -23,7 +23,7 @@ export class SourceTally {
     if (source !== LIVE) this.changes.set(source, (this.changes.get(source) ?? 0) + rows);
   }
 
-  /** Counts all the rows that a user has now in (1) or out (-1). */
+  /** Adds to the tally (`sign` 1), or takes from it (-1), all the rows that a user has now. */
   async countUser(transaction: Transaction, user: number, sign: 1 | -1): Promise<void> {
     for (const table of ["events", "spotify_spans"]) {
       const counts = await transaction.rows<{ source: number; rows: number }>(
@@ -34,7 +34,7 @@ export class SourceTally {
     }
   }
 
-  /** A source goes with its last row, since a fingerprint alone would show that an erased user's file was here. */
+  /** A source is deleted with its last row, since a fingerprint alone would show that an erased user's file was here. */
   async save(writer: Transaction): Promise<void> {
     if (this.changes.size === 0) return;
     await writer.run(

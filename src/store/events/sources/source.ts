@@ -18,11 +18,8 @@ export const UNTRACED = "untraced";
 
 /** Null if the store holds nothing of the source. */
 export async function findSource(transaction: Transaction, id: SourceId): Promise<number | null> {
-  const rows = await transaction.rows<{ key: number }>(
-    "select key from sources where kind = $1 and fingerprint = $2",
-    [id.kind, id.fingerprint],
-  );
-  return rows.at(0)?.key ?? null;
+  const sql = "select key from sources where kind = $1 and fingerprint = $2";
+  return (await transaction.column<number>(sql, [id.kind, id.fingerprint])).at(0) ?? null;
 }
 
 /** The source that has what Reprise 0.1.0 stored of files of this kind. Only account plays could be told from other rows. */

@@ -15,8 +15,7 @@ export async function restoreUntracedAccountPlays(writer: Writer, batch: EventBa
     edit: ADD_FILE,
   });
   const account = await findUntraced(writer, "account");
-  const exact = await writer.rows<{ key: number }>("select key from sources where kind = 'exact'");
-  const exactKeys = new Set(exact.map(({ key }) => key));
+  const exactKeys = new Set(await writer.column<number>("select key from sources where kind = 'exact'"));
   await removeBatch(writer, batch, {
     action: "remove",
     pick: ({ stored }, setAside) =>

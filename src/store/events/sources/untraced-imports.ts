@@ -1,15 +1,15 @@
 import { basename } from "node:path";
 import type { Transaction } from "../../db/transaction.js";
 import { hideErasedIds } from "../../erasure/hide-ids.js";
-import { hideErasedInOptions, type FileListing, type PastImport } from "./past-imports.js";
+import { hideErasedInOptions, pastImports, type FileListing, type PastImport } from "./past-imports.js";
 
 /** The options that an untraced import is listed with, if it was given them. */
 const LISTED_OPTION = /^--(?:kind|encoding|timezone|repeated-hour|date-order|decimal|map) /;
-/** These read a file as it was read then, when such columns were no fields. */
+/** These options leave out columns that Reprise 0.1.0 did not read either, so they make no difference to the match. */
 const CHANGES_NOTHING = /^--map (?:value|event[ _-]?id)=$/i;
 
 /** What the list says of a file that was imported before sources were noted. */
-export interface UntracedImport {
+interface UntracedImport {
   wasRemoved: boolean;
   /** How many of its events were certainly new to the store. */
   added: number;
@@ -25,10 +25,7 @@ export async function readUntracedImport(
   transaction: Transaction,
   listing: FileListing,
 ): Promise<UntracedImport | null> {
-  const list = await transaction.rows<PastImport>(
-    `select file, kind, removed, options, read, stored, present, left_out as "leftOut"
-     from imports where is_untraced order by number`,
-  );
+  const list = await pastImports(transaction, "untraced");
   const isSameFile = await sameFileTest(transaction, listing, list);
   const last = list.findLastIndex(isSameFile);
   if (last < 0) return null;

@@ -55,19 +55,19 @@ export function routesTo(url: string): Route[] {
   return mode === "prefer" ? [encrypted, plain] : [encrypted];
 }
 
-export function serverLacksTls(error: unknown): boolean {
+function serverLacksTls(error: unknown): boolean {
   return (error as Error).message === "The server does not support SSL connections";
 }
 
 /** Whether a failure to connect may be due to TLS, or to the lack of it, so that the other route is worth a try. */
-export function mayDependOnTls(error: unknown): boolean {
+function mayDependOnTls(error: unknown): boolean {
   // PostgreSQL's pg_hba.conf refuses with the first code, and PgBouncer with the second.
   if (error instanceof pg.DatabaseError) return error.code === "28000" || error.code === "08P01";
   const { code = "" } = error as { code?: string };
   return serverLacksTls(error) || /SSL|TLS|CERT|CRL|UNABLE_TO|EPROTO/.test(code);
 }
 
-/** The rest of the URL keeps its spelling. A setting comes from the URL, or else from libpq's variable for it. */
+/** Leaves the rest of the URL as it was spelled. A TLS setting comes from the URL, or else from libpq's variable. */
 function splitOffTls(url: string): { connectionString: string; setting: Setting } {
   const [address, query = ""] = url.split(/\?(.*)/s);
   const given = new Map<string, string>();
@@ -114,4 +114,21 @@ function readFile(name: keyof typeof USUAL_FILES, setting: Setting): string | un
   if (existsSync(path)) return readFileSync(path, "utf8");
   if (named) throw badInput(name, named, "a file that exists");
   return undefined;
+}
+
+/** Connects by the first route that the server accepts. If none is, fails with the most telling refusal. */
+export async function byFirstRoute<Result>(
+  routes: Route[],
+  connect: (route: Route) => Promise<Result>,
+): Promise<Result> {
+  const refusals: unknown[] = [];
+  for (const route of routes) {
+    try {
+      return await connect(route);
+    } catch (error) {
+      if (!mayDependOnTls(error)) throw error;
+      refusals.push(error);
+    }
+  }
+  throw refusals.find((error) => !serverLacksTls(error)) ?? refusals[0];
 }

@@ -3,7 +3,7 @@ import type { Reader } from "../db/reader.js";
 import { usersChangedSince } from "../events/changes/read-changes.js";
 
 /** Some rows of `assignments` or `outcomes`. The texts are SQL, and never come from a client. */
-export interface RowSource {
+interface RowSource {
   table: string;
   where: string;
   /** Two numbers to read from each row. A user's rows come in order of the first. */
@@ -16,7 +16,7 @@ export interface UserColumns {
   columns: [Float64Array, Float64Array];
 }
 
-/** Rows that are true of every version from `since` to `version`. */
+/** Rows that are the same at every version of the store from `since` to `version`. */
 interface Kept {
   rows: UserColumns;
   since: number;
@@ -27,7 +27,7 @@ const USERS_A_READ = 100_000;
 const ROW_BYTES = 20;
 
 /** The rows as the reader sees them: the very same object while they do not change. Only changed users are read again. */
-export async function readUserRows(reader: Reader, source: RowSource): Promise<UserColumns> {
+export async function readUserColumns(reader: Reader, source: RowSource): Promise<UserColumns> {
   const { version } = await reader.state();
   const key = JSON.stringify(source);
   return reader.memory.inTurn(key, async () => {
@@ -42,7 +42,7 @@ export async function readUserRows(reader: Reader, source: RowSource): Promise<U
       const fresh = await readPacked(reader, source, "user_key = any($1)", [[...changed]]);
       next = { rows: replaceUsers(kept.rows, changed, unpack([fresh])), since: version, version };
     }
-    // As much again is for what callers work out from the rows and keep beside them.
+    // The size is doubled to allow for what callers work out from the rows and keep beside them.
     reader.memory.set(key, next, 2 * ROW_BYTES * next.rows.users.length);
     return next.rows;
   });
