@@ -3,16 +3,16 @@ import { cancelled } from "../runtime/reprise-error.js";
 import type { Reader, ReadOptions } from "../store/db/reader.js";
 import type { Store } from "../store/db/store.js";
 
-/** One consistent reading of the store, with the loaders that have been made for it, by their makers. */
-interface Snapshot {
+/** A reader and its loaders. Each loader's key is the function that made it. */
+interface Reading {
   reader: Reader;
   loaders: Map<unknown, unknown>;
 }
 
-/** What the resolvers of one request share: a snapshot of the store, and loaders that read from it. */
+/** What the resolvers of one request share: a reader of the store, and loaders that use it. */
 export class Context {
   /** Apollo hands resolvers a shallow copy of the context, so what changes is kept one level down. */
-  private readonly state: { snapshot?: Snapshot; ended?: true; mutated?: true } = {};
+  private readonly state: { reading?: Reading; ended?: true; mutated?: true } = {};
 
   constructor(
     private readonly store: Store,
@@ -27,7 +27,7 @@ export class Context {
     return this.open().reader;
   }
 
-  /** What `make` returns, made at its first use. A mutation starts a new snapshot, and so new loaders. */
+  /** What `make` returns, made at its first use. A mutation starts a new reading, and so new loaders. */
   loader<Loader>(make: (reader: Reader) => Loader): Loader {
     const { reader, loaders } = this.open();
     if (!loaders.has(make)) loaders.set(make, make(reader));
@@ -40,7 +40,7 @@ export class Context {
 
   /** Whether the answer so far depends on the time of day. */
   get usedClock(): boolean {
-    return this.state.snapshot?.reader.usedClock ?? false;
+    return this.state.reading?.reader.usedClock ?? false;
   }
 
   /** Runs a mutation's work while holding no connection. What is read afterwards sees what it committed. */
@@ -57,22 +57,22 @@ export class Context {
   }
 
   private async release(): Promise<void> {
-    const { snapshot } = this.state;
-    this.state.snapshot = undefined;
-    await snapshot?.reader.close();
+    const { reading } = this.state;
+    this.state.reading = undefined;
+    await reading?.reader.close();
   }
 
-  private open(): Snapshot {
+  private open(): Reading {
     if (this.state.ended) throw cancelled();
-    if (!this.state.snapshot) {
+    if (!this.state.reading) {
       const reader = this.store.reader({
         ...this.options,
         replicaFrom: this.state.mutated ? undefined : this.options.replicaFrom,
         // Users share a block by their present attributes, so their past ones could tell them apart.
         latestAttributesOnly: this.publicAttributes !== null,
       });
-      this.state.snapshot = { reader, loaders: new Map() };
+      this.state.reading = { reader, loaders: new Map() };
     }
-    return this.state.snapshot;
+    return this.state.reading;
   }
 }

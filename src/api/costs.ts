@@ -37,7 +37,10 @@ export const FIT = 20 * SCAN;
 /** How many of these a list is assumed to hold, until it runs and is charged for its real length. */
 export const USUAL = { variants: 3, guardrails: 3, clusters: 4, songs: 12, pairs: 5, groups: 4 };
 
-/** A count that a client sent. It is capped so that a huge one is refused by its own field, which can name it. */
+/**
+ * A count that a client sent, capped for pricing. One that is too large then gets its field's own error, and not a
+ * refusal for cost.
+ */
 export function boundedCount(value: unknown, usual: number, most = LARGEST_PAGE): number {
   return typeof value === "number" ? Math.min(Math.max(value, 0), most) : usual;
 }

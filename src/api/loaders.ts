@@ -2,7 +2,8 @@ import DataLoader from "dataloader";
 import type { Reader } from "../store/db/reader.js";
 import type { Context } from "./context.js";
 
-// A loader is declared beside its resolver with one of these functions. The context makes it, once a request.
+// A loader is declared beside its resolver with one of these functions. The request's context makes it at its first
+// use, and again after each mutation.
 
 /** Loads in one call all the keys that resolvers ask for together. */
 export function batched<Key, Value>(

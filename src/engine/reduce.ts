@@ -122,8 +122,9 @@ class Pass {
 
   /**
    * A patch as a task gets it: projected already, or as timelines of which each task projects its own part. A question
-   * about only some users projects only those, so the result cannot be kept. It therefore leaves only the newest patch
-   * to the tasks, and asks for that to be projected whole in the background.
+   * about only some users projects only those, so the result cannot be kept. For such a question, older patches are
+   * projected whole here, and only the newest is left to the tasks. If it wants more than a few users, that patch is
+   * also marked to be projected in the background.
    */
   private async patchToFold(patch: Patch): Promise<FoldTask["overlay"][number]> {
     const { projection, snapshot, users } = this;

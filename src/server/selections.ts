@@ -37,7 +37,8 @@ export type Parent = Pick<FieldNode, "selectionSet">;
 /**
  * Returns a function that gives the fields directly below some parents, by their key in the answer, with fragments
  * opened and directives obeyed. graphql-js's `collectFields` needs a schema, which `reprise query --url` lacks.
- * A fragment is opened once at each level, unless `count` is given: that sees every selection of every spread.
+ * Without `count`, a fragment that is spread twice at one level is opened once. With it, every spread is opened and
+ * `count` is called for each selection, so that the caller can limit the query's size.
  */
 export function fieldCollector(
   operation: ParsedOperation,

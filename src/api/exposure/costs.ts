@@ -16,7 +16,7 @@ export function curveCost(each = CURVE, scans = 1): Cost {
   };
 }
 
-/** Two of the orders fit every group, and not only those of the page. */
+/** The cost of `exposureCurves`. Ordering by `PEAK` or `DECLINE` fits every group, and not only the page's. */
 export function groupsCost(scope: Scope): number {
   const fitsAll = scope.orderBy === "PEAK" || scope.orderBy === "DECLINE";
   return 2 * SCAN + (CURVE * pageSize(scope)) / 3 + (fitsAll ? FIT : 0);

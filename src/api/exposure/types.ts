@@ -165,6 +165,7 @@ export class GroupedCurve {
   )
   artist?: string | null;
 
+  // `exposureCurves` has paid for the curve, so only a second pass is charged here.
   @Policy({ cost: curveCost(0, 0) })
   @Required(() => ExposureCurve, "The group's curve.")
   curve!: ExposureCurve;

@@ -1,5 +1,6 @@
 import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
-import type { Signal } from "../../store/events/signals.js";
+import { describeMetrics } from "../../metrics/trend/built-in-metrics.js";
+import { SIGNALS, type Signal } from "../../store/events/signals.js";
 import { Track } from "../catalog/types.js";
 import { connectionType } from "../connection.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
@@ -7,15 +8,7 @@ import { Interval } from "../interval.js";
 import { AggregateType, IndividualType } from "../policy.js";
 import { Day, SafeInt } from "../scalars.js";
 
-export const SIGNAL_DESCRIPTIONS: Record<Signal, string> = {
-  LISTENS: "Plays of 30 seconds or more on the surface.",
-  SKIPS: "Shorter plays on the surface.",
-  SAVES: "Saves on the surface, or within 28 days of discovering the track there.",
-  PLAYLIST_ADDS: "Playlist adds on the surface, or within 28 days of discovering the track there.",
-  ARTIST_VIEWS: "Artist page views on the surface, or within 28 days of discovering the track there.",
-  ALBUM_VIEWS: "Album page views on the surface, or within 28 days of discovering the track there.",
-  DOWNSTREAM: "Listens elsewhere within 28 days of discovering the track on the surface.",
-};
+const SIGNAL_DESCRIPTIONS = describeMetrics(SIGNALS);
 
 export const SignalEnum = enumOf<Signal>(
   "Signal",

@@ -111,9 +111,9 @@ class RowSolver {
   }
 
   /**
-   * For a row with few entries, as most tracks have: one equation for each entry, by Woodbury's identity. With u =
-   * L⁻¹y and D = C - I, it solves (D⁻¹ + UUᵀ) a = D⁻¹c, and then x = L⁻ᵀUᵀa. The loss is Σ c (1 - x·y) = Σ c (a - 1) /
-   * d.
+   * For a row with few entries, as most tracks have: one equation for each entry, by Woodbury's identity.
+   * With u = L⁻¹y and D = C - I, it solves (D⁻¹ + UUᵀ) a = D⁻¹c, and then x = L⁻ᵀUᵀa.
+   * The loss is Σ c (1 - x·y) = Σ c (a - 1) / d.
    */
   solveShort(start: number, end: number): number {
     const { x, A, L, u } = this;

@@ -11,9 +11,10 @@ export interface GroupedRows {
 }
 
 /**
- * The sums that a random-intercept regression needs of its rows M. With V = I + θZZ', M'V⁻¹M has two parts: the
- * products of the rows' differences from their group's mean, and the products of each group's means times m / (1 +
- * mθ), where m is its size. The second part is summed by size in advance, so trying another θ reads no row again.
+ * The sums that a random-intercept regression needs of its rows M. With V = I + θZZ', M'V⁻¹M has two parts:
+ * - the products of the rows' differences from their group's mean;
+ * - for each group of m rows, the products of its means times m / (1 + mθ).
+ * The second part is summed by size in advance, so trying another θ reads no row again.
  */
 export class GroupedSums {
   readonly n: number;
