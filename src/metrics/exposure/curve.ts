@@ -33,11 +33,11 @@ interface JudgedFit extends Fit {
 /** The one curve of everything selected. */
 export async function exposureCurve(reader: Reader, selection: Selection): Promise<Curve> {
   const samples = await gatherSamples(reader, selection, ONE_GROUP);
-  return curveMaker(reader, selection, ONE_GROUP)(0, samples.get(0) ?? new Sample(selection.range));
+  return curveMaker(reader, selection, ONE_GROUP)(0, samples.get(0));
 }
 
-/** Makes the curve of a group, by its number, from its sample. */
-export type CurveMaker = (group: number, sample: Sample) => Curve;
+/** Makes the curve of a group, by its number, from its sample. Without one, the curve is empty. */
+export type CurveMaker = (group: number, sample?: Sample) => Curve;
 
 /** The curves that need their carried and corrected curves at the same time share one pass over the histories. */
 export function curveMaker(reader: Reader, selection: Selection, groups: GroupRule): CurveMaker {
@@ -46,7 +46,7 @@ export function curveMaker(reader: Reader, selection: Selection, groups: GroupRu
     { cacheKeyFn: ({ group, minExposures, last }) => `${group} ${minExposures} ${last}` },
   );
   const { minExposures } = selection.range;
-  return (group, sample) => {
+  return (group, sample = new Sample(selection.range)) => {
     const counted = countedCurve(sample, selection.endOf?.(sample));
     const { clusteredBy, points, fit } = counted;
     const outline: CurveOutline = { clusteredBy, minExposures, last: points.at(-1)?.exposure ?? 0 };

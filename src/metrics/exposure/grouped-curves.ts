@@ -8,7 +8,7 @@ import type { Group } from "../catalog/partitions.js";
 import { curveMaker, type Curve, type CurveMaker } from "./curve.js";
 import { groupsOf, type Grouping } from "./grouping.js";
 import type { GroupRule } from "./history-choice.js";
-import { Sample } from "./sample.js";
+import type { Sample } from "./sample.js";
 import { gatherSamples, type Selection } from "./selection.js";
 
 export type CurveOrder = "HISTORIES" | "PEAK" | "DECLINE";
@@ -36,26 +36,22 @@ export async function groupedCurves(
   const after = openPage<SortKey>(list, page, ["number", "string", "string"]);
   const groups = await groupsOf(reader, by);
   const samples = await gatherSamples(reader, selection, groups.rule);
-  for (let number = 0; number < (groups.fixed ?? 0); number++)
-    samples.set(number, samples.get(number) ?? new Sample(selection.range));
-  const found = [...samples].map(([number, sample]) => ({ sample, number }));
-  const described = await groups.describe(found.map(({ number }) => number));
+  const numbers = groups.fixed ? [...Array(groups.fixed).keys()] : [...samples.keys()];
+  const described = await groups.describe(numbers);
   const curveOf = curveMaker(reader, selection, groups.rule);
-  const ranks =
-    !page.orderBy && groups.fixed
-      ? found.map(({ number }) => number)
-      : await ranksOf(reader, found, page.orderBy ?? "HISTORIES", curveOf);
-  const ranked = found.map(({ sample, number }, index) => {
+  const order = page.orderBy ?? (groups.fixed ? null : "HISTORIES");
+  const ranks = order ? await ranksOf(reader, numbers, samples, order, curveOf) : numbers;
+  const ranked = numbers.map((number, index) => {
     const group = described[index];
-    return { group, sample, number, sortKey: [ranks[index], group.label, group.artist ?? ""] as SortKey };
+    return { group, number, sortKey: [ranks[index], group.label, group.artist ?? ""] as SortKey };
   });
   const onPage = ranked
     .filter(({ sortKey }) => after === null || compareSortKeys(sortKey, after) > 0)
     .sort((a, b) => compareSortKeys(a.sortKey, b.sortKey))
     .slice(0, page.first);
-  return mapInTurns(onPage, ({ group, sample, number, sortKey }) => ({
+  return mapInTurns(onPage, ({ group, number, sortKey }) => ({
     ...group,
-    curve: curveOf(number, sample),
+    curve: curveOf(number, samples.get(number)),
     cursor: encodeCursor(list, sortKey),
   }));
 }
@@ -71,20 +67,21 @@ export async function curveOfEach(
   const rule: GroupRule = { by: side === "users" ? "user" : "track" };
   const samples = await gatherSamples(reader, selection, rule);
   const curveOf = curveMaker(reader, selection, rule);
-  return mapInTurns(keys, (key) => curveOf(key, samples.get(key) ?? new Sample(rest.range)));
+  return mapInTurns(keys, (key) => curveOf(key, samples.get(key)));
 }
 
 /** Each group's rank, by which the lowest comes first. */
 async function ranksOf(
   reader: Reader,
-  groups: { number: number; sample: Sample }[],
+  numbers: number[],
+  samples: Map<number, Sample>,
   order: CurveOrder,
   curveOf: CurveMaker,
 ): Promise<number[]> {
-  if (order === "HISTORIES") return groups.map(({ sample }) => -sample.histories);
-  const fits = await mapInTurns(groups, ({ number, sample }) => {
+  if (order === "HISTORIES") return numbers.map((number) => -(samples.get(number)?.histories ?? 0));
+  const fits = await mapInTurns(numbers, (number) => {
     reader.throwIfEnded();
-    const { fit } = curveOf(number, sample);
+    const { fit } = curveOf(number, samples.get(number));
     // Only what the order needs is kept, as there may be a great many groups.
     return { decline: fit?.decline, peak: fit?.countedShape === "INVERTED_U" ? fit.peak : undefined };
   });

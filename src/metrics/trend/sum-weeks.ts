@@ -74,11 +74,8 @@ class WeekSums {
     this.moments.forEach((moments, position) => {
       if (this.figure) moments.addZeros((audience += this.growth[position]) - this.active[position]);
     });
-    return {
-      moments: this.moments.map(({ sums }) => sums),
-      active: this.active,
-      turnouts: this.roll.turnouts,
-    };
+    const moments = this.moments.map(({ sums }) => sums);
+    return { moments, active: this.active, turnouts: this.roll.turnouts };
   }
 
   /** The user is in the audience of the weeks from `joins` to `leaves`. */

@@ -27,12 +27,10 @@ export const MOST_WEEKS = 1100;
 
 /** An end that is left out is open. */
 export function openSpan({ from, to }: WeekRange): WeekSpan {
-  const span = {
-    first: from ? weekOf(from.getTime()) : -Infinity,
-    last: to ? weekOf(to.getTime()) : Infinity,
-  };
-  if (from && span.first > span.last) throw badInput("from", isoDay(from.getTime()), "a day up to `to`");
-  return span;
+  const first = from ? weekOf(from.getTime()) : -Infinity;
+  const last = to ? weekOf(to.getTime()) : Infinity;
+  if (from && first > last) throw badInput("from", isoDay(from.getTime()), "a day up to `to`");
+  return { first, last };
 }
 
 /** How a series presents one of its weeks. */
