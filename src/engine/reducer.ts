@@ -1,5 +1,5 @@
 import { lookUp, register, type Address } from "../runtime/thread-registry.js";
-import type { UserRange } from "../store/events/read-log.js";
+import type { UserRange } from "../store/events/read-rows.js";
 import type { CursorOf, Form, ProjectionOf } from "./projections.js";
 
 /** Folds some users, who come in order of key, into a partial result. */
@@ -16,8 +16,6 @@ export interface Reducer<Question, Name extends Form, Partial> extends Address {
   narrow?: (question: Question, range: UserRange) => Question;
   begin: (question: Question) => Fold<Name, Partial>;
 }
-
-export type ReducerId = Address;
 
 /**
  * Makes a reducer known to this thread. A worker imports the reducer's file when it first needs it, so that file
@@ -40,6 +38,6 @@ export function defineReducer<Question, Name extends Form, Partial>(
   return register(meta, definition);
 }
 
-export async function findReducer(id: ReducerId): Promise<Reducer<unknown, Form, unknown>> {
-  return (await lookUp(id)) as Reducer<unknown, Form, unknown>;
+export async function findReducer(address: Address): Promise<Reducer<unknown, Form, unknown>> {
+  return (await lookUp(address)) as Reducer<unknown, Form, unknown>;
 }

@@ -4,7 +4,7 @@ import { quote, RepriseError } from "./reprise-error.js";
 /** In UTF-16 units, each three bytes at most: a PostgreSQL index entry ends near 2,700 bytes. */
 export const LONGEST_ID = 800;
 export const LONGEST_LABEL = 200;
-export const LONGEST_TEXT = 10_000;
+const LONGEST_TEXT = 10_000;
 /**
  * A time before the process started is valid without reading the clock, which would cost as much as parsing the time.
  */

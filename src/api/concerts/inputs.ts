@@ -1,6 +1,6 @@
 import { Arg, ArgsType, Float, ID, InputType, Int } from "type-graphql";
 import { MOST_PAIRS } from "../../metrics/concerts/contrasting-pairs.js";
-import { DEFAULT_GROUPING, MOST_GROUPS } from "../../metrics/concerts/divide-audience.js";
+import { DEFAULT_SPLIT, MOST_GROUPS } from "../../metrics/concerts/divide-audience.js";
 import type { GroupStrategy } from "../../metrics/concerts/group-ranking.js";
 import type { Choice } from "../../store/concerts/answers.js";
 import { MOST_SONGS, MOST_VISITORS } from "../../store/concerts/concert.js";
@@ -9,7 +9,7 @@ import { enumOf, Optional, Required } from "../fields.js";
 import { CANDIDATES } from "../taste/resolvers.js";
 
 const AUDIENCE = `The visitors: at most ${MOST_VISITORS} users, of whom at least one has a taste profile.`;
-const GROUPS = `Left out, ${DEFAULT_GROUPING.count} groups by genre.`;
+const GROUPS = `Left out, ${DEFAULT_SPLIT.count} groups by genre.`;
 
 const GroupStrategyEnum = enumOf<GroupStrategy>(
   "GroupStrategy",
@@ -38,11 +38,11 @@ export class AudienceGrouping {
   @Required(
     () => Int,
     `The number of groups by genre, 1 to ${MOST_GROUPS}. There are fewer if there are fewer different tastes.`,
-    DEFAULT_GROUPING.count,
+    DEFAULT_SPLIT.count,
   )
   count!: number;
 
-  @Required(() => Int, "The seed of the clustering.", DEFAULT_GROUPING.seed)
+  @Required(() => Int, "The seed of the clustering.", DEFAULT_SPLIT.seed)
   seed!: number;
 
   @Optional(

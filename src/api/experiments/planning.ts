@@ -128,7 +128,7 @@ class AaCheck {
     () => SplitRate,
     "A verdict of `HIGHER` or `LOWER` on any metric, as a running experiment gives them.",
   )
-  falseVerdicts!: SplitRate | null;
+  falseVerdicts!: SplitRate;
 
   @Policy({ rows: metricCount })
   @Required(() => [AaMetric], "In the order asked.")

@@ -1,7 +1,7 @@
 import { Arg, Args, Ctx, FieldResolver, Float, Int, Mutation, Query, Resolver, Root } from "type-graphql";
 import { DEFAULT_CLUSTERS, fitGoals, MOST_CLUSTERS } from "../../metrics/goals/fit-goals.js";
+import { clusterOfWeek } from "../../metrics/goals/goal-features.js";
 import {
-  clusterOfWeek,
   GOAL_MODELS,
   type Cluster,
   type Goal,

@@ -1,6 +1,6 @@
 import { ArgsType, Float, Int } from "type-graphql";
 import { SAMPLE_SIZES } from "../../metrics/play-log/read-timed-log.js";
-import { DEFAULT_EVALUATION, MOST_CANDIDATES } from "../../metrics/recommend/evaluate.js";
+import { DEFAULT_EVALUATION, MOST_VALUES_TO_TRY } from "../../metrics/recommend/evaluate.js";
 import { DEFAULT_RECOMMENDER } from "../../metrics/recommend/fit-recommender.js";
 import { ALS_LIMITS, DEFAULT_ALS } from "../../metrics/recommend/settings.js";
 import type { Weighting } from "../../metrics/recommend/weighting.js";
@@ -56,14 +56,14 @@ export class RecommenderArgs extends AlsArgs {
 export class EvaluationArgs extends AlsArgs {
   @Required(
     () => [Float],
-    `Up to ${MOST_CANDIDATES} strengths to try for each weighting: ${bounds("strength")}.`,
+    `Up to ${MOST_VALUES_TO_TRY} strengths to try for each weighting: ${bounds("strength")}.`,
     DEFAULT_EVALUATION.strengths,
   )
   strengths!: number[];
 
   @Required(
     () => [Float],
-    `Up to ${MOST_CANDIDATES} regularizations to try with each strength: ${bounds("regularization")}.`,
+    `Up to ${MOST_VALUES_TO_TRY} regularizations to try with each strength: ${bounds("regularization")}.`,
     DEFAULT_EVALUATION.regularizations,
   )
   regularizations!: number[];

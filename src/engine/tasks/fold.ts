@@ -2,7 +2,8 @@ import type { UserRange } from "../../store/events/read-rows.js";
 import { Block } from "../layout/block.js";
 import { keysIn, visitUsers } from "../layout/visit-users.js";
 import { newCursor } from "../projections.js";
-import { findReducer, type ReducerId } from "../reducer.js";
+import type { Address } from "../../runtime/thread-registry.js";
+import { findReducer } from "../reducer.js";
 import { project } from "./project.js";
 
 export interface PageToFold {
@@ -13,7 +14,7 @@ export interface PageToFold {
 }
 
 export interface FoldTask {
-  reducer: ReducerId;
+  reducer: Address;
   question: unknown;
   /** In order. */
   pages: PageToFold[];

@@ -5,7 +5,7 @@ import { patch } from "./patch.js";
 import { project } from "./project.js";
 
 /** All the work that the engine gives to threads. */
-export const TASKS = { derive, project, patch, fold, idle: (): void => undefined };
+const TASKS = { derive, project, patch, fold, idle: (): void => undefined };
 
 export type TaskName = keyof typeof TASKS;
 export type InputOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];

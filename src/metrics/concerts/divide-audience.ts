@@ -8,7 +8,7 @@ import type { Listener, AudienceMember } from "./audience.js";
 import { genreClusters } from "./genre-clusters.js";
 
 export const MOST_GROUPS = 20;
-export const DEFAULT_GROUPING = { count: 4, seed: 1 };
+export const DEFAULT_SPLIT = { count: 4, seed: 1 };
 const GENRES_IN_LABEL = 3;
 
 export interface AudienceSplit {
@@ -28,7 +28,7 @@ export async function divideAudience<Person extends AudienceMember>(
   { members, listeners }: { members: Person[]; listeners: Listener[] },
   split: Maybe<AudienceSplit>,
 ): Promise<Group<Person | Listener>[]> {
-  const { count, seed, attribute }: AudienceSplit = split ?? DEFAULT_GROUPING;
+  const { count, seed, attribute }: AudienceSplit = split ?? DEFAULT_SPLIT;
   within("groups.count", count, 1, MOST_GROUPS);
   const groups =
     typeof attribute === "string"

@@ -30,7 +30,7 @@ interface Rate {
 
 interface AaCheck {
   users: number;
-  falseVerdicts: Rate | null;
+  falseVerdicts: Rate;
   metrics: { name: string; falsePositives: Rate | null; sequentialFalsePositives: Rate | null }[];
 }
 
@@ -53,8 +53,8 @@ export async function aaCheck(reader: Reader, question: AaQuestion): Promise<AaC
     falseVerdicts: rateOf(counts.verdicts, splits),
     metrics: counts.metrics.map(({ tested, fixed, sequential }, index) => ({
       name: metrics[index].name,
-      falsePositives: rateOf(fixed, tested),
-      sequentialFalsePositives: rateOf(sequential, tested),
+      falsePositives: tested === 0 ? null : rateOf(fixed, tested),
+      sequentialFalsePositives: tested === 0 ? null : rateOf(sequential, tested),
     })),
   };
 }
@@ -69,6 +69,6 @@ async function orderOfIds(reader: Reader, users: Int32Array): Promise<Int32Array
   return unpackWords([positions]);
 }
 
-function rateOf(count: number, splits: number): Rate | null {
-  return splits === 0 ? null : { splits, rate: count / splits, interval: wilson(count / splits, splits) };
+function rateOf(count: number, splits: number): Rate {
+  return { splits, rate: count / splits, interval: wilson(count / splits, splits) };
 }

@@ -2,7 +2,7 @@ import { WeekTotals } from "../../engine/layout/week-totals.js";
 import { weekTotals } from "../../engine/projections.js";
 import { defineReducer } from "../../engine/reducer.js";
 import { weekOf } from "../../runtime/calendar.js";
-import { clusterOfWeek, type GoalCentres } from "../goals/goal-model.js";
+import { clusterOfWeek, type GoalCentres } from "../goals/goal-features.js";
 import { measureEach, narrowObserved, type ObservedUsers } from "./observed-users.js";
 
 /** How far back a user's goal is looked for: as far as a baseline goes. */

@@ -1,7 +1,7 @@
 import type { CursorOf, Form } from "../../engine/projections.js";
 import type { Fold } from "../../engine/reducer.js";
 import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
-import type { UserRange } from "../../store/events/read-log.js";
+import type { UserRange } from "../../store/events/read-rows.js";
 
 /**
  * Users whose behaviour is measured from their own assignment up to a common end. A user's *position* is their index

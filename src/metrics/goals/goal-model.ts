@@ -3,8 +3,6 @@ import { FeatureMismatch, type Named, placed, positionsOf } from "../../store/mo
 import { ModelKind } from "../../store/models/model-kind.js";
 import type { GoalCentres, GoalCounts } from "./goal-features.js";
 
-export { clusterOfWeek, type GoalCentres } from "./goal-features.js";
-
 export type Goal = "BACKGROUND" | "NOW_AND_LATER" | "FIND_FOR_LATER" | "ENGAGE";
 
 export interface Cluster {

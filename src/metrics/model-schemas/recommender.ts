@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { factorise } from "../../stats/linear/cholesky.js";
 import { SAMPLE_SIZES } from "../play-log/read-timed-log.js";
-import { MOST_CANDIDATES, type WeightingEvaluation } from "../recommend/evaluate.js";
+import { MOST_VALUES_TO_TRY, type WeightingEvaluation } from "../recommend/evaluate.js";
 import type { Recommender } from "../recommend/model.js";
 import { ALS_LIMITS } from "../recommend/settings.js";
 import { WEIGHTINGS } from "../recommend/weighting.js";
@@ -83,8 +83,8 @@ export const EVALUATION: z.ZodType<WeightingEvaluation> = ALS_SETTINGS.pick({
   sweeps: true,
   seed: true,
 }).extend({
-  strengths: z.array(strength).min(1).max(MOST_CANDIDATES),
-  regularizations: z.array(regularization).min(1).max(MOST_CANDIDATES),
+  strengths: z.array(strength).min(1).max(MOST_VALUES_TO_TRY),
+  regularizations: z.array(regularization).min(1).max(MOST_VALUES_TO_TRY),
   mostPlays: between([SAMPLE_SIZES.least, SAMPLE_SIZES.most]).int(),
   plays: positiveCount,
   tuningFrom: time,
@@ -100,7 +100,7 @@ export const EVALUATION: z.ZodType<WeightingEvaluation> = ALS_SETTINGS.pick({
         trials: z
           .array(trial)
           .min(1)
-          .max(MOST_CANDIDATES ** 2),
+          .max(MOST_VALUES_TO_TRY ** 2),
         chosen: trial,
         scores,
       }),

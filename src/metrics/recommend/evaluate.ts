@@ -27,7 +27,7 @@ export const DEFAULT_EVALUATION: EvaluationOptions = {
   mostPlays: 2_000_000,
 };
 
-export const MOST_CANDIDATES = 6;
+export const MOST_VALUES_TO_TRY = 6;
 const FEWEST_USERS = 25;
 
 export interface Score {
@@ -96,8 +96,8 @@ function settingsToTry(options: EvaluationOptions): AlsSettings[] {
   within("mostPlays", options.mostPlays, SAMPLE_SIZES.least, SAMPLE_SIZES.most);
   const [strengths, regularizations] = (["strength", "regularization"] as const).map((name) => {
     const [values, [least, most]] = [options[`${name}s`], ALS_LIMITS[name]];
-    if (values.length === 0 || values.length > MOST_CANDIDATES)
-      throw badInput(`${name}s`, values.slice(0, 10), `1 to ${MOST_CANDIDATES} values`);
+    if (values.length === 0 || values.length > MOST_VALUES_TO_TRY)
+      throw badInput(`${name}s`, values.slice(0, 10), `1 to ${MOST_VALUES_TO_TRY} values`);
     return values.map((value, index) => within(`${name}s[${index}]`, value, least, most));
   });
   return strengths.flatMap((strength) =>

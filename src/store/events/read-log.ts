@@ -6,8 +6,6 @@ import { readOverlap } from "./overlap/overlap.js";
 import { rowsInRange, rowsInSlices, usersWithMovedEvents, wholeOf, type UserRange } from "./read-rows.js";
 import type { PackedEvents } from "./unpack-events.js";
 
-export type { UserRange } from "./read-rows.js";
-
 /** How many rows each user of the range has, in order of key. Those who have none are left out. */
 export function countRows(
   transaction: Transaction,
