@@ -1,8 +1,8 @@
 import type { Reader } from "../store/db/reader.js";
 import { type EventIds, eventRow } from "../store/events/event-row.js";
-import { areAlike, type Entry, type StoredEvent } from "../store/events/event.js";
+import type { Entry, StoredEvent } from "../store/events/event.js";
 import { listEvents } from "../store/events/list-events.js";
-import { latestOf, type Versions } from "../store/events/versions.js";
+import { latestOf, needsOrder, type Versions } from "../store/events/versions.js";
 
 /** SQL for a source's name, in a query that is left-joined with `sources s`. Live writes have no row there. */
 export const SOURCE_NAME = "coalesce(s.kind || ':' || s.fingerprint, 'live')";
@@ -25,7 +25,7 @@ function exportedFields(event: StoredEvent, ids: EventIds): object {
   };
 }
 
-/** An event as it counts, with its sources. If those disagree, it also lists what each of them said, oldest first. */
+/** An event as it counts, with its sources. If their order matters, it also lists what each of them said, oldest first. */
 function lineOf(versions: Versions, ids: EventIds, sourceOf: (entry: Entry) => string): object {
   const latest = latestOf(versions);
   const said = (entry: Entry): object => ({
@@ -35,9 +35,7 @@ function lineOf(versions: Versions, ids: EventIds, sourceOf: (entry: Entry) => s
   return {
     ...exportedFields(latest, ids),
     reprise_sources: [...new Set(versions.map(sourceOf))].sort().join(" "),
-    reprise_versions: versions.every((entry) => areAlike(entry, latest))
-      ? undefined
-      : JSON.stringify(versions.map(said)),
+    reprise_versions: needsOrder(versions) ? JSON.stringify(versions.map(said)) : undefined,
   };
 }
 

@@ -271,6 +271,8 @@ describe.each([
     ["A | - b |", [1, 0, 1], "bbb"],
     ["A b c | - b |", [1, 0], "bb"],
     ["a B | c - |", [0, 1, 0], "bcc"],
+    ["a B | a - |", [0, 1, 0], "baa"],
+    ["a B | a - |", [1, 0], "aa"],
     ["A b | - c | b |", [1, 0, 2, 1], "ccbb"],
     ["A b c | - | d |", [1, 0, 2, 0], "ccdd"],
   ])("after %s", async (steps, order, expected) => {
@@ -291,6 +293,18 @@ describe.each([
     await erase("ann");
     expect(await namedThings()).toEqual([]);
   });
+});
+
+test("an export that has an earlier file of an event adds only that file's version", async () => {
+  const view = (plan) => [event("view", { properties: { plan } })];
+  for (const plan of ["a", "b"]) await load(view(plan));
+  const folder = await exported();
+  await importer.empty();
+  await load(view("b"));
+  await importer.importPath(folder);
+  expect(await storedEvents(service.store)).toMatchObject([{ properties: { plan: "b" } }]);
+  const entries = await service.store.read((reader) => reader.rows("select from events"));
+  expect(entries).toHaveLength(2);
 });
 
 test("a file's rows in another order are the same file, and correct nothing", async () => {

@@ -66,7 +66,10 @@ export class ChunkChange {
     ]);
   }
 
-  /** Adds the entries that `pickOlder` gives, with revisions below all of the user's. Returns each event's versions. */
+  /**
+   * Adds the entries that `pickOlder` chooses, with negative revisions below every stored one that was read. Returns
+   * each event's versions, these included.
+   */
   private addOlder(matches: Match[], picked: Versions[]): Versions[] {
     const { edit, sources } = this.change;
     const stored = matches.map((match) => match.stored);

@@ -1,6 +1,6 @@
 import type { Match } from "./beside-stored.js";
 import { areAlike, type Entry, LIVE, NO_ID } from "./event.js";
-import { latestOf, type Versions } from "./versions.js";
+import { latestOf, liveOf, needsOrder, type Versions } from "./versions.js";
 
 /** What a write does to each event that it gives. */
 export interface Edit {
@@ -75,23 +75,20 @@ function keysIn({ track, context, name, properties }: Entry): string[] {
 export const RESTORE: Edit = {
   action: "add",
   pick({ stored, given }) {
-    // If all of an event's sources agree, an export lists them in no order, so the order says nothing.
+    const [ours, theirs] = [stored, given].map(liveOf);
     const isAgreed = (versions: Versions): boolean => versions.every((entry) => areAlike(entry, given[0]));
-    const lacking = given.filter((entry) => !stored.some((old) => areSameEntry(old, entry)));
-    if (isAgreed(given) && isAgreed(stored)) return lacking;
+    const lacking = given.filter((entry) => !holds(stored, entry));
+    if (!needsOrder(given) && isAgreed(stored)) return lacking;
 
-    const [ours, theirs] = [stored, given].map((versions) =>
-      versions.filter(({ source }) => source === LIVE),
-    );
     let shared = 0;
     while (shared < Math.min(ours.length, theirs.length) && areAlike(ours[shared], theirs[shared])) shared++;
     const isOlder = shared === theirs.length && shared < ours.length;
     if (isOlder) return [];
-    if (isAgreed(given)) return lacking;
+    if (!needsOrder(given)) return lacking;
     return fromFirstLacking(after(stored, ours[shared - 1]), after(given, theirs[shared - 1]));
   },
   pickOlder: ({ stored, given }, picked) =>
-    given.filter((entry) => !picked.includes(entry) && !stored.some((old) => areSameEntry(old, entry))),
+    given.filter((entry) => !picked.includes(entry) && !holds(stored, entry)),
 };
 
 /** The versions after `entry`, or all of them if it is undefined. */
@@ -99,15 +96,20 @@ function after(versions: Versions, entry: Entry | undefined): Versions {
   return entry ? versions.slice(versions.indexOf(entry) + 1) : versions;
 }
 
-/** The given versions, from the first that the store does not have in the same order. */
+/**
+ * The given versions, from the first that the store does not have in the same order. If the store has the last of them,
+ * and in order all others that it has, then what it lacks is older, and none is returned.
+ */
 function fromFirstLacking(stored: Versions, given: Versions): Versions {
-  let found = 0;
-  for (const old of stored) if (found < given.length && areSameEntry(old, given[found])) found++;
-  return given.slice(found);
+  const countInOrder = (versions: Versions): number =>
+    stored.reduce((found, old) => found + Number(holds(versions.slice(found, found + 1), old)), 0);
+  const known = given.filter((entry) => holds(stored, entry));
+  if (known.at(-1) === given.at(-1) && countInOrder(known) === known.length) return [];
+  return given.slice(countInOrder(given));
 }
 
-function areSameEntry(a: Entry, b: Entry): boolean {
-  return a.source === b.source && areAlike(a, b);
+function holds(versions: Versions, entry: Entry): boolean {
+  return versions.some((version) => version.source === entry.source && areAlike(version, entry));
 }
 
 export function removeFrom(sources: readonly number[]): Edit {

@@ -1,4 +1,12 @@
-import { compareIdentities, type Entry, NO_ID, type Property, type StoredEvent } from "./event.js";
+import {
+  areAlike,
+  compareIdentities,
+  type Entry,
+  LIVE,
+  NO_ID,
+  type Property,
+  type StoredEvent,
+} from "./event.js";
 
 /** The entries of one event, oldest first. */
 export type Versions = readonly Entry[];
@@ -34,4 +42,13 @@ export function latestOf(versions: Versions): Entry {
 export function eventThatCounts(versions: Versions, setAside: ReadonlySet<Entry>): StoredEvent | undefined {
   const counts = setAside.size === 0 ? versions.length > 0 : versions.some((entry) => !setAside.has(entry));
   return counts ? latestOf(versions) : undefined;
+}
+
+export function liveOf(versions: Versions): Versions {
+  return versions.filter(({ source }) => source === LIVE);
+}
+
+/** Whether an export must list the versions in order: they differ, or several live writes tell how recent it is. */
+export function needsOrder(versions: Versions): boolean {
+  return liveOf(versions).length > 1 || versions.some((entry) => !areAlike(entry, versions[0]));
 }
