@@ -1,7 +1,5 @@
+import { grouped } from "../runtime/text/grouped.js";
 import type { ImportCounts } from "../store/events/sources/past-imports.js";
-
-/** A count with commas between its thousands. */
-export const grouped = (count: number): string => count.toLocaleString("en-US");
 
 /** A line of counts that add up, then an indented line for each reason that rows were left out. */
 export function describeCounts({ read, stored, present, leftOut }: ImportCounts, removed = false): string[] {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Command } from "commander";
+import { grouped } from "../runtime/text/grouped.js";
 import { exportStore } from "../export/export-store.js";
-import { grouped } from "./describe-counts.js";
 import { withStore } from "./with-store.js";
 
 export const command = new Command("export")

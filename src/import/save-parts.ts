@@ -1,3 +1,4 @@
+import { grouped } from "../runtime/text/grouped.js";
 import type { Store } from "../store/db/store.js";
 import type { Writer } from "../store/db/writer.js";
 import type { OnProgress } from "../store/events/change-entries.js";
@@ -93,7 +94,7 @@ export async function saveParts(
       const listing = { file, removed: options.remove ?? false, options: typedOptions(options) };
       for (const [at, report] of reports.entries())
         await recordImport(writer, { ...report, ...listing }, parts[at].owner);
-      // Only if no part is known: one table of a zip may already have been removed with another zip that had it too.
+      // A removal is refused only if no part is known, since one may have gone with another zip that had it too.
       if (saved.every(({ isUnknown }) => isUnknown)) throw nothingRemoved(NEVER_IMPORTED);
       if (options.dryRun) throw new DryRun(reports);
       return reports;
@@ -105,7 +106,7 @@ export async function saveParts(
 }
 
 function eventNotes(tally: EventTally): string[] {
-  const counts = tally.names().map(({ name, rows }) => `${rows.toLocaleString("en-US")} ${name}`);
+  const counts = tally.names().map(({ name, rows }) => `${grouped(rows)} ${name}`);
   return [
     ...(counts.length > 0 ? [`events: ${counts.join(", ")}`] : []),
     ...(tally.propertyNames.size > 0 ? [`properties: ${[...tally.propertyNames].join(", ")}`] : []),

@@ -1,7 +1,7 @@
 import { assessWhole } from "../metrics/experiments/analysis.js";
 import type { Decision } from "../metrics/experiments/decision/decide.js";
 import { readDecision } from "../metrics/experiments/decision/read-decision.js";
-import type { Described } from "../metrics/experiments/describe.js";
+import type { DescribedExperiment } from "../metrics/experiments/describe.js";
 import { readout, type Readout } from "../metrics/experiments/readout.js";
 import { resultsOf, type MetricResult, type Results } from "../metrics/experiments/results.js";
 import { breakDown, effectByWeek, type Breakdown, type Segment } from "../metrics/experiments/segments.js";
@@ -31,7 +31,7 @@ const UNIVERSAL: Metric["kind"][] = ["count", "ACTIVE_DAYS", "SKIP_RATE"];
 /** A readout of the entrants whose variant the key may see. Its split, checks and decision are of all entrants. */
 export async function publicReadout(
   view: PublicView,
-  experiment: Described,
+  experiment: DescribedExperiment,
   options: Parameters<typeof readout>[2],
 ): Promise<PublicReadout> {
   const { reader } = view;

@@ -1,7 +1,5 @@
 import { expect, test } from "@jest/globals";
 import { ormconfig } from "../../ormconfig.js";
-import { addAliases } from "../../src/store/catalog/track-aliases.js";
-import { Alias } from "../../src/store/catalog/track.js";
 import { useService } from "../support/service.js";
 
 const service = useService();
@@ -28,12 +26,3 @@ test.each(ENTITIES)("%s has the names, types and nullability of its table's colu
     expect(declared).toEqual(migrated);
   }),
 );
-
-test("an alias leads to its track", async () => {
-  await service.addTracks([{ id: "song", title: "Song" }]);
-  await service.store.write((writer) => addAliases(writer, [{ trackId: "song", alias: "spotify:track:1" }]));
-  const aliases = await service.store.read((reader) =>
-    reader.entities((manager) => manager.find(Alias, { relations: { track: true } })),
-  );
-  expect(aliases).toMatchObject([{ alias: "spotify:track:1", track: { id: "song", title: "Song" } }]);
-});

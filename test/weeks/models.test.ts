@@ -5,7 +5,10 @@ import { WeekSet } from "../../src/metrics/coverage/week-set.js";
 import { nameClusters } from "../../src/metrics/goals/name-clusters.js";
 import { weekFeatures } from "../../src/metrics/satisfaction/features.js";
 import { newTable, PredictionTable } from "../../src/metrics/satisfaction/prediction-table.js";
+import { PredictionTable } from "../../src/metrics/satisfaction/prediction-table.js";
 import { Predictor } from "../../src/metrics/satisfaction/predictor.js";
+import { predictorParts } from "../../src/metrics/satisfaction/read-predictor.js";
+import { SATISFACTION_MODELS } from "../../src/metrics/satisfaction/satisfaction-model.js";
 import { SATISFACTION_MODELS } from "../../src/metrics/satisfaction/satisfaction-model.js";
 import { splitUsers, trainSatisfaction } from "../../src/metrics/satisfaction/train.js";
 import { WeeklyRecord } from "../../src/metrics/weeks/weekly-record.js";
@@ -183,6 +186,51 @@ describe("on the simulated playlist, with a model", () => {
     expect(await trend()).toEqual(after);
     await store.close();
     await service.removeEvents([action("save", "u000000", "new", MONDAY + 9 * WEEK, SURFACE)]);
+  });
+
+  test("a full table of predictions gives way to one twice as large, until the memory allows no more", async () => {
+    const { store } = await openEngine(service.database.url, {});
+    const table = () =>
+      store.read(async (reader) => {
+        const model = await SATISFACTION_MODELS.require(reader, SURFACE);
+        return (await predictorParts(reader, model)).table;
+      });
+    const fill = (memory) => new PredictionTable(memory).slotsOf(1, [], memory.byteLength / 8);
+    let last = await table();
+    expect(await table()).toBe(last);
+    for (; 16 * last.byteLength <= store.memory.bytes; last = await table()) {
+      fill(last);
+      expect((await table()).byteLength).toBe(2 * last.byteLength);
+    }
+    fill(last);
+    expect(await table()).toBe(last);
+    await store.close();
+  });
+
+  test("a readout of satisfaction after a write is the same as from scratch", async () => {
+    const { store, data } = await openEngine(service.database.url, {});
+    const assignments = planted.slice(0, 60).map(({ userId }, index) => ({
+      experiment: "frozen",
+      userId,
+      variant: index % 2 ? "new" : "control",
+      assignedAt: new Date(MONDAY + 8 * WEEK).toISOString(),
+    }));
+    await service.data(
+      `mutation ($assignments: [AssignmentInput!]!) { recordAssignments(assignments: $assignments) { stored } }`,
+      { assignments },
+    );
+    const readout = () =>
+      data(`{ experiment(name: "frozen") { readout(${ON}, metrics: [{metric: SATISFACTION}]) {
+        metrics { variants { mean } } } } }`);
+    const before = await readout();
+    const saves = [6, 9].map((week) => action("save", "u000000", "new", MONDAY + week * WEEK, SURFACE));
+    await service.addEvents(saves);
+    const after = await readout();
+    expect(after).not.toEqual(before);
+    store.memory.clear();
+    expect(await readout()).toEqual(after);
+    await store.close();
+    await service.removeEvents(saves);
   });
 
   test("a week's prediction uses nothing later than that week", async () => {

@@ -10,7 +10,7 @@ import { visitorView } from "../../metrics/concerts/visitor-view.js";
 import { publicTally } from "../../privacy/concerts.js";
 import { InvalidField } from "../../runtime/validation.js";
 import { choiceAnswer, CHOICES, ratingAnswer, type VisitorAnswer } from "../../store/concerts/answers.js";
-import { findConcert, type Concert as StoredConcert } from "../../store/concerts/concert.js";
+import { findConcert, type Concert as ConcertSource } from "../../store/concerts/concert.js";
 import { deleteConcert } from "../../store/concerts/delete-concert.js";
 import { recordAnswers } from "../../store/concerts/record-answers.js";
 import { visitorsInOrder } from "../../store/concerts/visitors-in-order.js";
@@ -47,7 +47,7 @@ class ConcertResolver {
     nullable: true,
     description: "One stored concert. Null if there is none of this name.",
   })
-  concert(@NameArg name: string, @Ctx() { reader }: Context): Promise<StoredConcert | null> {
+  concert(@NameArg name: string, @Ctx() { reader }: Context): Promise<ConcertSource | null> {
     return findConcert(reader, name);
   }
 
@@ -56,13 +56,13 @@ class ConcertResolver {
   concerts(
     @Args(() => PageArgs) page: PageArgs,
     @Ctx() { reader }: Context,
-  ): Promise<Connection<StoredConcert>> {
+  ): Promise<Connection<ConcertSource>> {
     return listConcerts(reader, page);
   }
 
   @Policy({ access: "aggregates" })
   @FieldResolver(() => Int, { description: "The visitors who had a taste profile, and so have predictions." })
-  async visitors(@Root() { key }: StoredConcert, @Ctx() context: Context): Promise<number> {
+  async visitors(@Root() { key }: ConcertSource, @Ctx() context: Context): Promise<number> {
     return (await loadHeadcount(context, key)).visitors;
   }
 
@@ -70,36 +70,36 @@ class ConcertResolver {
   @FieldResolver(() => Int, {
     description: "The other visitors. Their answers are tallied, but not evaluated.",
   })
-  async visitorsWithoutProfile(@Root() { key }: StoredConcert, @Ctx() context: Context): Promise<number> {
+  async visitorsWithoutProfile(@Root() { key }: ConcertSource, @Ctx() context: Context): Promise<number> {
     return (await loadHeadcount(context, key)).visitorsWithoutProfile;
   }
 
   @Policy({ access: "aggregates", rows: USUAL.songs, cost: { each: 100, once: STATEMENT } })
   @FieldResolver(() => [Track], { description: "In playing order." })
-  async program(@Root() concert: StoredConcert, @Ctx() context: Context): Promise<Track[]> {
+  async program(@Root() concert: ConcertSource, @Ctx() context: Context): Promise<Track[]> {
     return (await loadShow(context, concert)).songs;
   }
 
   @Policy({ access: "aggregates", rows: USUAL.pairs, cost: { each: 100, once: STATEMENT } })
   @FieldResolver(() => [ConcertPair], { description: "By number." })
-  async pairs(@Root() concert: StoredConcert, @Ctx() context: Context): Promise<ConcertPair[]> {
+  async pairs(@Root() concert: ConcertSource, @Ctx() context: Context): Promise<ConcertPair[]> {
     return (await loadShow(context, concert)).pairs;
   }
 
   @Policy({
     access: "aggregates",
     cost: { each: SCAN },
-    publicly: async ({ view, context, source: { key }, answer }: PublicCall<StoredConcert, unknown, Tally>) =>
+    publicly: async ({ view, context, source: { key }, answer }: PublicCall<ConcertSource, unknown, Tally>) =>
       publicTally(view.reader, key, await loadHeadcount(context, key), await answer()),
   })
   @FieldResolver(() => ConcertTally, { description: "The answers of all visitors, up to this moment." })
-  async tally(@Root() concert: StoredConcert, @Ctx() context: Context): Promise<ConcertTally> {
+  async tally(@Root() concert: ConcertSource, @Ctx() context: Context): Promise<ConcertTally> {
     return tally(await loadShow(context, concert), await loadVisitors(context, concert.key));
   }
 
   @Policy({ access: "individuals", rows: USUAL.groups, cost: { each: SCAN } })
   @FieldResolver(() => [ConcertGroup], { description: "Largest first, then by label." })
-  async groups(@Root() concert: StoredConcert, @Ctx() context: Context): Promise<ConcertGroup[]> {
+  async groups(@Root() concert: ConcertSource, @Ctx() context: Context): Promise<ConcertGroup[]> {
     return groupTallies(await loadShow(context, concert), await loadVisitors(context, concert.key));
   }
 
@@ -109,7 +109,7 @@ class ConcertResolver {
     description: "Null for a user who is not in the audience.",
   })
   async visitor(
-    @Root() concert: StoredConcert,
+    @Root() concert: ConcertSource,
     @Arg("id", () => ID, { description: "The user's id." }) id: string,
     @Ctx() context: Context,
   ): Promise<ConcertVisitor | null> {
@@ -121,7 +121,7 @@ class ConcertResolver {
     description: "Whether the predictions worked, by the answers so far.",
   })
   async evaluation(
-    @Root() concert: StoredConcert,
+    @Root() concert: ConcertSource,
     @Args(() => EvaluationArgs) args: EvaluationArgs,
     @Ctx() context: Context,
   ): Promise<ConcertEvaluation> {

@@ -11,7 +11,7 @@ import {
   Root,
 } from "type-graphql";
 import { defineExperiment } from "../../metrics/experiments/define.js";
-import { describeExperiment, type Described } from "../../metrics/experiments/describe.js";
+import { describeExperiment, type DescribedExperiment } from "../../metrics/experiments/describe.js";
 import { MOST_METRICS } from "../../metrics/experiments/objectives.js";
 import { readout, type Readout as Result } from "../../metrics/experiments/readout.js";
 import { breakDown, effectByWeek, MOST_WEEKS } from "../../metrics/experiments/segments.js";
@@ -111,7 +111,7 @@ class ExperimentResolver {
     description: "Each variant against the control. It is safe to look at every day.",
   })
   async readout(
-    @Root() { trial }: Described,
+    @Root() { trial }: DescribedExperiment,
     @Args(() => ReadoutArgs) { surface, metrics, cuped, capPercentile }: ReadoutArgs,
     @UsersArg users: UserFilter | null,
     @Ctx() { reader }: Context,

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { grouped } from "../../runtime/text/grouped.js";
 import {
   DEFAULT_FORECAST,
   fitForecast,
@@ -6,7 +7,6 @@ import {
   type ForecastOptions,
 } from "../../metrics/forecast/fit-forecast.js";
 import { printAligned } from "../align.js";
-import { grouped } from "../describe-counts.js";
 import { withStore } from "../with-store.js";
 import { mostPlaysOption, seedOption } from "./options.js";
 

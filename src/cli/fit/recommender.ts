@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Command, Option } from "commander";
+import { grouped } from "../../runtime/text/grouped.js";
 import { SAMPLE_SIZES } from "../../metrics/play-log/read-timed-log.js";
 import {
   DEFAULT_EVALUATION,
@@ -16,7 +17,6 @@ import {
 import { ALS_LIMITS, DEFAULT_ALS } from "../../metrics/recommend/settings.js";
 import { WEIGHTINGS } from "../../metrics/recommend/weighting.js";
 import { printAligned } from "../align.js";
-import { grouped } from "../describe-counts.js";
 import { wholeNumber } from "../option-parsers.js";
 import { withProgress } from "../with-progress.js";
 import { withStore } from "../with-store.js";

@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import { grouped } from "../../runtime/text/grouped.js";
 import {
   DEFAULT_CLUSTERS,
   fitGoals,
@@ -7,7 +8,6 @@ import {
 } from "../../metrics/goals/fit-goals.js";
 import { fitSatisfaction, type SatisfactionOptions } from "../../metrics/satisfaction/fit-satisfaction.js";
 import { printAligned } from "../align.js";
-import { grouped } from "../describe-counts.js";
 import { wholeNumber } from "../option-parsers.js";
 import { withProgress } from "../with-progress.js";
 import { withStore } from "../with-store.js";

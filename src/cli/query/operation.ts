@@ -10,8 +10,6 @@ import { badInput } from "../../runtime/reprise-error.js";
 import { parseExactly } from "../../runtime/text/exact-json.js";
 import type { ParsedOperation } from "../../server/selections.js";
 
-export type { ParsedOperation };
-
 export interface OperationOptions {
   operation?: string;
   variables?: string;

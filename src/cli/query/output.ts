@@ -5,7 +5,7 @@ import type { Cell, Table } from "../../table/table.js";
 import { aligner } from "../align.js";
 import { type Execute, requireData } from "./answer.js";
 import { followPages } from "./follow-pages.js";
-import type { ParsedOperation } from "./operation.js";
+import type { ParsedOperation } from "../../server/selections.js";
 import { tabulate } from "./tabulate.js";
 
 export const OUTPUT_FORMATS = ["json", "csv", "table"] as const;

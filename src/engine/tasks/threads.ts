@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pMap from "p-map";
 import { Piscina } from "piscina";
 import { cancelled } from "../../runtime/reprise-error.js";
 import { builtFile } from "../../runtime/thread-registry.js";
@@ -72,19 +73,8 @@ export class Threads {
   }
 
   /** Calls `work` on each item, a few at a time: enough to keep the threads busy. The results are in the items' order. */
-  async map<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
-    const results = new Array<Result>(items.length);
-    let next = 0;
-    const takeTurns = async (): Promise<void> => {
-      try {
-        for (let index = next++; index < items.length; index = next++)
-          results[index] = await work(items[index]);
-      } finally {
-        next = items.length;
-      }
-    };
-    await Promise.all(Array.from({ length: Math.min(items.length, 2 * this.count) }, takeTurns));
-    return results;
+  map<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+    return pMap(items, (item) => work(item), { concurrency: 2 * this.count });
   }
 
   async stop(): Promise<void> {

@@ -85,7 +85,8 @@ function belowTitle<Line extends Header>(rows: Line[]): Line[] {
 }
 
 /**
- * A first row is a header if it names a field, or stands above a time. A wrong guess would lose a row or invent one.
+ * A first row is a header if it names a field or holds no time. When `--map` gives positions, it must hold no time, and
+ * name a field or stand above one. A wrong guess would lose a row or invent one.
  */
 function hasHeader(named: number, top: string[], next: string[], mapsPositions: boolean): boolean {
   if (!mapsPositions) return named > 0 || !top.some(isTime);

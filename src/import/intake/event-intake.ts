@@ -39,8 +39,8 @@ export function inTwoSteps(stage: NonNullable<Intake["stage"]>): Pick<Intake, "s
   return { stage, save: (writer, onProgress) => stage(writer, onProgress).then((finish) => finish()) };
 }
 
-export function reportAddition({ size }: EventBatch, { outcome, erased }: Addition): Saved {
-  const { changed, setAside } = outcome;
+export function reportAddition({ size }: EventBatch, { counts, erased }: Addition): Saved {
+  const { changed, setAside } = counts;
   return {
     stored: changed,
     duplicates: size - erased - changed - setAside.account - setAside.scrobble,
@@ -49,13 +49,13 @@ export function reportAddition({ size }: EventBatch, { outcome, erased }: Additi
       "covered by the extended history": setAside.account,
       "another source has the same play": setAside.scrobble,
     },
-    note: overlapNotes(outcome).join("; "),
+    note: overlapNotes(counts).join("; "),
   };
 }
 
-function reportRemoval({ size }: EventBatch, { outcome, untracedStay, isUnknown }: Removal): Saved {
-  const { changed, heldElsewhere } = outcome;
-  const notes = overlapNotes(outcome);
+function reportRemoval({ size }: EventBatch, { counts, untracedStay, isUnknown }: Removal): Saved {
+  const { changed, heldElsewhere } = counts;
+  const notes = overlapNotes(counts);
   if (untracedStay !== undefined) notes.push(`some events stay, as ${untracedStay}`);
   return {
     stored: changed,

@@ -12,14 +12,15 @@ import { type Intake, type Saved, type SavedCounts, saveGroups } from "./intake.
 export function tableIntake<Item>(
   read: (row: Row) => Item | string,
   save: (writer: Writer, items: Item[]) => Promise<Saved>,
+  mostRows: number = LIMITS.rowsInMemory,
 ): Intake {
   const items: Item[] = [];
   return {
     add(row) {
       const item = read(row);
       if (typeof item === "string") return item;
-      if (items.push(item) > LIMITS.rowsInMemory)
-        throw new Refusal(`it has more than ${LIMITS.rowsInMemory} rows, the limit for its kind; split it`);
+      if (items.push(item) > mostRows)
+        throw new Refusal(`it has more than ${mostRows} rows, the limit for its kind; split it`);
       return undefined;
     },
     save: (writer) => save(writer, items),

@@ -18,7 +18,7 @@ const DAILY_TOTALS = [
 /** Every service has these fields, so they do not point to any one format. */
 const SONG_FIELDS = ["artist", "track"];
 
-interface Match {
+interface FormatMatch {
   format: Format;
   /** The required and telltale fields that the file has. */
   marks: string[];
@@ -45,7 +45,7 @@ function listed(columns: readonly string[]): string {
 }
 
 function nearMiss(
-  { format, missing }: Match,
+  { format, missing }: FormatMatch,
   columns: readonly string[],
   otherwise?: Format,
   likely?: string,
@@ -76,7 +76,7 @@ function unknownKind(columns: readonly string[], keys: Set<string>, likely?: str
   return new Unrelated(likely ? `${fault}. To read it as a log, the likely options are: ${likely}` : fault);
 }
 
-function isNear({ format, marks, missing }: Match): boolean {
+function isNear({ format, marks, missing }: FormatMatch): boolean {
   const isTelling = marks.length > 1 && !marks.every((field) => SONG_FIELDS.includes(field));
   return missing.length > 0 && isTelling && !format.recognizes;
 }
@@ -86,7 +86,7 @@ function isNear({ format, marks, missing }: Match): boolean {
  * one misnamed column. Such a match gives way to a near match that has the same id and at least as many further fields
  * as the first format requires.
  */
-function outweighs(near: Match, { format, marks }: Match): boolean {
+function outweighs(near: FormatMatch, { format, marks }: FormatMatch): boolean {
   const more = near.marks.filter((field) => !marks.includes(field));
   return (
     format.keepsOthers === true &&
@@ -106,7 +106,7 @@ export function detectFormat(
   likely?: string,
 ): Format {
   const keys = keysIn(columns, options);
-  const matches = FORMATS.map((format): Match => {
+  const matches = FORMATS.map((format): FormatMatch => {
     const marks = present([...format.required, ...(format.telltale ?? [])], format, keys);
     const given = format.takesUser && options.user !== undefined ? [...marks, "user_id"] : marks;
     return { format, marks, missing: format.required.filter((field) => !given.includes(field)) };

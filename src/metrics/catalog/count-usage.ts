@@ -16,11 +16,11 @@ export const COUNT_USAGE = defineReducer(import.meta, {
       add(_, timeline) {
         if (timeline.kinds > isUsed.length) isUsed = new Uint8Array(2 * timeline.kinds);
         for (let index = 0; index < timeline.length; index++) isUsed[timeline.kind(index)] = 1;
-        // This loop also clears the flags for the next user.
-        for (let kind = 0; kind < timeline.kinds; isUsed[kind++] = 0)
+        for (let kind = 0; kind < timeline.kinds; kind++)
           if (isUsed[kind]) own.add(facet === "contexts" ? timeline.contextOf(kind) : timeline.nameOf(kind));
         for (const key of own) usersOf.set(key, (usersOf.get(key) ?? 0) + 1);
         own.clear();
+        isUsed.fill(0, 0, timeline.kinds);
       },
       end: () => usersOf,
     };

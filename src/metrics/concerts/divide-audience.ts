@@ -17,7 +17,7 @@ export interface AudienceSplit {
   attribute?: Maybe<string>;
 }
 
-export interface Group<Person> {
+export interface Subaudience<Person> {
   label: string;
   members: Person[];
 }
@@ -27,7 +27,7 @@ export async function divideAudience<Person extends AudienceMember>(
   reader: Reader,
   { members, listeners }: { members: Person[]; listeners: Listener[] },
   split: Maybe<AudienceSplit>,
-): Promise<Group<Person | Listener>[]> {
+): Promise<Subaudience<Person | Listener>[]> {
   const { count, seed, attribute }: AudienceSplit = split ?? DEFAULT_SPLIT;
   within("groups.count", count, 1, MOST_GROUPS);
   const groups =
@@ -46,7 +46,7 @@ export async function divideAudience<Person extends AudienceMember>(
 }
 
 /** Names a group after its leading genre, and after others that have at least half that share. */
-function named(members: Listener[]): Group<Listener> {
+function named(members: Listener[]): Subaudience<Listener> {
   const genres = genreShares(members.map(({ profile }) => profile));
   const leading = genres.slice(0, GENRES_IN_LABEL).filter(({ share }) => share >= genres[0].share / 2);
   return { label: leading.map(({ genre }) => genre).join(", ") || "mixed", members };
@@ -56,7 +56,7 @@ async function byAttribute<Person extends AudienceMember>(
   reader: Reader,
   members: Person[],
   name: string,
-): Promise<Group<Person>[]> {
+): Promise<Subaudience<Person>[]> {
   const keys = members.map(({ key }) => key);
   const values = await attributeValues(reader, keys, "groups.attribute", name);
   const labels = [...new Set(values.values())];

@@ -9,10 +9,10 @@ import { responsesTo, type Responses } from "./responses.js";
 
 const FEW_ANSWERS = 20_000;
 
-type Analysis = Regression & { means: () => MeanAnswer[] };
+type ConcertAnalysis = Regression & { means: () => MeanAnswer[] };
 
 /** Each part is worked out when it is asked for. */
-export interface ConcertAssessment extends Record<Question, () => Promise<Analysis>> {
+export interface ConcertAssessment extends Record<Question, () => Promise<ConcertAnalysis>> {
   pairPredictions: () => PairPredictions | null;
 }
 
@@ -25,7 +25,7 @@ export async function evaluation(
 ): Promise<ConcertAssessment> {
   const moderator = await readModerator(reader, visitors, question);
   const heavy = visitors.length * concert.program.length > FEW_ANSWERS;
-  const analyse = async (asked: Question, predictor: string): Promise<Analysis> => {
+  const analyse = async (asked: Question, predictor: string): Promise<ConcertAnalysis> => {
     const responses = responsesTo(asked, concert, visitors);
     const regression = await offloaded(heavy, REGRESS, { responses, predictor, moderator });
     return { ...regression, means: () => meansByPredictor(responses) };

@@ -64,7 +64,7 @@ export async function analyse(
   const named = primaryOf(definition)?.metric;
   const primary =
     named?.wholeLog || named?.kind === "outcome" || surface.name === defined ? named : undefined;
-  // Some of the users fail every check that the whole experiment fails. Users picked by key are no fair sample of
+  // A subset inherits every check that the whole experiment fails. Users picked by key are no fair sample of
   // the assignment, so they take all of its checks in place of their own.
   const inherited = wanted
     ? assessWhole(design, trial).validity.filter(({ passed }) => !passed || options.users?.keys)

@@ -10,7 +10,7 @@ import { amendmentsOf, openTrial, type Trial } from "./trial.js";
 type Named = Omit<Objective, "metric"> & { metric: string };
 
 /** What an experiment and each of its definitions both show. */
-interface Terms {
+interface SharedFields {
   endsAt: Date | null;
   fixedHorizon: boolean;
   surface: string | null;
@@ -18,7 +18,7 @@ interface Terms {
   guardrails: Named[];
 }
 
-interface DescribedVersion extends Terms, Pick<Definition, "control" | "weights" | "capPercentile"> {
+interface DescribedVersion extends SharedFields, Pick<Definition, "control" | "weights" | "capPercentile"> {
   version: number;
   definedAt: Date | null;
   amended: boolean;
@@ -27,7 +27,7 @@ interface DescribedVersion extends Terms, Pick<Definition, "control" | "weights"
 }
 
 /** The functions run only for the fields that are asked for, since most of them read the assignments. */
-export interface Described extends Terms {
+export interface DescribedExperiment extends SharedFields {
   name: string;
   amended: boolean;
   definitions: () => DescribedVersion[];
@@ -38,13 +38,13 @@ export interface Described extends Terms {
   outcomes: () => Promise<string[]>;
 }
 
-export function describeExperiment(reader: Reader, experiment: Experiment): Described {
+export function describeExperiment(reader: Reader, experiment: Experiment): DescribedExperiment {
   const { key, name, definition, history } = experiment;
   let opened: Promise<Trial> | undefined;
   const trial = (): Promise<Trial> => (opened ??= openTrial(reader, experiment));
   return {
     name,
-    ...termsOf(definition),
+    ...sharedFieldsOf(definition),
     amended: amendmentsOf(experiment).length > 0,
     definitions: () => history.map(describeVersion),
     trial,
@@ -65,7 +65,7 @@ function describeVersion(
     definedAt: definedAt === null ? null : new Date(definedAt),
     amended: amendments.length > 0,
     amendments,
-    ...termsOf(definition),
+    ...sharedFieldsOf(definition),
     control,
     weights,
     capPercentile,
@@ -73,7 +73,7 @@ function describeVersion(
   };
 }
 
-function termsOf(definition: Definition | null): Terms {
+function sharedFieldsOf(definition: Definition | null): SharedFields {
   const named = (objective: Objective): Named => ({ ...objective, metric: objective.metric.name });
   const primary = primaryOf(definition);
   return {

@@ -6,7 +6,3 @@ export function figure(value: number): string {
 export function percent(share: number): string {
   return `${figure(100 * share)}%`;
 }
-
-export function whole(count: number): string {
-  return count.toLocaleString("en-US");
-}

@@ -15,17 +15,17 @@ import { modelVersionFor, surfaceFor, type Measurement } from "./measurement.js"
 const NOT_THERE: ErrorCode[] = ["BAD_USER_INPUT", "MODEL_NOT_FITTED"];
 
 /** The message of such an error, if there was one. */
-type Refusal = string | undefined;
+type Obstacle = string | undefined;
 
 /** Why a metric cannot be measured, if it cannot: it lacks times of assignment, an outcome, a model or a question. */
-export function obstacleTo(reader: Reader, measurement: Measurement, metric: Metric): Promise<Refusal> {
-  return refusalOf(requireMetric(reader, measurement, metric));
+export function obstacleTo(reader: Reader, measurement: Measurement, metric: Metric): Promise<Obstacle> {
+  return obstacleIn(requireMetric(reader, measurement, metric));
 }
 
 /** A defined surface may be yet to come, or misspelt. Either way its zeros say nothing about the variants. */
-export async function whySurfaceIsEmpty(reader: Reader, { name, key }: Surface): Promise<Refusal> {
+export async function whySurfaceIsEmpty(reader: Reader, { name, key }: Surface): Promise<Obstacle> {
   if (name === null || key !== UNKNOWN) return undefined;
-  return refusalOf(requireSurfaceName(reader, "the defined surface", name));
+  return obstacleIn(requireSurfaceName(reader, "the defined surface", name));
 }
 
 /** Throws the obstacle to a metric, if it has one. That is right for a metric that the question names itself. */
@@ -59,7 +59,7 @@ export async function requireOutcome(
   throw badInput("outcome", name, `an outcome of the experiment's assignments (${known})`);
 }
 
-async function refusalOf(check: Promise<void>): Promise<Refusal> {
+async function obstacleIn(check: Promise<void>): Promise<Obstacle> {
   try {
     await check;
     return undefined;

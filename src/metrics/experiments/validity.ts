@@ -1,9 +1,10 @@
+import { grouped } from "../../runtime/text/grouped.js";
 import { HOUR, DAY } from "../../runtime/calendar.js";
 import { quote } from "../../runtime/reprise-error.js";
 import { compareMeans } from "../../stats/inference/compare-means.js";
 import type { Design } from "./design.js";
 import { estimateGroups } from "./estimate.js";
-import { figure, percent, whole } from "./figures.js";
+import { figure, percent } from "./figures.js";
 import { ALARM, type Judged } from "./judge.js";
 
 export type ValidityKind = "SAMPLE_RATIO" | "SEVERAL_VARIANTS" | "ASSIGNMENT_TIMES";
@@ -51,7 +52,7 @@ function checkSplit(
   { variants, weights, weightsDeclared }: Design,
   { users, sampleRatio }: Judged,
 ): CheckResult {
-  const found = `The users (${variants.map((name, at) => `${whole(users[at])} in ${quote(name)}`).join(", ")})`;
+  const found = `The users (${variants.map((name, at) => `${grouped(users[at])} in ${quote(name)}`).join(", ")})`;
   const plan = weightsDeclared ? `the planned split of ${weights.join(" : ")}` : "an equal split";
   if (!sampleRatio.mismatch) return { passed: true, reason: `${found} agree with ${plan}.` };
   const repair = "find where assignment or logging loses users, and run the experiment again";
@@ -64,7 +65,7 @@ function checkSplit(
 /** Users who stay in one variant tend to be the light ones, so leaving out many others changes who is compared. */
 function checkCrossing(inSeveral: number, assigned: number): CheckResult {
   if (inSeveral === 0) return { passed: true, reason: "No user was seen in several variants." };
-  const found = `${whole(inSeveral)} of the ${whole(assigned)} users assigned (${percent(inSeveral / assigned)}) were seen in several variants`;
+  const found = `${grouped(inSeveral)} of the ${grouped(assigned)} users assigned (${percent(inSeveral / assigned)}) were seen in several variants`;
   const limit = `the limit of ${percent(MOST_IN_SEVERAL)}`;
   if (inSeveral / assigned <= MOST_IN_SEVERAL) return { passed: true, reason: `${found}, within ${limit}.` };
   const advice = "Make each user keep their variant, and run the experiment again.";

@@ -71,7 +71,9 @@ function kindsOf(weeks: Int32Array): Kind[] {
   for (let at = 0; at < weeks.length; at += WEEK_SIZE) {
     const counts: GoalCounts = [weeks[at + 1], weeks[at + 2], weeks[at + 3], weeks[at + 4]];
     const key = keyOf(counts);
-    if (!kinds.get(key)?.weeks.push(at)) kinds.set(key, { counts, weeks: [at] });
+    const kind = kinds.get(key);
+    if (kind) kind.weeks.push(at);
+    else kinds.set(key, { counts, weeks: [at] });
   }
   return [...kinds.values()].sort(
     ({ counts: a }, { counts: b }) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || a[3] - b[3],

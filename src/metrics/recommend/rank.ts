@@ -17,7 +17,7 @@ export interface Ranked {
   score: number;
 }
 
-/** Multiplications, which take a few milliseconds. Less work than this is done sooner than a thread would wake. */
+/** In multiplications: a few milliseconds of work. Less than this is done sooner than a thread would wake. */
 const WORK_A_TASK = 8_000_000;
 
 /** The `first` best tracks that are new to each user. Ties go to the lowest column. */

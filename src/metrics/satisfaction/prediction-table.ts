@@ -11,7 +11,7 @@ export function newTable(bytes: number): SharedArrayBuffer {
 
 /**
  * Slots for predictions, kept beside a copy of their inputs in memory that all threads share. Without them, the trend
- * of predicted satisfaction takes five to ten times as long (the benchmark's section `weeks`).
+ * of predicted satisfaction takes about ten times as long (the benchmark's section `weeks`).
  *
  * Word 0 counts the words that entries have taken. Then come the address of each chain's newest entry, and the entries.
  * No lock is needed: an entry is linked only after its inputs are written, they never change, and threads that fill

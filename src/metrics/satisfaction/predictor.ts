@@ -43,7 +43,7 @@ export class Predictor {
     return own;
   }
 
-  /** What the trees make of a complete week. Slots count back from the last complete week. */
+  /** What the trees make of a complete week. Slots count back from the last one. A score of 0 is not kept. */
   private score(record: WeeklyRecord, week: number, baselineWeek: number): number {
     const slots = this.slotsOf(record, baselineWeek === week ? NOT_FROZEN : baselineWeek);
     return (slots[record.complete.last - week] ||= this.runModel(record, week, baselineWeek));

@@ -7,11 +7,14 @@ import { newTable, PredictionTable } from "./prediction-table.js";
 import { Predictor, type PredictorParts } from "./predictor.js";
 import { SATISFACTION_MODELS, type SatisfactionModel } from "./satisfaction-model.js";
 
-/** A table takes this much for each of the log's user-weeks, but no more than a share of the process's memory. */
+/** A table starts with this much for each of the log's user-weeks, and never takes over a share of the memory. */
 const BYTES_A_WEEK = 160;
 const MEMORY_SHARE = 1 / 8;
 
-/** A full table is replaced only at this age, because a log that does not fit would fill one on every request. */
+/**
+ * A table that is full before this age was too small, as where most users left long ago, and the next is twice as large.
+ * One that cannot grow is kept until this age, or a log that does not fit would fill a new one on every request.
+ */
 const LEAST_AGE_MS = 60_000;
 
 /** The parts of a model's predictor, with the table of what it has predicted so far. */
@@ -22,10 +25,13 @@ export async function predictorParts(
   const key = JSON.stringify(["predictions", model.surface, model.version, model.fittedAt]);
   const { userWeeks } = await readTotals(reader);
   const kept = reader.memory.get(key) as (PredictorParts & { madeAt: number }) | undefined;
-  if (kept && (!new PredictionTable(kept.table).isFull || performance.now() - kept.madeAt < LEAST_AGE_MS))
-    return kept;
+  if (kept && !new PredictionTable(kept.table).isFull) return kept;
+  const mostBytes = MEMORY_SHARE * reader.memory.bytes;
+  const size = kept?.table.byteLength ?? BYTES_A_WEEK * userWeeks;
+  const wasTooSmall = kept && performance.now() - kept.madeAt < LEAST_AGE_MS;
+  if (wasTooSmall && 2 * size > mostBytes) return kept;
 
-  const table = newTable(Math.min(BYTES_A_WEEK * userWeeks, MEMORY_SHARE * reader.memory.bytes));
+  const table = newTable(Math.min(wasTooSmall ? 2 * size : size, mostBytes));
   const { goals, lowest, highest } = model;
   const forest = flatten(model.forest, groupOfColumns(goals).length);
   const parts = { goals, lowest, highest, forest, table, madeAt: performance.now() };

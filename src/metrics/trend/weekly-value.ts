@@ -49,11 +49,13 @@ export function weeklyValue(rule: WeeklyRule, counted: WeekSet): WeeklyValue {
   }
   if (rule.predictor) {
     const predictor = new Predictor(rule.predictor);
-    return meanOf(counted, (_, record, week, baselineWeek) => predictor.predict(record, week, baselineWeek));
+    return meanOverWeeks(counted, (_, record, week, baselineWeek) =>
+      predictor.predict(record, week, baselineWeek),
+    );
   }
-  if (scores) return meanOf(counted, (user, _, week) => scoreOf(scores, user, week));
+  if (scores) return meanOverWeeks(counted, (user, _, week) => scoreOf(scores, user, week));
   const figure = figureOf(rule);
-  return meanOf(counted, (_, { totals }, week) => {
+  return meanOverWeeks(counted, (_, { totals }, week) => {
     const place = totals.find(week);
     return figure && place >= 0 ? figure(totals, place) : 0;
   });
@@ -65,7 +67,7 @@ function scoreOf({ users, weeks, scores }: ScoreColumns, user: number, week: num
 }
 
 /** Averages over the counted weeks whose value is not NaN. */
-function meanOf(
+function meanOverWeeks(
   counted: WeekSet,
   valueOf: (user: number, record: WeeklyRecord, week: number, baselineWeek: number) => number,
 ): WeeklyValue {

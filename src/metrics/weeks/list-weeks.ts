@@ -55,8 +55,8 @@ export async function listUserWeeks(
     size = Math.min(4 * size, MOST_USERS_AT_ONCE);
   }
   const total = async (): Promise<number> => {
-    const cohort = await selectUsers(reader, question.users);
-    const counts = await reduce(reader, COUNT_WEEKS, { surface: surface.key, span }, cohort);
+    const selected = await selectUsers(reader, question.users);
+    const counts = await reduce(reader, COUNT_WEEKS, { surface: surface.key, span }, selected);
     return counts.reduce((sum, count) => sum + count, 0);
   };
   return connectionOf("userWeeks", question, rows, ({ id, week }) => [id, week], total);

@@ -1,3 +1,4 @@
+import { grouped } from "../../runtime/text/grouped.js";
 import { quote, RepriseError } from "../../runtime/reprise-error.js";
 import type { Transaction } from "../db/transaction.js";
 
@@ -28,7 +29,7 @@ export function requireWithinLimit(table: LimitedTable, count: number, example: 
   if (count <= most) return;
   throw new RepriseError(
     "BAD_USER_INPUT",
-    `there would be more than ${most.toLocaleString("en-US")} ${what}, the most that a store takes; ` +
+    `there would be more than ${grouped(most)} ${what}, the most that a store takes; ` +
       `one of the new ones is ${quote(example)}`,
   );
 }

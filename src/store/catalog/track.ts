@@ -1,4 +1,4 @@
-import { Column, Entity, JoinColumn, ManyToOne, PrimaryColumn } from "typeorm";
+import { Column, Entity, PrimaryColumn } from "typeorm";
 
 @Entity("tracks")
 export class Track {
@@ -51,8 +51,4 @@ export class Alias {
 
   @PrimaryColumn("integer", { name: "track_key" })
   trackKey!: number;
-
-  @ManyToOne(() => Track)
-  @JoinColumn({ name: "track_key" })
-  track?: Track;
 }

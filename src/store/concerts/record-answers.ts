@@ -8,7 +8,7 @@ import type { VisitorAnswer } from "./answers.js";
 import { pairsOf, requireConcert, type Concert } from "./concert.js";
 import { readVisitors, saveVisitors, type Visitor } from "./visitors.js";
 
-/** Is told of an answer about a visitor, song or pair that the concert lacks. Unless it throws, that is left out. */
+/** Is told of an answer about a visitor, song or pair that the concert lacks. If it returns, the answer is left out. */
 type OnStray = (problem: InvalidField, index: number) => void;
 
 /**

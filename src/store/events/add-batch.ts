@@ -25,7 +25,7 @@ interface Adding {
 }
 
 export interface Addition {
-  outcome: ChangeCounts;
+  counts: ChangeCounts;
   /** Rows left out because their user was erased. */
   erased: number;
   /** The ids of the tracks of the other rows. */
@@ -76,7 +76,7 @@ export async function stageBatch(
       await erasures.noteLaterEvents(writer, batch.users.ids);
       await sources.save(writer);
       await relistLesserUsers(writer, [...lesserUsers]);
-      return { outcome: counts, erased: given.size - batch.size, tracks: batch.tracks.ids };
+      return { counts, erased: given.size - batch.size, tracks: batch.tracks.ids };
     };
   } finally {
     if (batch !== given) batch.close();

@@ -20,7 +20,7 @@ export function unpackEvents(
   { users, overlap }: PackedEvents,
   visit: (user: number, events: EventColumns) => void,
 ): void {
-  const unpacker = new Unpacker(overlap);
+  const unpacker = new EventUnpacker(overlap);
   for (const rows of users) {
     const columns = unpacker.unpack(rows);
     if (columns.length > 0) visit(rows.user, columns);
@@ -38,7 +38,7 @@ interface SetNode {
  * Most entries are an event by themselves, and go straight into the columns. Only the *tangled* ones become objects:
  * those that share their time or their id with another, and all those of a user who has a source that can give way.
  */
-class Unpacker {
+class EventUnpacker {
   private readonly columns = new EventColumns();
   private readonly sets: SetNode = { position: 0 };
   // For each of the present user's entries, in the order in which they came.

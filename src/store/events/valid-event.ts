@@ -13,7 +13,7 @@ import { KNOWN_NAMES } from "./event-name.js";
 import type { EventRow, Properties } from "./event-row.js";
 
 export const LONGEST_PROPERTY = 500;
-/** The most on one event. Later writes can give an event every name in the store, and its export must still import. */
+/** The most on one event. It is the store's limit on names, so that the export of an event with them all imports. */
 export const MOST_PROPERTIES = 100;
 /** Assigning to this key of an object stores nothing. */
 const RESERVED_NAME = "__proto__";

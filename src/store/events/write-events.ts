@@ -6,6 +6,6 @@ import type { EventBatch } from "./event-batch.js";
 
 /** A live write. `stored` counts the events that are new, corrected or have other properties now. */
 export async function addEvents(writer: Writer, batch: EventBatch): Promise<UserWriteReport> {
-  const { outcome, erased } = await addBatch(writer, batch, { origins: ["live"], edit: ADD_LIVE });
-  return { stored: outcome.changed, duplicates: batch.size - erased - outcome.changed, erased };
+  const { counts, erased } = await addBatch(writer, batch, { origins: ["live"], edit: ADD_LIVE });
+  return { stored: counts.changed, duplicates: batch.size - erased - counts.changed, erased };
 }

@@ -38,7 +38,7 @@ const ENDINGS: Partial<Record<string, Stretch["endedBy"]>> = {
 type ReadStretch = Omit<Stretch, "song"> & { song: Song | UnnamedSong };
 
 /**
- * Current exports name no artist. The container is what the song was played from, and if that is its album, it has one.
+ * Current exports name no artist. If the song was played from its own album, that album's artist is used.
  */
 function readUnnamedSong(row: Row): UnnamedSong | null {
   const name = (field: string): string | null => validText(field, row.text(field), LONGEST_ID);

@@ -1,3 +1,4 @@
+import { grouped } from "../../../runtime/text/grouped.js";
 import { quote } from "../../../runtime/reprise-error.js";
 import {
   saveAssignments,
@@ -51,7 +52,7 @@ function begin({ experiment }: ImportOptions, sample: Row[]): Intake {
     const text = [...outcomes].flatMap(([name, kept]) => (kept ? [] : [quote(name)]));
     const { outcomes: changed, ...report } = await saveAssignments(writer, rows);
     const notes = [
-      changed > 0 && `${changed.toLocaleString("en-US")} values of outcomes are new or changed`,
+      changed > 0 && `${grouped(changed)} values of outcomes are new or changed`,
       text.length > 0 && `not numbers, and so not outcomes: ${text.join(", ")}`,
     ];
     return { ...report, note: notes.filter(Boolean).join("; ") };

@@ -21,6 +21,9 @@ import { Refusal } from "../../refusal.js";
 import type { Row } from "../../rows/row.js";
 import type { Format } from "../format.js";
 
+/** An export has all concerts in one file, which could not be split by lines. So these tables have no limit of rows. */
+const concertIntake: typeof tableIntake = (read, save) => tableIntake(read, save, Infinity);
+
 type OfConcert<Item> = Item & { concert: string };
 
 function withConcert<Item>(row: Row, read: (row: Row) => Item): OfConcert<Item> {
@@ -53,7 +56,7 @@ export const concerts: Format = {
   name: "concerts",
   required: ["concert", "running_order", "track_id"],
   optional: ["pair", "created_at", "lost_visitor"],
-  begin: () => tableIntake((row) => withConcert(row, readProgramRow), byConcert(restoreProgram)),
+  begin: () => concertIntake((row) => withConcert(row, readProgramRow), byConcert(restoreProgram)),
 };
 
 function readPrediction(row: Row): PredictionRow {
@@ -70,7 +73,7 @@ export const concertPredictions: Format = {
   name: "predictions",
   required: ["concert", "user_id", "track_id", "predicted_rank"],
   optional: ["group"],
-  begin: () => tableIntake((row) => withConcert(row, readPrediction), byConcert(restorePredictions)),
+  begin: () => concertIntake((row) => withConcert(row, readPrediction), byConcert(restorePredictions)),
 };
 
 const STRAYS: Record<string, string> = {
@@ -91,7 +94,7 @@ function answersIntake(
   const readAnswered = (row: Row): OfConcert<VisitorAnswer> | string =>
     questions.every((question) => row.value(question) === null) ? "unanswered" : withConcert(row, read);
 
-  return tableIntake(readAnswered, async (writer, rows) => {
+  return concertIntake(readAnswered, async (writer, rows) => {
     const leftOut: Record<string, number> = {};
     const onStray = ({ field, value, expected }: InvalidField): void => {
       const { message } = new InvalidField(field.replace("Id", "_id"), value, expected);

@@ -1,9 +1,10 @@
+import { grouped } from "../../../runtime/text/grouped.js";
 import { quote } from "../../../runtime/reprise-error.js";
 import type { DefinitionPart } from "../../../store/experiments/compare-definitions.js";
 import type { Metric } from "../../trend/metric.js";
 import type { Assessment } from "../assess.js";
 import type { Design } from "../design.js";
-import { whole, figure, percent } from "../figures.js";
+import { figure, percent } from "../figures.js";
 import { FEWEST_USERS_A_SIDE, type Contrast, type JudgedMetric } from "../judge.js";
 import type { Guardrail, Objective } from "../objectives.js";
 import { checkDeterioration, type DeteriorationCheck, type DeteriorationStatus } from "./deterioration.js";
@@ -106,7 +107,7 @@ function weigh(evidence: Evidence, contrast: Contrast, findings: Findings): Conc
   const { name } = primary.metric;
   if (!contrast.enoughUsers) {
     const { estimates } = resultFor(evidence, primary);
-    const [own, control] = [contrast.variant, 0].map((variant) => whole(estimates[variant].n));
+    const [own, control] = [contrast.variant, 0].map((variant) => grouped(estimates[variant].n));
     const finding = `has ${own} users with a value of ${name} and the control has ${control}, where a verdict needs ${FEWEST_USERS_A_SIDE} in each`;
     if (stage !== "untimed") return [action, finding, advice];
     return ["KEEP_RUNNING", finding, "Import more users' outcomes, and read it again."];

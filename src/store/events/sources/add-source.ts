@@ -28,7 +28,7 @@ export async function stageSource(
   return async () => {
     const addition = await finish();
     const traced = spans.map((span) => ({ ...span, origin }));
-    if (traced.length > 0) await addSpans(writer, traced, addition.outcome);
+    if (traced.length > 0) await addSpans(writer, traced, addition.counts);
     return addition;
   };
 }

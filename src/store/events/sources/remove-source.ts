@@ -16,7 +16,7 @@ import { findSource, findUntraced, type SourceKind } from "./source.js";
 import { readUntracedImport } from "./untraced-imports.js";
 
 export interface Removal {
-  outcome: ChangeCounts;
+  counts: ChangeCounts;
   /** Why untraced rows of its events stay, if any do. */
   untracedStay?: string;
   /** Whether the store has no import of the file, and nothing explains that. The options may be wrong. */
@@ -45,10 +45,10 @@ export async function removeSource(
   const { source: untraced, doubt } = await judgeUntraced(writer, file.kind, file.batch, listing);
   if (own === null && doubt !== undefined) throw nothingRemoved(doubt);
   if (own === null && untraced === null)
-    return { outcome: new ChangeCounts(), isUnknown: !(await isGone(writer, file, listing)) };
+    return { counts: new ChangeCounts(), isUnknown: !(await isGone(writer, file, listing)) };
   const edit = removeFrom([own, untraced].filter((source) => source !== null));
   const counts = await takeOut(writer, edit, file, { own, untraced }, onProgress);
-  return { outcome: counts, untracedStay: doubt };
+  return { counts, untracedStay: doubt };
 }
 
 /** Whether the file was removed before, or has no events but those of erased users. */
@@ -66,7 +66,7 @@ export async function purgeSource(
   onProgress?: OnProgress,
 ): Promise<Removal> {
   const sources = { own: await ownSource(writer, file), untraced: await findUntraced(writer, file.kind) };
-  return { outcome: await takeOut(writer, PURGE, file, sources, onProgress) };
+  return { counts: await takeOut(writer, PURGE, file, sources, onProgress) };
 }
 
 /** The key of the file's source, if it has been imported. */
