@@ -14,20 +14,18 @@ import { gatherSamples, type Selection } from "./selection.js";
 import { shapeOf, type Shape } from "./shape.js";
 import { verdictOf, type ShapeVerdict } from "./verdict.js";
 
-/** A figure that may need the carried and corrected curves, which are worked out only if one is asked for. */
-export type OnDemand<Value> = () => Promise<Value>;
-
 export interface Curve extends Omit<CountedCurve, "points" | "fit"> {
   points: CurvePoint[];
   fit: JudgedFit | null;
 }
 
+/** The functions may need the carried and corrected curves, which are worked out only if one is asked for. */
 interface JudgedFit extends Fit {
   countedShape: Shape;
-  shape: OnDemand<Shape>;
-  shapeNote: OnDemand<string | null>;
-  peak: OnDemand<number | null>;
-  peakInterval: OnDemand<Interval | null>;
+  shape: () => Promise<Shape>;
+  shapeNote: () => Promise<string | null>;
+  peak: () => Promise<number | null>;
+  peakInterval: () => Promise<Interval | null>;
 }
 
 /** The one curve of everything selected. */
