@@ -31,7 +31,7 @@ const addFile = (writer, batch) => stageSource(writer, { kind: "exact", batch })
 /** Imports events, and runs `meanwhile` once they are staged. Gives the report, and how often the import began. */
 async function importWith(events, meanwhile, add = addFile) {
   let attempts = 0;
-  const { outcome, erased } = await service.store.import((writer) => {
+  const { counts, erased } = await service.store.import((writer) => {
     const endStaging = writer.holdOffErasure.bind(writer);
     if (++attempts === 1) {
       writer.holdOffErasure = async () => {
@@ -41,7 +41,7 @@ async function importWith(events, meanwhile, add = addFile) {
     }
     return add(writer, EventBatch.of(events));
   });
-  return { stored: outcome.changed, erased, attempts };
+  return { stored: counts.changed, erased, attempts };
 }
 
 test("live writes create the ids that a file is about to, and both end with the same keys", async () => {
