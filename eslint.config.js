@@ -19,7 +19,7 @@ const LAYERS = {
 };
 
 /** Within `metrics`, a subject may import only those after it. */
-const SUBJECTS = ["experiments", "trend", "satisfaction", "goals", "weeks"];
+const SUBJECTS = ["experiments", "trend", "measures", "definitions", "satisfaction", "goals", "weeks"];
 
 const foldersAbove = (layer) => Object.keys(LAYERS).filter((f) => f !== layer && !LAYERS[layer].includes(f));
 

@@ -8,6 +8,7 @@ import { StoredConcert } from "./src/store/concerts/concert.js";
 import { schemaName } from "./src/store/db/schema.js";
 import { Experiment, StoredDefinition } from "./src/store/experiments/experiment.js";
 import { Label } from "./src/store/experiments/label.js";
+import { DefinedMetric } from "./src/store/metrics/defined-metric.js";
 import { Model } from "./src/store/models/model.js";
 
 /** Counts and versions stay far below 2^53, and a date is a day in no time zone. */
@@ -21,7 +22,18 @@ export function ormconfig(driverOptions: pg.PoolConfig): DataSourceOptions {
     type: "postgres",
     schema: schemaName(),
     applicationName: "reprise",
-    entities: [User, Track, Alias, Experiment, StoredDefinition, Label, StoredConcert, Model, ApiKey],
+    entities: [
+      User,
+      Track,
+      Alias,
+      Experiment,
+      StoredDefinition,
+      Label,
+      DefinedMetric,
+      StoredConcert,
+      Model,
+      ApiKey,
+    ],
     migrations: MIGRATIONS,
     // The default logger prints a failed migration among a command's output; this one only if DEBUG asks.
     logger: "debug",

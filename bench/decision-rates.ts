@@ -13,7 +13,7 @@ import type { Design } from "../src/metrics/experiments/design.js";
 import type { Observations } from "../src/metrics/experiments/estimate.js";
 import { compareVariants } from "../src/metrics/experiments/judge.js";
 import type { Guardrail, Objective } from "../src/metrics/experiments/objectives.js";
-import { parseMetric, type Metric } from "../src/metrics/trend/metric.js";
+import { parseMetric, type Metric } from "../src/metrics/definitions/metric.js";
 import { DAY } from "../src/runtime/calendar.js";
 import { Random } from "../src/runtime/random.js";
 import { report } from "./timing.js";
@@ -48,13 +48,13 @@ function lookAt(assigned: FaultyUser[], fault: Fault): Look {
 
   return (day, test) => {
     const soFar = (total: keyof Totals): Float64Array => column(({ after }) => after[day - 1][total]);
-    const observe = ({ kind }: Metric): Observations => {
+    const observe = ({ kind, builtIn }: Metric): Observations => {
       if (kind === "outcome") return capOutliers({ kind: "mean", y: column(({ spend }) => spend) }, 99);
-      if (kind === "SKIP_RATE") {
+      if (kind === "ratio") {
         const skips = soFar("skips");
         return { kind: "ratio", y: skips, x: soFar("listens").map((listens, user) => listens + skips[user]) };
       }
-      const total = kind === "ACTIVE_DAYS" ? "activeDays" : "listens";
+      const total = builtIn === "ACTIVE_DAYS" ? "activeDays" : "listens";
       return { kind: "cuped", y: soFar(total), x: column(({ before }) => before[total]) };
     };
     const design = {

@@ -17,7 +17,7 @@ import {
   giveVerdicts,
   type Contrast,
 } from "../src/metrics/experiments/judge.js";
-import { parseMetric } from "../src/metrics/trend/metric.js";
+import { parseMetric } from "../src/metrics/definitions/metric.js";
 import { WeeklyRecord } from "../src/metrics/weeks/weekly-record.js";
 import { Random } from "../src/runtime/random.js";
 import { reportDecisionRates } from "./decision-rates.js";

@@ -50,6 +50,11 @@ export function weekCount({ from, to }: Scope): number {
   return Number.isNaN(start) ? 12 : boundedCount(((end || Date.now()) - start) / WEEK + 1, 12, MOST_WEEKS);
 }
 
+/** The weeks or the days of a trend. */
+export function periodCount(scope: Scope): number {
+  return scope.grain === "DAY" ? Math.min(7 * weekCount(scope), MOST_WEEKS) : weekCount(scope);
+}
+
 const length = (list: unknown, usual: number): number => (Array.isArray(list) ? list.length : usual);
 
 export const pageSize = ({ first }: Scope): number => boundedCount(first, 20);

@@ -16,6 +16,7 @@ import { EXPOSURE } from "./exposure/resolvers.js";
 import { FORECAST } from "./forecast/resolvers.js";
 import { GOALS } from "./goals/resolvers.js";
 import { INGEST } from "./ingest/resolvers.js";
+import { METRICS } from "./metrics/resolvers.js";
 import { policyOf, type PublicCall } from "./policy.js";
 import { RECOMMEND } from "./recommend/resolvers.js";
 import { RELIABILITY } from "./reliability/resolvers.js";
@@ -37,6 +38,7 @@ export function createSchema(): GraphQLSchema {
       ...FORECAST,
       ...GOALS,
       ...INGEST,
+      ...METRICS,
       ...RECOMMEND,
       ...RELIABILITY,
       ...SATISFACTION,

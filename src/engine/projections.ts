@@ -15,7 +15,7 @@ export type Projection =
   | { form: "timelines" }
   | { form: "histories"; detail: HistoryDetail }
   | { form: "reactions"; surface: number }
-  /** Detailed weeks also have their days with a play, and each measure's highest count on one track. */
+  /** Detailed weeks also have each measure's highest count on one track. */
   | { form: "weeks"; surface: number; isDetailed: boolean };
 
 export type Form = Projection["form"];

@@ -4,9 +4,11 @@ import { readDecision } from "../metrics/experiments/decision/read-decision.js";
 import type { DescribedExperiment } from "../metrics/experiments/describe.js";
 import { readout, type Readout } from "../metrics/experiments/readout.js";
 import { resultsOf, type MetricResult, type Results } from "../metrics/experiments/results.js";
-import { breakDown, effectByWeek, type Breakdown, type Segment } from "../metrics/experiments/segments.js";
-import type { Metric } from "../metrics/trend/metric.js";
+import { breakDown, effectByWeek, type Segment } from "../metrics/experiments/segments.js";
+import type { Metric } from "../metrics/definitions/metric.js";
+import type { Breakdown } from "../metrics/trend/split-trend.js";
 import { traitOfExperiment, traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
+import { requirePublicMetrics } from "./metrics.js";
 import {
   FEWEST_USERS,
   forbidden,
@@ -26,7 +28,7 @@ interface PublicReadout extends Readout {
 }
 
 /** Every entrant has a value of these metrics. For any other, a block might hold only one user with a value. */
-const UNIVERSAL: Metric["kind"][] = ["count", "ACTIVE_DAYS", "SKIP_RATE"];
+const UNIVERSAL: Metric["kind"][] = ["plain", "ratio"];
 
 /** A readout of the entrants whose variant the key may see. Its split, checks and decision are of all entrants. */
 export async function publicReadout(
@@ -40,6 +42,7 @@ export async function publicReadout(
   // Two caps differ by the values of the few users between them.
   if (typeof options.capPercentile === "number") throw forbidden("choose a cap");
   await requirePublicSurface(reader, options.surface);
+  await requirePublicMetrics(view, options.metrics ?? []);
   if (definition?.surface && !(await isPublicContext(reader, definition.surface))) throw hiddenAnswer();
 
   const variant = await traitOfExperiment(view, "name", name);

@@ -2,10 +2,10 @@ import type { GoalModel } from "../metrics/goals/goal-model.js";
 import { goalShares, type GoalWeek } from "../metrics/goals/goal-shares.js";
 import { trend, type TrendPoint, type TrendQuestion } from "../metrics/trend/trend.js";
 import type { WeekTurnout } from "../metrics/weeks/roll.js";
-import { mondayOf } from "../metrics/weeks/surface.js";
 import type { SeriesQuestion, SeriesWeek } from "../metrics/weeks/week-range.js";
 import { KeySet } from "../runtime/collections/key-set.js";
 import { traitsOfFilter } from "./asked-traits.js";
+import { requirePublicMetrics } from "./metrics.js";
 import { isTooFew, type PublicView, type Screened } from "./rule.js";
 import { requirePublicSurface } from "./surfaces.js";
 import { readUserBlocks, Turnout } from "./user-blocks.js";
@@ -15,6 +15,7 @@ export async function publicTrend(
   question: TrendQuestion,
 ): Promise<Screened<TrendPoint>[]> {
   await requirePublicSurface(view.reader, question.surface);
+  await requirePublicMetrics(view, [question.metric]);
   return publicSeries(
     view,
     question,
@@ -43,7 +44,7 @@ export function publicGoalShares(
  * A week is hidden if any of its headcounts is too few. Who takes part differs from week to week, so a filtered
  * series is run twice: over everyone to find that out, and then over the blocks that each week can show.
  */
-async function publicSeries<Week extends SeriesWeek>(
+async function publicSeries<Week extends SeriesWeek & { start?: string }>(
   view: PublicView,
   { users }: SeriesQuestion,
   run: (some: Pick<SeriesQuestion, "users" | "onlyIn" | "onTurnout">) => Promise<Week[]>,
@@ -51,27 +52,26 @@ async function publicSeries<Week extends SeriesWeek>(
   emptied: object = {},
 ): Promise<Screened<Week>[]> {
   const screen = (point: Week, mayHaveLost: boolean): Screened<Week> => {
-    const { week, complete, settled } = point;
+    const { start, week, complete, settled } = point;
     const counts = headcountsOf(point);
     const hidden = counts.some(isTooFew) || (mayHaveLost && counts.every((count) => count === 0));
-    return hidden ? { week, complete, settled, ...emptied, hidden } : point;
+    return hidden ? { start, week, complete, settled, ...emptied, hidden } : point;
   };
   const traits = await traitsOfFilter(view, users);
   if (traits.length === 0) return (await run({})).map((point) => screen(point, false));
 
   const blocks = await readUserBlocks(view.reader);
   const turnouts = new Map<number, Turnout>();
-  const onTurnout = (week: number, { contributors, others }: WeekTurnout): void => {
+  const onTurnout = (position: number, { contributors, others }: WeekTurnout): void => {
     if (contributors.length + others.length === 0) return;
-    const turnout = turnouts.get(week) ?? new Turnout(blocks);
+    const turnout = turnouts.get(position) ?? new Turnout(blocks);
     for (const user of contributors) turnout.add(user, true);
     for (const user of others) turnout.add(user, false);
-    turnouts.set(week, turnout);
+    turnouts.set(position, turnout);
   };
   await run({ users: null, onTurnout });
-  const attended = new Set([...turnouts.keys()].map(mondayOf));
-  const onlyIn = (week: number): KeySet =>
-    turnouts.has(week) ? blocks.usersShowing(traits, turnouts.get(week)) : new KeySet([]);
+  const onlyIn = (position: number): KeySet =>
+    turnouts.has(position) ? blocks.usersShowing(traits, turnouts.get(position)) : new KeySet([]);
   const points = await run({ onlyIn });
-  return points.map((point) => screen(point, attended.has(point.week)));
+  return points.map((point, position) => screen(point, turnouts.has(position)));
 }

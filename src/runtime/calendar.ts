@@ -23,3 +23,11 @@ export function weekOf(time: number): number {
 export function startOfWeek(week: number): number {
   return FIRST_MONDAY + week * WEEK;
 }
+
+/** The length of a series' periods. */
+export type Grain = "WEEK" | "DAY";
+
+/** When the week or the day of this number begins. */
+export function startOfPeriod(grain: Grain, period: number): number {
+  return grain === "WEEK" ? startOfWeek(period) : period * DAY;
+}

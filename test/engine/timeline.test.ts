@@ -14,7 +14,9 @@ function columnsOf(events) {
   columns.reset(events.length);
   for (const { properties, ...fields } of events) {
     for (const [field, value] of Object.entries(fields)) columns[field][columns.length] = value;
-    columns.properties[columns.length++] = columns.positionOf(properties);
+    columns.properties[columns.length++] = columns.positionOf(
+      properties.map((value, at) => ({ name: at + 1, value })),
+    );
   }
   return columns;
 }
@@ -39,7 +41,9 @@ function eventAt(timeline, index) {
     msPlayed: timeline.msPlayed(index),
     isListen: Number(timeline.isListen(kind)),
     value: timeline.value(index),
-    properties: timeline.propertiesOf(kind),
+    properties: range(10)
+      .map((at) => timeline.propertyValue(timeline.propertyListOf(kind), at + 1))
+      .filter(Boolean),
   };
 }
 
@@ -58,7 +62,10 @@ const anyEvents = fc
       msPlayed: fc.integer({ min: -1, max: 2 ** 31 - 1 }),
       isListen: fc.nat(1),
       value: fc.oneof(fc.constant(NaN), fc.double({ noNaN: true })),
-      properties: fc.array(anyKey, { maxLength: 3 }).map((keys) => keys.sort((a, b) => a - b)),
+      properties: fc.array(
+        anyKey.map((key) => key + 1),
+        { maxLength: 3 },
+      ),
     }),
     { minLength: 1, maxLength: 100, size: "max" },
   )

@@ -87,7 +87,7 @@ async function unpacked(reader, packed) {
         context: contexts.get(columns.context[at]) ?? null,
         value: Number.isNaN(columns.value[at]) ? null : columns.value[at],
         properties: Object.fromEntries(
-          columns.propertySets[columns.properties[at]].map((key) => values.get(key)),
+          columns.propertySets[columns.properties[at]].map(({ value }) => values.get(value)),
         ),
       });
       events.push({ user, at: columns.at[at], text });

@@ -113,7 +113,7 @@ describe("baselines and trends", () => {
   });
 
   test.each([
-    ["metric: {}", "metric must have one of metric and outcome"],
+    ["metric: {}", "metric must have one of metric, name, define and outcome"],
     ["metric: {metric: MAX_LOVE, normalized: true}", "metric.normalized is true"],
     [`metric: {outcome: "revenue"}`, "metric.outcome is"],
     [`metric: {metric: SAVES}, from: "2025-03-01", to: "2025-01-01"`, "from is"],

@@ -3,14 +3,18 @@ import { Optional, Required } from "../fields.js";
 import { Day } from "../scalars.js";
 
 @InputType({
-  description: "A condition on an attribute: a column of an imported table that has no field of its own.",
+  description:
+    "A condition on a property of events, or on an attribute: a column of an imported table that has no field of its own.",
 })
 export class AttributeFilter {
   @Required(() => String, "The attribute's name, such as `country`.")
   name!: string;
 
-  @Required(() => [String], "The values that pass.")
-  in!: string[];
+  @Optional(() => [String], "The values that pass. Give this or `notIn`.")
+  in?: string[] | null;
+
+  @Optional(() => [String], "The values that do not pass. Whatever lacks the attribute does.")
+  notIn?: string[] | null;
 }
 
 @InputType({

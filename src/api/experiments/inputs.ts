@@ -1,15 +1,8 @@
 import { Float, ID, InputType, Int } from "type-graphql";
-import { AGE_BOUNDS } from "../../metrics/catalog/partitions.js";
-import type { Direction } from "../../metrics/experiments/objectives.js";
-import { MOST_SEGMENTS, type BreakdownField } from "../../metrics/experiments/segments.js";
-import { enumOf, Optional, Required } from "../fields.js";
+import type { Direction } from "../../store/metrics/definition.js";
+import { Optional, Required } from "../fields.js";
 import { DateTime } from "../scalars.js";
-import { MetricInput } from "../trend/metric-input.js";
-
-export const DirectionEnum = enumOf<Direction>("Direction", "Which way a metric should move.", {
-  HIGHER: "More is better.",
-  LOWER: "Less is better.",
-});
+import { DirectionEnum, MetricInput } from "../metrics/inputs.js";
 
 export const CAP_DESCRIPTION =
   "From 50 to 100, such as 99.9: users' higher values are lowered to this percentile, which is taken over all variants among the values above the lowest.";
@@ -45,7 +38,7 @@ class PrimaryInput {
   @Required(() => MetricInput, "What to measure.")
   metric!: MetricInput;
 
-  @Optional(() => DirectionEnum, "Left out, `LOWER` for skips and the skip rate, else `HIGHER`.")
+  @Optional(() => DirectionEnum, "Left out, the metric's own: `LOWER` for skips and the skip rate.")
   better?: Direction | null;
 }
 
@@ -117,29 +110,4 @@ export class ExperimentInput {
     "The version of `surface`'s satisfaction model to use. A first definition without it, or any with null, pins the newest or, if there is none, the first to be fitted.",
   )
   modelVersion?: number | null;
-}
-
-const BreakdownFieldEnum = enumOf<BreakdownField>(
-  "BreakdownField",
-  "What divides an experiment's users into segments.",
-  {
-    USER_ATTRIBUTE:
-      "The attribute called `name`, as of each user's assignment. If the variant can change it, its changes need a `since`.",
-    AGE_BAND: "Age as of assignment, cut at `ageBounds`.",
-    GOAL: "The user's commonest goal cluster in the eight weeks before the week of assignment.",
-  },
-);
-
-@InputType({
-  description: `How to divide users into at most ${MOST_SEGMENTS} segments. Those who lack the attribute or age are left out. An \`aggregates\` key gets the latest values.`,
-})
-export class Breakdown {
-  @Required(() => BreakdownFieldEnum, "What to divide by.")
-  field!: BreakdownField;
-
-  @Optional(() => String, "The attribute's name, for `USER_ATTRIBUTE`.")
-  name?: string | null;
-
-  @Required(() => [Int], "The last age of each band but the oldest, rising.", AGE_BOUNDS)
-  ageBounds!: number[];
 }

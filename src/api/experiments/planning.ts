@@ -10,7 +10,7 @@ import { Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { IndividualType, Policy } from "../policy.js";
 import { SafeInt } from "../scalars.js";
-import { MetricInput } from "../trend/metric-input.js";
+import { MetricInput } from "../metrics/inputs.js";
 import { CAP_DESCRIPTION } from "./inputs.js";
 
 @ArgsType()

@@ -1,12 +1,12 @@
 import { Float, Int, ObjectType } from "type-graphql";
-import type { Direction } from "../../metrics/experiments/objectives.js";
+import type { Direction } from "../../store/metrics/definition.js";
 import { DEFINITION_PARTS, type DefinitionPart } from "../../store/experiments/compare-definitions.js";
 import { SCAN, STATEMENT, USUAL } from "../costs.js";
 import { enumOf, Hidden, Optional, Required, type OnDemand } from "../fields.js";
 import { AggregateType, Policy } from "../policy.js";
 import { DateTime, SafeInt } from "../scalars.js";
 import { Decision } from "./decision-types.js";
-import { DirectionEnum } from "./inputs.js";
+import { DirectionEnum } from "../metrics/inputs.js";
 import { Results } from "./result-types.js";
 
 const PartEnum = enumOf<DefinitionPart>("DefinitionPart", "A part of a definition that can be amended.", {

@@ -1,5 +1,5 @@
 import { Float, ID, InputType, Int, ObjectType } from "type-graphql";
-import { describeMetrics } from "../../metrics/trend/built-in-metrics.js";
+import { describeMetrics } from "../../metrics/definitions/built-in-metrics.js";
 import { SIGNALS, type Signal } from "../../store/events/signals.js";
 import { Track } from "../catalog/types.js";
 import { connectionType } from "../connection.js";
@@ -40,12 +40,12 @@ export class SignalCounts {
   downstream!: number;
 }
 
-@IndividualType("A user's usual count: over the complete weeks among the eight before, with idle weeks as 0.")
-class Baseline {
-  @Required(() => Float, "Events a week.")
+@IndividualType("A user's usual value: over the complete weeks among the eight before, with idle weeks as 0.")
+export class Baseline {
+  @Required(() => Float, "A week's value.")
   mean!: number;
 
-  @Required(() => Float, "The sample deviation, in events a week.")
+  @Required(() => Float, "The sample deviation, in the same unit.")
   standardDeviation!: number;
 
   @Required(
@@ -97,6 +97,9 @@ export class WeekTrack {
 @IndividualType("A week, from Monday 00:00 UTC, in which a user has a signal on a surface.")
 export class UserWeek {}
 
+export const SETTLED =
+  "False while audiences are still filling: until the log has 28 covered days, and if it lacks over 7 of the 28 days before.";
+
 /** The fields that every weekly series shares. */
 @ObjectType()
 export abstract class SeriesWeek {
@@ -109,10 +112,7 @@ export abstract class SeriesWeek {
   )
   complete!: boolean;
 
-  @Required(
-    () => Boolean,
-    "False while audiences are still filling: until the log has 28 covered days, and if it lacks over 7 of the 28 days before.",
-  )
+  @Required(() => Boolean, SETTLED)
   settled!: boolean;
 }
 

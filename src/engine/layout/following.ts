@@ -30,16 +30,15 @@ export class Following {
   /** `extend` adds a key to a list, and returns the longer list's number. The empty list is 0. */
   constructor(private readonly extend: (list: number, key: number) => number) {}
 
-  /** Sets the list of the surfaces that each event follows. A skip gets none, as it would give them no signal. */
+  /** Sets the list of the surfaces that each event follows. */
   derive(events: EventColumns, followed: Int32Array): void {
-    const { length, at, track, name, context, isListen } = events;
+    const { length, at, track, context, isListen } = events;
     this.reset(length);
     const { listenedOn, trackOf } = this;
     for (let index = 0, judged = 0; index < length; index++) {
       // Plays at one instant are not before each other, so all are judged before any counts as heard.
       for (; judged < length && at[judged] === at[index]; judged++) this.judge(events, judged);
-      const isSkip = name[index] === PLAY && isListen[index] === 0;
-      followed[index] = isSkip || track[index] === NO_TRACK ? 0 : this.surfacesFollowed(events, index);
+      followed[index] = track[index] === NO_TRACK ? 0 : this.surfacesFollowed(events, index);
       if (isListen[index] === 0) continue;
       const before = listenedOn[trackOf[index]];
       listenedOn[trackOf[index]] =

@@ -6,7 +6,7 @@ import { FLAG, FLAG_BITS, type Timeline } from "./timeline.js";
 /**
  * Numbers the kinds of one user's events. A kind has two lists of keys: its properties, and the surfaces that it
  * follows. Each list is a chain of *links*, so that lists which begin alike share their links, and a list is known by
- * the number of its last link.
+ * the number of its last link. A property takes two links: its name, negated, and then its value.
  */
 export class Kinds {
   /** A link is a pair: the list before it, and one more key. */
@@ -55,7 +55,9 @@ export class Kinds {
     if (properties[index] !== this.lastSet) {
       this.lastSet = properties[index];
       // The newest values come last, so that a list with a new session shares all its other links.
-      this.listOfLastSet = propertySets[this.lastSet].toSorted((a, b) => a - b).reduce(this.extend, 0);
+      this.listOfLastSet = propertySets[this.lastSet]
+        .toSorted((a, b) => a.value - b.value)
+        .reduce((list, property) => this.extend(this.extend(list, -property.name), property.value), 0);
     }
     const flags = isListen[index] * FLAG.isListen + +!Number.isNaN(value[index]) * FLAG.hasValue;
     const nameInContext = this.namesInContexts.numberOf((name[index] << FLAG_BITS) | flags, context[index]);

@@ -1,11 +1,10 @@
 import { startOfWeek, weekOf } from "../../runtime/calendar.js";
 import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
-import type { PropertySet } from "../../store/events/event-columns.js";
 import { PLAY } from "../../store/events/event.js";
 import { Cursor, type Block } from "./block.js";
 
 /** Raise it when a timeline's words or their meaning change, so that stored pages are made again. */
-export const TIMELINE_LAYOUT = 3;
+export const TIMELINE_LAYOUT = 4;
 
 /**
  * A timeline starts with these sizes. Then come, each as a column:
@@ -162,12 +161,20 @@ export class Timeline extends Cursor {
     return this.words[this.kindsAt + this.kinds + kind];
   }
 
-  /** In order of key. */
-  propertiesOf(kind: number): PropertySet {
-    const keys: number[] = [];
-    for (let link = this.words[this.kindsAt + 2 * this.kinds + kind]; link > 0; link = this.restOf(link))
-      keys.unshift(this.keyOf(link));
-    return keys;
+  /** The number of the kind's list of properties, which is below `lists`. Many kinds share one. */
+  propertyListOf(kind: number): number {
+    return this.words[this.kindsAt + 2 * this.kinds + kind];
+  }
+
+  get lists(): number {
+    return this.links + 1;
+  }
+
+  /** The key of the value that a list gives a property, or 0 if it gives none. */
+  propertyValue(list: number, name: number): number {
+    for (let link = list; link > 0; link = this.restOf(this.restOf(link)))
+      if (this.keyOf(this.restOf(link)) === -name) return this.keyOf(link);
+    return 0;
   }
 
   followsAny(kind: number): boolean {
@@ -175,8 +182,8 @@ export class Timeline extends Cursor {
   }
 
   /**
-   * By kind, 1 if it follows a surface and else 0: it is outside the surface, within 28 days of a discovery of its
-   * track there, and is no skip. The array is reused.
+   * By kind, 1 if it follows a surface and else 0: it is outside the surface, and within 28 days of a discovery of its
+   * track there. The array is reused.
    */
   following(surface: number): Uint8Array {
     const { kinds, links } = this;

@@ -48,7 +48,6 @@ export class WeekTotalsWriter {
   }
 
   private writeDetails(words: Int32Array, row: number, from: number, to: number): void {
-    words[row + ROW.daysPlayed] = this.counter.daysPlayed(from, to);
     this.counter.visitTracks(from, to, (_, measures) => {
       for (let measure = 0, at = row + ROW.highest; measure < MEASURES; measure++, at++)
         words[at] = Math.max(words[at], measures[measure]);

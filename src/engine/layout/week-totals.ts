@@ -16,8 +16,7 @@ export const enum ROW {
   week = 0,
   totals = 1,
   highest = 9,
-  daysPlayed = 17,
-  size = 18,
+  size = 17,
 }
 
 /** One user's weeks that have a signal on one surface, oldest first, by their place from 0. A new one has none. */
@@ -50,9 +49,9 @@ export class WeekTotals extends Cursor {
     return this.words[this.rowsAt + place * this.rowSize + ROW.highest + measure];
   }
 
-  /** The days with a play on the surface. Only the detailed projection has it. */
-  daysPlayed(place: number): number {
-    return this.words[this.rowsAt + place * this.rowSize + ROW.daysPlayed];
+  /** The user's first week on the surface, or undefined. */
+  firstWeek(): number | undefined {
+    return this.length > 0 ? this.week(0) : undefined;
   }
 
   firstWeekOfStay(stay: number): number {

@@ -66,7 +66,12 @@ export async function usersByAgeBand(reader: Reader, bounds: number[], timeOf?: 
   const labels = bounds.map((bound, index) => `${index === 0 ? "" : `${bounds[index - 1] + 1} `}to ${bound}`);
   const bands = [...labels, `from ${bounds[bounds.length - 1] + 1}`].map((label) => ({ label }));
   const byAge = await usersBy(reader, "age", timeOf);
-  return byAge.merge(bands, ({ label }) => bounds.filter((bound) => bound < Number(label)).length);
+  return byAge.merge(bands, ({ label }) => ageBand(bounds, Number(label)));
+}
+
+/** The number of an age's band, from 0 for the youngest. */
+export function ageBand(bounds: number[], age: number): number {
+  return bounds.filter((bound) => bound < age).length;
 }
 
 /** Without `timeOf`, by the latest value. */

@@ -5,8 +5,8 @@ import { wilson } from "../../stats/inference/wilson.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import { unpackWords } from "../../store/db/binary/unpack-words.js";
 import type { Reader } from "../../store/db/reader.js";
-import type { MetricInput } from "../trend/metric.js";
-import { DEFAULT_METRICS, parseMetrics } from "./objectives.js";
+import type { MetricInput } from "../definitions/metric.js";
+import { DEFAULT_METRICS, resolveMetrics } from "./objectives.js";
 import { rehearse, type RehearsalOptions } from "./rehearsal.js";
 import { RUN_SPLITS } from "./run-splits.js";
 
@@ -36,7 +36,7 @@ interface AaCheck {
 
 /** How often the readout finds a difference between random halves of the same users, where there is none. */
 export async function aaCheck(reader: Reader, question: AaQuestion): Promise<AaCheck> {
-  const metrics = question.metrics ? parseMetrics(question.metrics) : DEFAULT_METRICS;
+  const metrics = question.metrics ? await resolveMetrics(reader, question.metrics) : DEFAULT_METRICS;
   const splits = within("splits", question.splits, 1, MOST_SPLITS);
   const share = within("share", question.share, 0.001, 0.999);
   const { users, observed } = await rehearse(reader, question, metrics);

@@ -5,7 +5,7 @@ import type { Maybe, UserFilter } from "../../store/catalog/filters.js";
 import type { TimeOf } from "../../store/catalog/users/field-changes.js";
 import { selectUsersAsOf } from "../../store/catalog/users/select-users-at.js";
 import type { Reader } from "../../store/db/reader.js";
-import type { Metric } from "../trend/metric.js";
+import type { Metric } from "../definitions/metric.js";
 import { definedSurface, findSurface } from "../weeks/surface.js";
 import { assess, type Assessment } from "./assess.js";
 import { designOf, type Design } from "./design.js";
@@ -63,7 +63,9 @@ export async function analyse(
   // On another surface, a metric of the same name is not the one that was named in advance.
   const named = primaryOf(definition)?.metric;
   const primary =
-    named?.wholeLog || named?.kind === "outcome" || surface.name === defined ? named : undefined;
+    named?.wholeLog || named?.surface || named?.kind === "outcome" || surface.name === defined
+      ? named
+      : undefined;
   // A subset inherits every check that the whole experiment fails. Users picked by key are no fair sample of
   // the assignment, so they take all of its checks in place of their own.
   const inherited = wanted

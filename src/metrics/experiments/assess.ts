@@ -1,4 +1,5 @@
-import type { Metric } from "../trend/metric.js";
+import { isDeepStrictEqual } from "node:util";
+import type { Metric } from "../definitions/metric.js";
 import type { Design } from "./design.js";
 import type { Observations } from "./estimate.js";
 import { compareVariants, contrastsOf, giveVerdicts, type Judged } from "./judge.js";
@@ -25,7 +26,7 @@ export function assess(
   giveVerdicts(design, contrastsOf(judged), invalid);
   // The primary metric was named in advance, so what else is asked for does not count against it.
   for (const { metric, contrasts } of judged.metrics) {
-    if (metric.name === primary?.name) giveVerdicts(design, contrasts, invalid);
+    if (isDeepStrictEqual(metric, primary)) giveVerdicts(design, contrasts, invalid);
   }
   return { judged, validity };
 }

@@ -15,6 +15,8 @@ import { readEntrants } from "../../store/experiments/entrants.js";
 import type { Experiment } from "../../store/experiments/experiment.js";
 import { findExperiment, listOf, requireExperiment } from "../../store/experiments/find-experiment.js";
 import { hasData } from "../../store/experiments/has-data.js";
+import type { MetricInput } from "../definitions/metric.js";
+import { lookUpName } from "../definitions/resolve-metric.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
 import { applyInput, type ExperimentInput } from "./definition-input.js";
 import { controlOf } from "./trial.js";
@@ -42,7 +44,7 @@ export async function defineExperiment(store: Store, input: ExperimentInput): Pr
 async function draftDefinition(reader: Reader, name: string, input: ExperimentInput): Promise<Draft | null> {
   const experiment = await findExperiment(reader, name);
   const earlier = experiment?.definition ?? null;
-  const definition = applyInput(earlier, input);
+  const definition = applyInput(earlier, await withNamesLookedUp(reader, input));
   definition.models = await pinModels(reader, earlier, definition.surface, input.modelVersion);
   const assigned = experiment
     ? (await readEntrants(reader, { key: experiment.key, definition })).variants
@@ -58,6 +60,24 @@ async function draftDefinition(reader: Reader, name: string, input: ExperimentIn
     { ...definition, control },
   );
   return { basedOn: experiment.history.length, definition, changed };
+}
+
+/** An experiment keeps what each name means now, so that redefining or deleting a metric cannot change its decision. */
+async function withNamesLookedUp(reader: Reader, input: ExperimentInput): Promise<ExperimentInput> {
+  const lookUp = async <Objective extends { metric: MetricInput }>(
+    objective: Objective,
+    where: string,
+  ): Promise<Objective> => ({
+    ...objective,
+    metric: await lookUpName(reader, objective.metric, `input.${where}.metric`),
+  });
+  const { primary, guardrails } = input;
+  return {
+    ...input,
+    primary: primary && (await lookUp(primary, "primary")),
+    guardrails:
+      guardrails && (await Promise.all(guardrails.map((one, at) => lookUp(one, `guardrails[${at}]`)))),
+  };
 }
 
 /** Returns false if another definition came meanwhile, since the draft would undo it. */

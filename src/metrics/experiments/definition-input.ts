@@ -2,10 +2,11 @@ import { badInput, within } from "../../runtime/reprise-error.js";
 import { LONGEST_LABEL, validId, validText } from "../../runtime/validation.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Definition } from "../../store/experiments/definition.js";
-import { BUILT_IN_METRICS } from "../trend/built-in-metrics.js";
-import type { MetricInput } from "../trend/metric.js";
+import { KEPT_METRIC, type Direction, type KeptMetric } from "../../store/metrics/definition.js";
+import { parseMetric, type MetricInput } from "../definitions/metric.js";
+import { validMetricDefinition } from "../definitions/valid-definition.js";
 import { MOST_VARIANTS } from "./design.js";
-import { guardrailsOf, MOST_METRICS, primaryOf, type Direction } from "./objectives.js";
+import { guardrailsOf, MOST_METRICS, primaryOf } from "./objectives.js";
 
 interface ObjectiveInput {
   metric: MetricInput;
@@ -54,8 +55,10 @@ export function applyInput(earlier: Definition | null, input: ExperimentInput): 
     endsAt: field("endsAt", input.endsAt, (time) => time.getTime()),
     fixedHorizon: field("fixedHorizon", input.fixedHorizon, (fixed) => fixed),
     surface: field("surface", input.surface, (name) => validText("input.surface", name, LONGEST_LABEL)),
-    primary: field("primary", input.primary, withDirection),
-    guardrails: field("guardrails", input.guardrails, (guardrails) => guardrails.map(withDirection)),
+    primary: field("primary", input.primary, (primary) => keptObjective(primary, "primary")),
+    guardrails: field("guardrails", input.guardrails, (guardrails) =>
+      guardrails.map((guardrail, index) => keptObjective(guardrail, `guardrails[${index}]`)),
+    ),
     capPercentile: field("capPercentile", input.capPercentile, (percentile) =>
       within("input.capPercentile", percentile, 50, 100),
     ),
@@ -65,10 +68,19 @@ export function applyInput(earlier: Definition | null, input: ExperimentInput): 
   return definition;
 }
 
-function withDirection<Input extends ObjectiveInput>(objective: Input): Input & { better: Direction } {
-  const { metric } = objective.metric;
-  const usual = metric && BUILT_IN_METRICS[metric].lowerIsBetter ? "LOWER" : "HIGHER";
-  return { ...objective, better: objective.better ?? usual };
+/** Its `name`, if it has one, must have been looked up. */
+function keptObjective<Input extends ObjectiveInput>(
+  objective: Input,
+  where: string,
+): Omit<Input, "metric"> & { metric: KeptMetric; better: Direction } {
+  const { metric } = objective;
+  const { better } = parseMetric(metric, `${where}.metric`);
+  const define = metric.define ? validMetricDefinition(metric.define, `${where}.metric.define`) : null;
+  return {
+    ...objective,
+    metric: KEPT_METRIC.parse({ ...metric, define }),
+    better: objective.better ?? better,
+  };
 }
 
 function parseWeights(weights: NonNullable<ExperimentInput["weights"]>): Definition["weights"] {

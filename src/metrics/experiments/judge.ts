@@ -2,7 +2,7 @@ import { compareMeans, type MeanComparison } from "../../stats/inference/compare
 import { goodnessOfFit } from "../../stats/inference/goodness-of-fit.js";
 import { holm } from "../../stats/inference/holm.js";
 import type { Estimate } from "../../stats/inference/moments.js";
-import type { Metric } from "../trend/metric.js";
+import type { Metric } from "../definitions/metric.js";
 import type { Design } from "./design.js";
 import { estimateGroups, type Observations } from "./estimate.js";
 

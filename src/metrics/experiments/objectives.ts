@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { badInput } from "../../runtime/reprise-error.js";
 import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
 import type { Definition } from "../../store/experiments/definition.js";
-import { parseMetric, type Metric, type MetricInput } from "../trend/metric.js";
-
-export type Direction = "HIGHER" | "LOWER";
+import type { Direction } from "../../store/metrics/definition.js";
+import { parseMetric, type Metric, type MetricInput } from "../definitions/metric.js";
+import { resolveMetric } from "../definitions/resolve-metric.js";
 
 export interface Objective {
   metric: Metric;
@@ -24,10 +26,19 @@ export const DEFAULT_METRICS = [false, true].flatMap((normalized) =>
   ALWAYS_POSITIVE.map((metric) => parseMetric({ metric, normalized }, "metrics")),
 );
 
-export function parseMetrics(inputs: MetricInput[]): Metric[] {
+/** The metrics that a question lists. In an experiment, a name that its definition uses means what it did then. */
+export async function resolveMetrics(
+  reader: Reader,
+  inputs: MetricInput[],
+  definition?: Maybe<Definition>,
+): Promise<Metric[]> {
   if (inputs.length > MOST_METRICS)
     throw badInput("metrics", `${inputs.length} long`, `at most ${MOST_METRICS}`);
-  return inputs.map((input, index) => parseMetric(input, `metrics[${index}]`));
+  const kept = [definition?.primary ?? [], definition?.guardrails ?? []].flat().map(({ metric }) => metric);
+  const metrics: Metric[] = [];
+  for (const [index, input] of inputs.entries())
+    metrics.push(await resolveMetric(reader, input, `metrics[${index}]`, kept));
+  return metrics;
 }
 
 export function primaryOf(definition: Maybe<Definition>): Objective | null {
@@ -47,5 +58,6 @@ export function withObjectives(definition: Maybe<Definition>, others: Metric[]):
   const objectives = [primaryOf(definition) ?? [], guardrailsOf(definition)]
     .flat()
     .map(({ metric }) => metric);
-  return [...new Map([...objectives, ...others].map((metric) => [metric.name, metric])).values()];
+  const all = [...objectives, ...others];
+  return all.filter((metric, index) => all.findIndex((other) => isDeepStrictEqual(other, metric)) === index);
 }

@@ -4,11 +4,10 @@ import { requireSurfaceName } from "../../store/catalog/known-names.js";
 import type { Reader } from "../../store/db/reader.js";
 import { listOf } from "../../store/experiments/find-experiment.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
+import { isTallied, type Metric } from "../definitions/metric.js";
+import { requireNames } from "../definitions/resolve-metric.js";
 import { findSurvey } from "../satisfaction/find-survey.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
-import { BUILT_IN_METRICS } from "../trend/built-in-metrics.js";
-import type { Metric } from "../trend/metric.js";
-import type { Surface } from "../weeks/surface.js";
 import { modelVersionFor, surfaceFor, type Measurement } from "./measurement.js";
 
 /** The errors that mean that something is not in the store, and not that the store failed. */
@@ -22,10 +21,16 @@ export function obstacleTo(reader: Reader, measurement: Measurement, metric: Met
   return obstacleIn(requireMetric(reader, measurement, metric));
 }
 
-/** A defined surface may be yet to come, or misspelt. Either way its zeros say nothing about the variants. */
-export async function whySurfaceIsEmpty(reader: Reader, { name, key }: Surface): Promise<Obstacle> {
-  if (name === null || key !== UNKNOWN) return undefined;
-  return obstacleIn(requireSurfaceName(reader, "the defined surface", name));
+/** A defined surface, event or property may be yet to come, or misspelt. Either way its zeros say nothing of the variants. */
+export async function whyZerosMislead(
+  reader: Reader,
+  measurement: Measurement,
+  metric: Metric,
+): Promise<Obstacle> {
+  const { name, key } = await surfaceFor(reader, measurement, metric);
+  if (name !== null && key === UNKNOWN)
+    return obstacleIn(requireSurfaceName(reader, "the defined surface", name));
+  return obstacleIn(requireNames(reader, metric, "the definition"));
 }
 
 /** Throws the obstacle to a metric, if it has one. That is right for a metric that the question names itself. */
@@ -39,11 +44,10 @@ export async function requireMetric(reader: Reader, measurement: Measurement, me
     const message = `The assignments of ${quote(experiment.name)} have no assigned_at, so only its outcomes can be read.`;
     throw new RepriseError("BAD_USER_INPUT", message);
   }
-  const surface = await surfaceFor(reader, measurement, metric.wholeLog);
-  const { weekly } = BUILT_IN_METRICS[metric.builtIn];
-  if (weekly === "survey") await findSurvey(reader, surface, metric.question);
-  if (weekly === "model")
-    await SATISFACTION_MODELS.require(reader, surface.name, modelVersionFor(measurement, surface.name));
+  if (isTallied(metric)) return;
+  const surface = await surfaceFor(reader, measurement, metric);
+  if (metric.kind === "survey") await findSurvey(reader, surface, metric.question);
+  else await SATISFACTION_MODELS.require(reader, surface.name, modelVersionFor(measurement, surface.name));
 }
 
 /** The keys under which an outcome is stored. */

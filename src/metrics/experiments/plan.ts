@@ -2,7 +2,8 @@ import { badInput, RepriseError, within } from "../../runtime/reprise-error.js";
 import { orNull } from "../../stats/inference/moments.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
-import { parseMetric, type MetricInput } from "../trend/metric.js";
+import type { MetricInput } from "../definitions/metric.js";
+import { resolveMetric } from "../definitions/resolve-metric.js";
 import { MOST_VARIANTS } from "./design.js";
 import { estimateGroups } from "./estimate.js";
 import { ALPHA, FEWEST_USERS_A_SIDE } from "./judge.js";
@@ -30,7 +31,7 @@ const SMALLEST_EFFECT = 1e-6;
 
 /** The users that an equal split needs, from the variance that the metric had in the log's last weeks. */
 export async function planExperiment(reader: Reader, question: PlanQuestion): Promise<Plan> {
-  const metric = parseMetric(question.metric, "metric");
+  const metric = await resolveMetric(reader, question.metric, "metric");
   const [lift, difference] = [question.lift ?? null, question.difference ?? null];
   if ((lift === null) === (difference === null))
     throw new RepriseError("BAD_USER_INPUT", "Give one of lift and difference.");

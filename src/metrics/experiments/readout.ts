@@ -6,12 +6,12 @@ import { hasEvents } from "../../store/experiments/has-data.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
 import { readCoverage, type Coverage } from "../coverage/coverage.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
-import type { Metric, MetricInput } from "../trend/metric.js";
+import { parseMetric, surfaceNameOf, type Metric, type MetricInput } from "../definitions/metric.js";
 import { analyse, type Analysis, type AnalysisOptions } from "./analysis.js";
 import type { Decision } from "./decision/decide.js";
 import { readDecision } from "./decision/read-decision.js";
 import { earliest, modelVersionFor } from "./measurement.js";
-import { DEFAULT_METRICS, MOST_METRICS, parseMetrics, withObjectives } from "./objectives.js";
+import { DEFAULT_METRICS, MOST_METRICS, resolveMetrics, withObjectives } from "./objectives.js";
 import type { ObservedUsers } from "./observed-users.js";
 import { requireMetric } from "./obstacles.js";
 import { resultsOf, type Results } from "./results.js";
@@ -30,7 +30,9 @@ export async function readout(
   trial: Trial,
   options: AnalysisOptions & { metrics?: Maybe<MetricInput[]> },
 ): Promise<Readout> {
-  const metrics = options.metrics ? parseMetrics(options.metrics) : await defaultMetrics(reader, trial);
+  const metrics = options.metrics
+    ? await resolveMetrics(reader, options.metrics, trial.experiment.definition)
+    : await defaultMetrics(reader, trial);
   const analysis = await analyse(reader, trial, metrics, options);
   if (options.metrics)
     for (const metric of metrics) await requireMetric(reader, analysis.measurement, metric);
@@ -50,7 +52,7 @@ async function defaultMetrics(reader: Reader, { experiment, timed }: Trial): Pro
   // With no outcomes, the signals are what the experiment is waiting for, even before its first event.
   const hasSignals = hasLog && (outcomes.length === 0 || (await hasEvents(reader, experiment.key)));
   return withObjectives(experiment.definition, [
-    ...parseMetrics(outcomes.map(({ name }) => ({ outcome: name }))),
+    ...outcomes.map(({ name }) => parseMetric({ outcome: name }, "metrics")),
     ...(hasSignals ? DEFAULT_METRICS : []),
   ]);
 }
@@ -90,12 +92,12 @@ function uncoveredDays(coverage: Coverage, { assignedAt, endsAt }: ObservedUsers
 /** The version of the model behind the readout's own satisfaction metric, or else behind the decision's. */
 async function modelVersionOf(reader: Reader, { metrics, measurement }: Analysis): Promise<number | null> {
   const definition = measurement.experiment?.definition ?? null;
-  const isPredicted = ({ kind }: Metric): boolean => kind === "SATISFACTION";
+  const isPredicted = ({ kind }: Metric): boolean => kind === "model";
   const shown = metrics.find(isPredicted);
   const metric = shown ?? withObjectives(definition, []).find(isPredicted);
   if (!metric) return null;
   const own = shown ? measurement.surface.name : (definition?.surface ?? null);
-  const surface = metric.wholeLog ? null : own;
+  const surface = surfaceNameOf(metric, own);
   const model = await SATISFACTION_MODELS.find(reader, surface, modelVersionFor(measurement, surface));
   return model?.version ?? null;
 }

@@ -1,10 +1,10 @@
 import { reduce } from "../../engine/reduce.js";
 import { startOfWeek } from "../../runtime/calendar.js";
 import { KeySet } from "../../runtime/collections/key-set.js";
-import { RepriseError, within } from "../../runtime/reprise-error.js";
+import { badInput, RepriseError, within } from "../../runtime/reprise-error.js";
 import { selectUsers, type Maybe, type UserFilter } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
-import type { Metric } from "../trend/metric.js";
+import type { Metric } from "../definitions/metric.js";
 import { AUDIENCE_BEFORE } from "../weeks/audience.js";
 import { findSurface } from "../weeks/surface.js";
 import type { Observations } from "./estimate.js";
@@ -32,6 +32,8 @@ export async function rehearse(
   const weeks = within("weeks", options.weeks, 1, MOST_WEEKS);
   const { cuped, capPercentile = null } = options;
   if (capPercentile !== null) within("capPercentile", capPercentile, 50, 100);
+  const late = metrics.find(({ window }) => window && window.toDay > 7 * weeks);
+  if (late) throw badInput("weeks", weeks, `enough for the window of ${late.name} to end`);
   const surface = await findSurface(reader, options.surface);
   const { complete } = surface;
   let first = complete.last - weeks + 1;

@@ -1,6 +1,6 @@
 import { around, type Interval } from "../../stats/inference/interval.js";
 import { orNull } from "../../stats/inference/moments.js";
-import type { Metric } from "../trend/metric.js";
+import type { Metric } from "../definitions/metric.js";
 import type { Assessment } from "./assess.js";
 import type { Design } from "./design.js";
 import type { Contrast, Verdict } from "./judge.js";

@@ -1,6 +1,6 @@
 import { Random } from "../../runtime/random.js";
 import { defineTask } from "../../runtime/task.js";
-import type { Metric } from "../trend/metric.js";
+import type { Metric } from "../definitions/metric.js";
 import type { Design } from "./design.js";
 import type { Observations } from "./estimate.js";
 import { ALPHA, compareVariants, contrastsOf, giveVerdicts } from "./judge.js";

@@ -1,16 +1,17 @@
 import { reduce } from "../../engine/reduce.js";
 import { WEEK } from "../../runtime/calendar.js";
 import type { KeySet } from "../../runtime/collections/key-set.js";
-import { RepriseError } from "../../runtime/reprise-error.js";
-import type { Maybe } from "../../store/catalog/filters.js";
+import { badInput, RepriseError } from "../../runtime/reprise-error.js";
 import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { usersByAgeBand, usersByAttribute, type Partition } from "../catalog/partitions.js";
 import { readCoverage } from "../coverage/coverage.js";
+import { goalLabels } from "../goals/earlier-goal.js";
 import { GOAL_MODELS } from "../goals/goal-model.js";
+import type { Breakdown } from "../trend/split-trend.js";
 import type { Analysis } from "./analysis.js";
 import type { Assessment } from "./assess.js";
-import { EARLIER_GOAL } from "./earlier-goal.js";
+import { GOAL_AT_ASSIGNMENT } from "./goal-at-assignment.js";
 import { compareVariants, contrastsOf, giveVerdicts } from "./judge.js";
 import { earliest } from "./measurement.js";
 import { observe } from "./observe.js";
@@ -21,12 +22,7 @@ import { checkValidity, isValid, withInherited } from "./validity.js";
 export const MOST_WEEKS = 52;
 export const MOST_SEGMENTS = 100;
 
-export type BreakdownField = "USER_ATTRIBUTE" | "AGE_BAND" | "GOAL";
-
-export interface Breakdown {
-  field: BreakdownField;
-  name?: Maybe<string>;
-  ageBounds: number[];
+export interface SegmentsAsked extends Breakdown {
   /** Limits the segments to these users. They are no fair sample, so each segment takes the checks of the whole. */
   keys?: KeySet;
 }
@@ -62,7 +58,7 @@ export async function effectByWeek(reader: Reader, analysis: Analysis): Promise<
 }
 
 /** The effect within each segment of users, which are fixed by what was true before assignment. */
-export async function breakDown(reader: Reader, analysis: Analysis, by: Breakdown): Promise<Segment[]> {
+export async function breakDown(reader: Reader, analysis: Analysis, by: SegmentsAsked): Promise<Segment[]> {
   const { design, enrolment, metrics, observed } = analysis;
   const { labels, segmentOf } = await divide(reader, analysis, by);
   const present = [...new Set(segmentOf)].filter((segment) => segment >= 0);
@@ -100,7 +96,7 @@ function judgeTogether({ design }: Analysis, segments: AssessedSegment[]): Segme
 async function divide(
   reader: Reader,
   analysis: Analysis,
-  { field, name, ageBounds, keys }: Breakdown,
+  { field, name, ageBounds, keys }: SegmentsAsked,
 ): Promise<Segmentation> {
   const byPartition = (partition: Partition): Segmentation => ({
     labels: partition.groups.map(({ label }) => label),
@@ -108,6 +104,12 @@ async function divide(
       keys && !keys.has(user) ? -1 : partition.groupOf(user),
     ),
   });
+  if (field === "EVENT_PROPERTY")
+    throw badInput(
+      "by.field",
+      field,
+      "a field of users; for a property, ask for a metric that filters by it",
+    );
   if (field === "GOAL") return byEarlierGoal(reader, analysis);
   if (field === "AGE_BAND") return byPartition(await usersByAgeBand(reader, ageBounds, analysis.describedAt));
   return byPartition(await usersByAttribute(reader, name, analysis.describedAt));
@@ -118,9 +120,9 @@ async function byEarlierGoal(
   { measurement: { surface, observedUsers, keys } }: Analysis,
 ): Promise<Segmentation> {
   const model = await GOAL_MODELS.require(reader, surface.name);
-  const labels = [...model.clusters.map(({ goal, index }) => goal ?? `cluster ${index}`), "no earlier week"];
+  const labels = goalLabels(model.clusters);
   const { centres, means, factors } = model;
   const question = { surface: surface.key, observedUsers, model: { centres, means, factors } };
-  const [clusters] = joinColumns(await reduce(reader, EARLIER_GOAL, question, keys), 1, keys.size);
+  const [clusters] = joinColumns(await reduce(reader, GOAL_AT_ASSIGNMENT, question, keys), 1, keys.size);
   return { labels, segmentOf: new Int32Array(clusters) };
 }

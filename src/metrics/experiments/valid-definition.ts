@@ -22,10 +22,6 @@ export function validDefinition(json: unknown): Definition {
   const { control, weights } = definition;
   if (control !== null && weights && !weights.some(({ variant }) => variant === control))
     throw badInput("control", control, "one of the variants that have a weight");
-  for (const { metric } of [given.primary ?? [], given.guardrails].flat()) {
-    validText("outcome", metric.outcome);
-    validText("question", metric.question);
-  }
   given.models.forEach(({ surface, version }, at) => {
     validText(`models[${at}].surface`, surface, LONGEST_LABEL);
     within(`models[${at}].version`, version, 1, LAST_VERSION);

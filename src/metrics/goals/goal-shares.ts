@@ -1,3 +1,4 @@
+import { startOfWeek } from "../../runtime/calendar.js";
 import type { Reader } from "../../store/db/reader.js";
 import { readCoverage } from "../coverage/coverage.js";
 import { reduceSeries } from "../weeks/reduce-series.js";
@@ -24,7 +25,7 @@ export async function goalShares(
   const { centres, means, factors } = model;
   const span = { first: weeks[0], last: weeks[weeks.length - 1] };
   const counting = { ...span, surface: surface.key, model: { centres, means, factors } };
-  const partials = await reduceSeries(reader, TALLY_GOALS, counting, weeks, question);
+  const partials = await reduceSeries(reader, TALLY_GOALS, counting, weeks.map(startOfWeek), question);
 
   return weeks.map((week, position) => {
     const tally = centres.map((_, index) =>

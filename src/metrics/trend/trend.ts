@@ -1,58 +1,149 @@
+import type { Grain } from "../../runtime/calendar.js";
 import { badInput } from "../../runtime/reprise-error.js";
 import type { Interval } from "../../stats/inference/interval.js";
 import { Moments, summarise } from "../../stats/inference/moments.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
-import { readCoverage } from "../coverage/coverage.js";
+import type { Tallying } from "../definitions/measure.js";
+import {
+  isTallied,
+  measuresOf,
+  surfaceNameOf,
+  type LogMetric,
+  type MetricInput,
+} from "../definitions/metric.js";
+import { resolveMetric } from "../definitions/resolve-metric.js";
+import { planPeriods } from "../measures/plan-periods.js";
 import { reduceSeries } from "../weeks/reduce-series.js";
-import { findSurface, surfaceQuestion } from "../weeks/surface.js";
-import { describeWeek, seriesWeeks, type SeriesQuestion, type SeriesWeek } from "../weeks/week-range.js";
-import { BUILT_IN_METRICS } from "./built-in-metrics.js";
-import { parseMetric, type MetricInput } from "./metric.js";
+import { findSurface, surfaceQuestion, type Surface } from "../weeks/surface.js";
+import type { SeriesQuestion } from "../weeks/week-range.js";
+import type { Sums, SumsQuestion } from "./period-sums.js";
+import { trendPeriods, type Period, type Periods } from "./periods.js";
+import { SUM_TALLIES } from "./sum-tallies.js";
 import { SUM_WEEKS } from "./sum-weeks.js";
+import type { UserParts } from "./user-parts.js";
 import { weeklyRule } from "./weekly-rule.js";
 
 export interface TrendQuestion extends SeriesQuestion {
   metric: MetricInput;
   surface?: Maybe<string>;
+  grain: Grain;
 }
 
-export interface TrendPoint extends SeriesWeek {
+export interface TrendPoint extends Period {
   users: number;
   activeUsers: number;
   mean: number | null;
   interval: Interval | null;
 }
 
+/** A question with its names looked up. */
+export interface OpenTrend {
+  question: TrendQuestion;
+  metric: LogMetric;
+  surface: Surface;
+  periods: Periods;
+}
+
+/** Divides a trend: into parts of the users, each with its own audience, or into series that each narrow its measures. */
+export interface Split {
+  parts?: UserParts;
+  narrowings?: ((measure: Tallying) => Tallying)[];
+}
+
 /**
- * A metric's mean over each week's audience: those who used the surface in that week or the 28 days before. Idle
+ * A metric's mean over each period's audience: those who used the surface in that period or the 28 days before. Idle
  * members count, because otherwise driving users away would raise the mean. Users who left long ago do not, because
  * they would make a steady service seem to sink.
  */
 export async function trend(reader: Reader, question: TrendQuestion): Promise<TrendPoint[]> {
-  const metric = parseMetric(question.metric, "metric");
-  const weeks = await seriesWeeks(reader, question);
-  const coverage = await readCoverage(reader);
-  const asked = await findSurface(reader, question.surface);
-  const surface = metric.wholeLog ? await findSurface(reader, null) : asked;
-  if (metric.kind === "outcome") {
-    const expected = "none: an outcome belongs to an experiment and has no weeks";
-    throw badInput("metric.outcome", metric.name, expected);
-  }
-  const rule = await weeklyRule(reader, surface, metric);
-  if (weeks.length === 0) return [];
+  const [whole] = await measureTrend(reader, await openTrend(reader, question), {});
+  return whole.points;
+}
 
-  const sums = { ...surfaceQuestion(surface), rule, first: weeks[0], last: weeks[weeks.length - 1] };
-  const partials = await reduceSeries(reader, SUM_WEEKS, sums, weeks, question);
-  return weeks.map((week, position) => {
-    const moments = new Moments();
-    for (const partial of partials) moments.merge(partial.moments[position]);
-    const estimate = BUILT_IN_METRICS[metric.builtIn].per ? moments.ratio() : moments.mean();
-    return {
-      ...describeWeek(coverage, week),
-      users: estimate.n,
-      activeUsers: partials.reduce((sum, { active }) => sum + active[position], 0),
-      ...summarise(estimate),
-    };
+export async function openTrend(reader: Reader, question: TrendQuestion): Promise<OpenTrend> {
+  const metric = await resolveOverTime(reader, question.metric);
+  const isWeekly = !isTallied(metric) || metric.kind === "normalized";
+  if (isWeekly && question.grain === "DAY")
+    throw badInput("grain", "DAY", `WEEK for ${metric.name}, which only a week has`);
+  const periods = await trendPeriods(reader, question.grain, question);
+  return { question, metric, periods, surface: await surfaceOf(reader, metric, question.surface) };
+}
+
+/** A metric that is followed through the calendar, and not from an assignment. */
+export async function resolveOverTime(reader: Reader, input: MetricInput): Promise<LogMetric> {
+  const metric = await resolveMetric(reader, input, "metric");
+  if (metric.kind === "outcome")
+    throw badInput(
+      "metric.outcome",
+      metric.name,
+      "none: an outcome belongs to an experiment and has no weeks",
+    );
+  if (metric.window)
+    throw badInput("metric.window", metric.window, "none: a window counts from an experiment's assignment");
+  return metric;
+}
+
+/** The surface that a metric is measured on in a question about `asked`, which must exist even if it is not used. */
+export async function surfaceOf(reader: Reader, metric: LogMetric, asked: Maybe<string>): Promise<Surface> {
+  const surface = await findSurface(reader, asked);
+  const own = surfaceNameOf(metric, surface.name);
+  return own === surface.name ? surface : findSurface(reader, own);
+}
+
+/** The points of each part or series, in the split's order, and whether anyone is in its audience. */
+export async function measureTrend(
+  reader: Reader,
+  open: OpenTrend,
+  split: Split,
+): Promise<{ points: TrendPoint[]; hasAudience: boolean }[]> {
+  const { metric, periods } = open;
+  const partials = await sumPeriods(reader, open, split);
+  const [parts, { length }] = [split.parts?.count ?? 1, periods.starts];
+  const isZeroWhenIdle = isTallied(metric) && metric.kind !== "normalized";
+  const total = (column: "audience" | "active", cell: number): number =>
+    partials.reduce((sum, partial) => sum + partial[column][cell], 0);
+
+  return Array.from({ length: parts * (split.narrowings?.length ?? 1) }, (_, index) => {
+    const cellAt = (position: number): number => (index % parts) * length + position;
+    const points = periods.described.map((period, position) => {
+      const moments = new Moments();
+      for (const partial of partials) {
+        const sums = partial.moments[index * length + position];
+        if (sums) moments.merge(sums);
+      }
+      if (isZeroWhenIdle) moments.addZeros(total("audience", cellAt(position)) - moments.n);
+      const estimate = metric.kind === "ratio" ? moments.ratio() : moments.mean();
+      return {
+        ...period,
+        users: estimate.n,
+        activeUsers: total("active", cellAt(position)),
+        ...summarise(estimate),
+      };
+    });
+    return { points, hasAudience: points.some((_, position) => total("audience", cellAt(position)) > 0) };
   });
+}
+
+async function sumPeriods(
+  reader: Reader,
+  { question, metric, surface, periods }: OpenTrend,
+  { parts, narrowings }: Split,
+): Promise<Sums[]> {
+  const { grain, first, last, starts } = periods;
+  const shape: SumsQuestion = { grain, first, last, parts, series: narrowings?.length ?? 1 };
+  const rule = grain === "WEEK" && !narrowings ? await weeklyRule(reader, surface, metric) : null;
+  if (starts.length === 0) return [];
+  if (rule)
+    return reduceSeries(reader, SUM_WEEKS, { ...shape, ...surfaceQuestion(surface), rule }, starts, question);
+
+  const own = isTallied(metric) ? measuresOf(metric) : [];
+  const measures = narrowings?.flatMap((narrow) => own.map(narrow)) ?? own;
+  const tallies = {
+    ...shape,
+    plan: await planPeriods(reader, surface.key, measures),
+    isRatio: metric.kind === "ratio",
+    complete: metric.kind === "normalized" ? surface.complete.weeks : null,
+  };
+  return reduceSeries(reader, SUM_TALLIES, tallies, starts, question);
 }

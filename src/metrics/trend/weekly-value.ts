@@ -1,17 +1,16 @@
+import type { WeekTotals } from "../../engine/layout/week-totals.js";
 import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
-import { SIGNALS } from "../../store/events/signals.js";
 import type { WeekSet } from "../coverage/week-set.js";
+import type { WeekFigure } from "../definitions/measure.js";
 import { Predictor, type PredictorParts } from "../satisfaction/predictor.js";
 import type { WeeklyRecord } from "../weeks/weekly-record.js";
-import { BUILT_IN_METRICS, type WeekFigure } from "./built-in-metrics.js";
-import type { LogMetric } from "./metric.js";
 
-/** A metric with whatever it needs from the store. It is plain data, so a reducer can be sent it. */
-export interface WeeklyRule {
-  metric: LogMetric;
-  predictor?: PredictorParts;
-  scores?: ScoreColumns;
-}
+/** How a metric is read from the projection of weeks. It is plain data, so a reducer can be sent it. */
+export type WeeklyRule =
+  | { kind: "figure"; figure: WeekFigure; per: WeekFigure | null }
+  | { kind: "normalized"; signal: number }
+  | { kind: "model"; predictor: PredictorParts }
+  | { kind: "survey"; scores: ScoreColumns };
 
 /** Survey responses, sorted by user and then by week. One index is one response. */
 export interface ScoreColumns {
@@ -29,36 +28,40 @@ export type WeeklyValue = (
   baselineWeek: number,
 ) => number;
 
-export function needsDetail({ metric }: WeeklyRule): boolean {
-  return BUILT_IN_METRICS[metric.builtIn].detailed ?? false;
+export function needsDetail(rule: WeeklyRule): boolean {
+  return rule.kind === "model" || (rule.kind === "figure" && "highest" in rule.figure);
 }
 
-/** How to read the metric from a week's totals, unless its value takes more than those. */
-export function figureOf({ metric }: WeeklyRule): WeekFigure | undefined {
-  const { weekly } = BUILT_IN_METRICS[metric.builtIn];
-  return typeof weekly === "function" && metric.kind !== "normalized" ? weekly : undefined;
+/** A figure of one of a user's active weeks, given by its place among them. */
+export function figureIn(totals: WeekTotals, place: number, figure: WeekFigure): number {
+  if ("highest" in figure) return totals.highest(place, figure.highest);
+  let sum = 0;
+  for (const measure of figure.totals) sum += totals.total(place, measure);
+  return sum;
 }
 
 /** Only the `counted` weeks enter a mean, and of those only the complete ones have a zScore or a prediction. */
 export function weeklyValue(rule: WeeklyRule, counted: WeekSet): WeeklyValue {
-  const { metric, scores } = rule;
-  if (metric.kind === "normalized") {
-    const signal = SIGNALS.indexOf(metric.builtIn);
-    return (_, record, first, last, baselineWeek) =>
-      record.zScore(first, signal, record.baseline(baselineWeek, signal), last);
+  switch (rule.kind) {
+    case "normalized": {
+      const { signal } = rule;
+      return (_, record, first, last, baselineWeek) =>
+        record.zScore(first, signal, record.baseline(baselineWeek, signal), last);
+    }
+    case "model": {
+      const predictor = new Predictor(rule.predictor);
+      return meanOverWeeks(counted, (_, record, week, baselineWeek) =>
+        predictor.predict(record, week, baselineWeek),
+      );
+    }
+    case "survey":
+      return meanOverWeeks(counted, (user, _, week) => scoreOf(rule.scores, user, week));
+    case "figure":
+      return meanOverWeeks(counted, (_, { totals }, week) => {
+        const place = totals.find(week);
+        return place < 0 ? 0 : figureIn(totals, place, rule.figure);
+      });
   }
-  if (rule.predictor) {
-    const predictor = new Predictor(rule.predictor);
-    return meanOverWeeks(counted, (_, record, week, baselineWeek) =>
-      predictor.predict(record, week, baselineWeek),
-    );
-  }
-  if (scores) return meanOverWeeks(counted, (user, _, week) => scoreOf(scores, user, week));
-  const figure = figureOf(rule);
-  return meanOverWeeks(counted, (_, { totals }, week) => {
-    const place = totals.find(week);
-    return figure && place >= 0 ? figure(totals, place) : 0;
-  });
 }
 
 function scoreOf({ users, weeks, scores }: ScoreColumns, user: number, week: number): number {

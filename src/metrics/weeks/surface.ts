@@ -1,3 +1,4 @@
+import { WeekTotals } from "../../engine/layout/week-totals.js";
 import { weekTotals } from "../../engine/projections.js";
 import { readEach } from "../../engine/read-each.js";
 import { isoDay, startOfWeek } from "../../runtime/calendar.js";
@@ -21,9 +22,13 @@ export interface Surface {
 }
 
 /** The surface that a question names. One that the store has never seen is an error. */
-export async function findSurface(reader: Reader, name: Maybe<string>): Promise<Surface> {
+export async function findSurface(
+  reader: Reader,
+  name: Maybe<string>,
+  argument = "surface",
+): Promise<Surface> {
   const surface = await definedSurface(reader, name);
-  if (name && surface.key === UNKNOWN) await requireSurfaceName(reader, "surface", name);
+  if (name && surface.key === UNKNOWN) await requireSurfaceName(reader, argument, name);
   return surface;
 }
 
@@ -49,5 +54,5 @@ export async function readRecords(
   users: Iterable<number>,
 ): Promise<(user: number) => WeeklyRecord> {
   const totals = await readEach(reader, weekTotals(surface.key, true), users);
-  return (user) => new WeeklyRecord(surface.complete, totals.get(user));
+  return (user) => new WeeklyRecord(surface.complete, totals.get(user) ?? new WeekTotals());
 }

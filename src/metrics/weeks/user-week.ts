@@ -1,7 +1,7 @@
 import { orNull } from "../../stats/inference/moments.js";
 import { LOVE, SIGNALS, type Signal } from "../../store/events/signals.js";
 import type { Surface } from "./surface.js";
-import type { Baseline, WeeklyRecord } from "./weekly-record.js";
+import type { Baseline, WeeklyRecord, WeeklyValues } from "./weekly-record.js";
 
 /** A week in which a user has a signal on a surface. */
 export interface UserWeek {
@@ -37,14 +37,25 @@ export function loveOf({ record, week }: UserWeek): { max: number; sum: number }
   return { max: record.highest(week, LOVE), sum: record.total(week, LOVE) };
 }
 
-export function normalized({ record, week }: UserWeek, name: Signal): Normalized {
-  const signal = SIGNALS.indexOf(name);
-  const value = record.total(week, signal);
-  const baseline = record.baseline(week, signal);
+export function normalized({ record, week }: UserWeek, signal: Signal): Normalized {
+  return normalizedWeek(record, week, SIGNALS.indexOf(signal));
+}
+
+/** A week's value of any of a record's measures, against the user's own habit. */
+export function normalizedWeek(
+  record: WeeklyRecord<WeeklyValues>,
+  week: number,
+  measure: number,
+): Normalized {
+  const value = record.total(week, measure);
+  const baseline = record.baseline(week, measure);
   return {
     value,
     baseline,
-    zScore: orNull(record.zScore(week, signal, baseline)),
-    ratio: baseline && record.isComplete(week) ? (value + 1) / (baseline.mean + 1) : null,
+    zScore: orNull(record.zScore(week, measure, baseline)),
+    ratio:
+      baseline && record.isComplete(week) && Math.min(value, baseline.mean) >= 0
+        ? (value + 1) / (baseline.mean + 1)
+        : null,
   };
 }

@@ -16,13 +16,13 @@ export interface WeekRange {
 
 export interface SeriesQuestion extends WeekRange {
   users?: Maybe<UserFilter>;
-  /** Narrows those who pass the filter further, week by week. */
-  onlyIn?: (week: number) => KeySet;
-  /** Is called with the users behind each week's figure, who may come in several batches. */
-  onTurnout?: (week: number, turnout: WeekTurnout) => void;
+  /** Narrows those who pass the filter further, for each period by its position in the series. */
+  onlyIn?: (position: number) => KeySet;
+  /** Is called with the users behind each period's figure, who may come in several batches. */
+  onTurnout?: (position: number, turnout: WeekTurnout) => void;
 }
 
-const DEFAULT_WEEKS = 12;
+export const DEFAULT_WEEKS = 12;
 export const MOST_WEEKS = 1100;
 
 /** An end that is left out is open. */

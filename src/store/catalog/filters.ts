@@ -1,5 +1,5 @@
 import { KeySet } from "../../runtime/collections/key-set.js";
-import { badInput } from "../../runtime/reprise-error.js";
+import { badInput, quote, RepriseError } from "../../runtime/reprise-error.js";
 import { LONGEST_ID } from "../../runtime/validation.js";
 import { unpackWords } from "../db/binary/unpack-words.js";
 import type { Reader } from "../db/reader.js";
@@ -10,9 +10,21 @@ import { requireAttribute } from "./known-names.js";
 /** A condition that a client may leave out or set to null, to the same effect. */
 export type Maybe<Value> = Value | null | undefined;
 
-interface AttributeFilter {
+/** It has one of `in` and `notIn`. Whatever lacks the attribute fails the first and passes the second. */
+export interface AttributeFilter {
   name: string;
-  in: string[];
+  in?: Maybe<string[]>;
+  notIn?: Maybe<string[]>;
+}
+
+/** A condition's values, and whether they are the ones that pass. `where` names it in errors. */
+export function listedIn(filter: AttributeFilter, where: string): { values: string[]; isIn: boolean } {
+  const values = filter.in ?? filter.notIn;
+  if (values && !(filter.in && filter.notIn)) return { values, isIn: values === filter.in };
+  throw new RepriseError(
+    "BAD_USER_INPUT",
+    `${where} must have one of in and notIn, for ${quote(filter.name)}`,
+  );
 }
 
 export interface UserFilter {
@@ -24,6 +36,8 @@ export interface UserFilter {
   variant?: Maybe<string>;
   /** Only these users. Clients cannot give it. */
   keys?: KeySet;
+  /** Whether it is part of a stored definition, and so may name an attribute that has yet to come. */
+  isStored?: boolean;
 }
 
 export interface TrackFilter {
@@ -37,6 +51,8 @@ export interface TrackFilter {
   search?: Maybe<string>;
   /** Only these tracks. Clients cannot give it. */
   keys?: KeySet;
+  /** As in a `UserFilter`. */
+  isStored?: boolean;
 }
 
 /** A WHERE clause with its bound parameters. */
@@ -62,7 +78,7 @@ export async function userConditions(reader: Reader, filter: Maybe<UserFilter>):
 
 /** Conditions on the `tracks` table. */
 export async function trackConditions(reader: Reader, filter: Maybe<TrackFilter>): Promise<Conditions> {
-  return (await attributeConditions(reader, "tracks", filter?.attributes))
+  return (await attributeConditions(reader, "tracks", filter))
     .and("key = any($?)", filter?.keys && [...filter.keys.keys])
     .and("id = any($?)", filter?.ids)
     .and("artist = any($?)", filter?.artists)
@@ -99,7 +115,7 @@ async function select(reader: Reader, table: string, conditions: Conditions): Pr
 }
 
 async function catalogConditions(reader: Reader, filter: Maybe<UserFilter>): Promise<Conditions> {
-  return (await attributeConditions(reader, "users", filter?.attributes))
+  return (await attributeConditions(reader, "users", filter))
     .and("id = any($?)", filter?.ids)
     .and("age >= $?", filter?.minAge)
     .and("age <= $?", filter?.maxAge);
@@ -121,13 +137,15 @@ async function selectEntrants(reader: Reader, filter: Maybe<UserFilter>): Promis
 async function attributeConditions(
   reader: Reader,
   table: "users" | "tracks",
-  filters: Maybe<AttributeFilter[]>,
+  filter: Maybe<UserFilter | TrackFilter>,
 ): Promise<Conditions> {
   let conditions = new Conditions();
-  for (const { name, in: values } of filters ?? []) {
-    await requireAttribute(reader, table, "attributes.name", name);
+  for (const condition of filter?.attributes ?? []) {
+    const { name } = condition;
+    const { values, isIn } = listedIn(condition, "attributes");
+    if (!filter?.isStored) await requireAttribute(reader, table, "attributes.name", name);
     conditions = conditions.and(
-      "attributes @> any($?::jsonb[])",
+      `${isIn ? "" : "not "}attributes @> any($?::jsonb[])`,
       values.map((value) => JSON.stringify({ [name]: value })),
     );
   }

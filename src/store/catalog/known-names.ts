@@ -1,6 +1,7 @@
 import { unknownName } from "../../runtime/unknown-name.js";
 import type { Reader } from "../db/reader.js";
 import type { Transaction } from "../db/transaction.js";
+import { KNOWN_NAMES } from "../events/event-name.js";
 
 type CatalogTable = "users" | "tracks";
 
@@ -11,6 +12,28 @@ export async function requireSurfaceName(reader: Reader, argument: string, name:
   }
   const contexts = await reader.column<string>("select id from contexts order by id");
   throw unknownName(argument, name, "a context that events have", contexts);
+}
+
+/** Refuses a name that no event has ever had. The five known names always exist. */
+export async function requireEventName(reader: Reader, argument: string, name: string): Promise<void> {
+  if (!KNOWN_NAMES.includes(name))
+    await requireId(reader, "event_names", argument, name, "the name of an event");
+}
+
+/** Refuses a property that no event has ever had. */
+export function requireProperty(reader: Reader, argument: string, name: string): Promise<void> {
+  return requireId(reader, "property_names", argument, name, "a property that events have");
+}
+
+async function requireId(
+  reader: Reader,
+  table: string,
+  argument: string,
+  id: string,
+  kind: string,
+): Promise<void> {
+  if (await reader.run(`select from ${table} where id = $1`, [id])) return;
+  throw unknownName(argument, id, kind, await reader.column<string>(`select id from ${table} order by id`));
 }
 
 /** In code point order. */

@@ -1,5 +1,7 @@
-/** The values of an event's properties, by key, in order of their names' keys. */
-export type PropertySet = readonly number[];
+import type { Property } from "./event.js";
+
+/** An event's properties, in order of their names' keys. */
+type PropertySet = readonly Property[];
 
 /** One user's events, a column for each field. Only the first `length` places hold events. */
 export class EventColumns {
@@ -35,7 +37,7 @@ export class EventColumns {
 
   /** The position of a set in `propertySets`, where it is added if it is new. */
   positionOf(set: PropertySet): number {
-    const name = set.join();
+    const name = set.map(({ value }) => value).join();
     let position = this.positionsOfSets.get(name);
     if (position === undefined) this.positionsOfSets.set(name, (position = this.propertySets.push(set) - 1));
     return position;

@@ -111,8 +111,7 @@ class EventUnpacker {
   }
 
   private appendEvent(event: StoredEvent): void {
-    const values = event.properties.map(({ value }) => value);
-    this.append(event, values.length === 0 ? 0 : this.columns.positionOf(values));
+    this.append(event, event.properties.length === 0 ? 0 : this.columns.positionOf(event.properties));
   }
 
   private append(event: StoredEvent | PackedRows, properties: number): void {
@@ -136,7 +135,7 @@ class EventUnpacker {
       node = known ?? {};
       if (!known) longer.set(rows.propertyValue(at), node);
     }
-    return (node.position ??= this.columns.positionOf(rows.properties().map(({ value }) => value)));
+    return (node.position ??= this.columns.positionOf(rows.properties()));
   }
 
   private makeRoom(size: number): void {

@@ -1,26 +1,7 @@
 import { z } from "zod";
-import { SIGNALS } from "../events/signals.js";
+import { DIRECTIONS, KEPT_METRIC } from "../metrics/definition.js";
 
-export const METRIC_NAMES = [
-  ...SIGNALS,
-  "ACTIVE_DAYS",
-  "SKIP_RATE",
-  "MAX_LOVE",
-  "SUM_LOVE",
-  "SATISFACTION",
-  "SURVEYED_SATISFACTION",
-] as const;
-
-const objective = z.object({
-  metric: z.object({
-    metric: z.enum(METRIC_NAMES).nullish().default(null),
-    normalized: z.boolean().default(false),
-    wholeLog: z.boolean().default(false),
-    outcome: z.string().nullish().default(null),
-    question: z.string().nullish().default(null),
-  }),
-  better: z.enum(["HIGHER", "LOWER"]),
-});
+const objective = z.object({ metric: KEPT_METRIC, better: z.enum(DIRECTIONS) });
 
 /** The stored form of a definition, which an export also holds. Parsing fills in what a metric leaves out. */
 export const DEFINITION = z.object({

@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { grouped } from "../../../runtime/text/grouped.js";
 import { quote } from "../../../runtime/reprise-error.js";
 import type { DefinitionPart } from "../../../store/experiments/compare-definitions.js";
-import type { Metric } from "../../trend/metric.js";
+import type { Metric } from "../../definitions/metric.js";
 import type { Assessment } from "../assess.js";
 import type { Design } from "../design.js";
 import { figure, percent } from "../figures.js";
@@ -176,5 +177,5 @@ function spell({ isShare, effect, halfWidth }: GuardrailRange): string {
 }
 
 export function resultFor({ judged }: Evidence, { metric }: Objective): JudgedMetric {
-  return judged.metrics.filter((result) => result.metric.name === metric.name)[0];
+  return judged.metrics.filter((result) => isDeepStrictEqual(result.metric, metric))[0];
 }

@@ -1,4 +1,4 @@
-import { parseMetric, type Metric } from "../../trend/metric.js";
+import { parseMetric, surfaceNameOf, type Metric } from "../../definitions/metric.js";
 import type { Design } from "../design.js";
 import type { Contrast } from "../judge.js";
 import type { Guardrail } from "../objectives.js";
@@ -18,11 +18,12 @@ export interface DeteriorationCheck extends Figures {
  * experiment (Schultzberg and others, 2024). A guardrail on one of them takes the place of its check.
  */
 export function metricsToWatch(guardrails: Guardrail[], surface: string | null): Metric[] {
-  const guarded = guardrails.map(({ metric }) => metric.name);
+  const guarded = guardrails
+    .map(({ metric }) => metric)
+    .filter((metric) => metric.kind === "plain" && !metric.window && surfaceNameOf(metric, surface) === null);
   return (["LISTENS", "ACTIVE_DAYS"] as const)
-    .filter((name) => surface !== null || !guarded.includes(name))
-    .map((metric) => parseMetric({ metric, wholeLog: true }, "metric"))
-    .filter(({ name }) => !guarded.includes(name));
+    .filter((name) => !guarded.some(({ builtIn }) => builtIn === name))
+    .map((metric) => parseMetric({ metric, wholeLog: true }, "metric"));
 }
 
 /** The intervals are not corrected for their number, because missing a loss costs more than waiting. */

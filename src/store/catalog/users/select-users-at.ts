@@ -1,6 +1,6 @@
 import { KeySet } from "../../../runtime/collections/key-set.js";
 import type { Reader } from "../../db/reader.js";
-import { type Maybe, selectUsers, type UserFilter } from "../filters.js";
+import { listedIn, type Maybe, selectUsers, type UserFilter } from "../filters.js";
 import { type FieldChanges, readFieldChanges, type TimeOf, type UserField } from "./field-changes.js";
 
 /** The part of a filter that is about one field. */
@@ -8,7 +8,8 @@ interface Condition {
   field: UserField;
   /** The condition as a filter of its own. */
   alone: UserFilter;
-  accepts: (value: string) => boolean;
+  /** Null stands for no value. */
+  accepts: (value: string | null) => boolean;
 }
 
 interface ConditionOverTime extends Condition {
@@ -66,18 +67,19 @@ async function conditionsOverTime(
   return conditions.some(({ changes }) => changes.users.length > 0) ? conditions : null;
 }
 
-function conditionsOf({ minAge, maxAge, attributes }: UserFilter): Condition[] {
+function conditionsOf({ minAge, maxAge, attributes, isStored }: UserFilter): Condition[] {
   const conditions = (attributes ?? []).map((condition): Condition => {
-    const wanted = new Set(condition.in);
+    const { values, isIn } = listedIn(condition, "attributes");
+    const listed = new Set<string | null>(values);
     return {
       field: { attribute: condition.name },
-      alone: { attributes: [condition] },
-      accepts: (value) => wanted.has(value),
+      alone: { attributes: [condition], isStored },
+      accepts: (value) => listed.has(value) === isIn,
     };
   });
   if (typeof (minAge ?? maxAge) !== "number") return conditions;
-  const accepts = (age: string): boolean =>
-    Number(age) >= (minAge ?? 0) && Number(age) <= (maxAge ?? Infinity);
+  const accepts = (age: string | null): boolean =>
+    age !== null && Number(age) >= (minAge ?? 0) && Number(age) <= (maxAge ?? Infinity);
   return [...conditions, { field: "age", alone: { minAge, maxAge }, accepts }];
 }
 
@@ -98,7 +100,7 @@ async function selectorOf(
     candidates = KeySet.common(candidates, new KeySet([...always, ...changes.users]));
   }
   const tests = conditions.map(({ changes, accepts }) => {
-    const isAccepted = changes.values.map((value) => value !== null && accepts(value));
+    const isAccepted = changes.values.map(accepts);
     return (user: number, time: number) => !changes.has(user) || isAccepted[changes.indexAt(user, time)];
   });
   const keys = candidates?.keys ?? new Int32Array();

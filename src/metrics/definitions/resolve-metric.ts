@@ -1,0 +1,57 @@
+import { unknownName } from "../../runtime/unknown-name.js";
+import { requireAttribute, requireEventName, requireProperty } from "../../store/catalog/known-names.js";
+import type { Reader } from "../../store/db/reader.js";
+import { findDefinedMetric, listDefinedMetrics } from "../../store/metrics/defined-metric.js";
+import { METRIC_NAMES } from "../../store/metrics/definition.js";
+import { findSurface } from "../weeks/surface.js";
+import { isTallied, measuresOf, notOneMetric, parseMetric, type Metric, type MetricInput } from "./metric.js";
+
+/**
+ * A metric that a question asks for. A surface, event, property or attribute that the question itself names must be in
+ * the store. `kept` are an experiment's own metrics, whose names mean what they did when it was defined.
+ */
+export async function resolveMetric(
+  reader: Reader,
+  input: MetricInput,
+  where: string,
+  kept: MetricInput[] = [],
+): Promise<Metric> {
+  const metric = parseMetric(await lookUpName(reader, input, where, kept), where);
+  await findSurface(reader, metric.surface, `${where}.surface`);
+  if (input.define) await requireNames(reader, metric, `${where}.define`);
+  return metric;
+}
+
+/** The same input, with the built-in metric or the definition that its `name` stands for. */
+export async function lookUpName(
+  reader: Reader,
+  input: MetricInput,
+  where: string,
+  kept: MetricInput[] = [],
+): Promise<MetricInput> {
+  const { name, metric, define, outcome } = input;
+  if (typeof name !== "string") return input;
+  if ((metric ?? define ?? outcome ?? null) !== null) throw notOneMetric(where);
+  const builtIn = METRIC_NAMES.find((known) => known === name);
+  if (builtIn) return { ...input, name: null, metric: builtIn };
+  const found =
+    kept.find((own) => own.name === name)?.define ?? (await findDefinedMetric(reader, name))?.definition;
+  if (found) return { ...input, define: found };
+  const defined = (await listDefinedMetrics(reader)).map((known) => known.name);
+  throw unknownName(`${where}.name`, name, "the name of a metric", [...defined, ...METRIC_NAMES]);
+}
+
+/** Refuses a metric that names an event, a property or an attribute that the store has never seen. */
+export async function requireNames(reader: Reader, metric: Metric, where: string): Promise<void> {
+  if (!isTallied(metric) || metric.builtIn) return;
+  for (const [index, { classes, property, properties, tracks }] of measuresOf(metric).entries()) {
+    const own = `${where}.${index === 0 ? "measure" : "per"}`;
+    for (const name of classes.flatMap(({ names }) => names ?? []))
+      await requireEventName(reader, `${own}.events.names`, name);
+    if (property !== null) await requireProperty(reader, `${own}.property`, property);
+    for (const { name } of properties ?? [])
+      await requireProperty(reader, `${own}.events.properties.name`, name);
+    for (const { name } of tracks?.attributes ?? [])
+      await requireAttribute(reader, "tracks", `${own}.events.tracks.attributes.name`, name);
+  }
+}

@@ -1,0 +1,108 @@
+import type { KeyBits } from "../../runtime/collections/key-set.js";
+import { sharedIntegers } from "../../runtime/collections/shared-arrays.js";
+import { listedIn, selectTracks } from "../../store/catalog/filters.js";
+import { valueId, type KeyedTable } from "../../store/catalog/keyed-tables.js";
+import { findKeys, UNKNOWN } from "../../store/catalog/keys.js";
+import { unpackWords } from "../../store/db/binary/unpack-words.js";
+import type { Reader } from "../../store/db/reader.js";
+import { KNOWN_NAMES } from "../../store/events/event-name.js";
+import { tracksBy } from "../catalog/partitions.js";
+import type { Tallying } from "../definitions/measure.js";
+import type { PlannedMeasure, TallyPlan, TrackField } from "./plan.js";
+
+/** A measure with the key of its surface. */
+export type PlacedMeasure = Tallying & { surface: number };
+
+/** Looks up all that some measures name. The plan has them in the same order. */
+export async function planTallies(reader: Reader, measures: PlacedMeasure[]): Promise<TallyPlan> {
+  const keys = await keysOfNames(reader, measures);
+  const selected = new Map<string, KeyBits | null>();
+  const planned: PlannedMeasure[] = [];
+  for (const { tally, firstListen, surface, classes, property, properties, tracks } of measures) {
+    const filter = JSON.stringify(tracks);
+    if (!selected.has(filter)) selected.set(filter, await selectTrackBits(reader, tracks));
+    planned.push({
+      tally,
+      firstListen,
+      surface,
+      classes: classes.map(({ names, ...rest }) => ({ ...rest, names: names && names.map(keys.ofEvent) })),
+      property: property === null ? 0 : keys.ofProperty(property),
+      conditions: (properties ?? []).map((condition) => {
+        const { values, isIn } = listedIn(condition, "properties");
+        const ascending = values.map((value) => keys.ofValue(condition.name, value)).sort((a, b) => a - b);
+        return { name: keys.ofProperty(condition.name), values: ascending, isIn };
+      }),
+      tracks: selected.get(filter) ?? null,
+    });
+  }
+  const hasFirstOfArtist = measures.some(({ firstListen }) => firstListen === "ARTIST");
+  const tallies = measures.map(({ tally }) => tally);
+  return {
+    measures: planned,
+    artists: hasFirstOfArtist || tallies.includes("ARTISTS") ? await trackField(reader, "artist") : undefined,
+    genres: tallies.includes("GENRES") ? await trackField(reader, "genre") : undefined,
+    trackOrder: hasFirstOfArtist ? await readTrackOrder(reader) : undefined,
+  };
+}
+
+interface Keys {
+  ofEvent: (name: string) => number;
+  ofProperty: (name: string) => number;
+  ofValue: (property: string, value: string) => number;
+}
+
+async function keysOfNames(reader: Reader, measures: Tallying[]): Promise<Keys> {
+  const lookUp = async (table: KeyedTable, ids: string[]): Promise<(id: string) => number> => {
+    const keys = new Map((await findKeys(reader, table, ids)).map((key, at) => [ids[at], key]));
+    return (id) => keys.get(id) ?? UNKNOWN;
+  };
+  const conditions = measures.flatMap(({ properties }) => properties ?? []);
+  const names = measures.flatMap(({ classes }) => classes.flatMap((events) => events.names ?? []));
+  const ofOwnEvent = await lookUp(
+    "event_names",
+    names.filter((name) => !KNOWN_NAMES.includes(name)),
+  );
+  const ofProperty = await lookUp("property_names", [
+    ...measures.flatMap(({ property }) => property ?? []),
+    ...conditions.map(({ name }) => name),
+  ]);
+  const ofValueId = await lookUp(
+    "property_values",
+    conditions.flatMap((condition) =>
+      listedIn(condition, "properties").values.map((value) => valueId(ofProperty(condition.name), value)),
+    ),
+  );
+  return {
+    ofEvent: (name) => (KNOWN_NAMES.includes(name) ? KNOWN_NAMES.indexOf(name) : ofOwnEvent(name)),
+    ofProperty,
+    ofValue: (property, value) => ofValueId(valueId(ofProperty(property), value)),
+  };
+}
+
+async function selectTrackBits(reader: Reader, tracks: Tallying["tracks"]): Promise<KeyBits | null> {
+  if (!tracks) return null;
+  const [releasedFrom, releasedTo] = [tracks.releasedFrom, tracks.releasedTo].map((day) =>
+    day === null ? null : new Date(day),
+  );
+  return (await selectTracks(reader, { ...tracks, releasedFrom, releasedTo, isStored: true }))?.bits ?? null;
+}
+
+async function trackField(reader: Reader, field: "artist" | "genre"): Promise<TrackField> {
+  const { numbers, groups } = await tracksBy(reader, field);
+  return { numbers, count: groups.length };
+}
+
+/** Kept in memory until the catalog changes. */
+async function readTrackOrder(reader: Reader): Promise<Int32Array> {
+  const load = async (): Promise<Int32Array> => {
+    const { keys, last } = await reader.row<{ keys: Buffer; last: number }>(
+      `select coalesce(string_agg(int4send(key), '' order by id), '') as keys, coalesce(max(key), 0) as last
+       from tracks where artist is not null`,
+    );
+    const order = sharedIntegers(last + 1);
+    unpackWords([keys]).forEach((key, place) => (order[key] = place));
+    return order;
+  };
+  const { catalogVersion } = await reader.state();
+  return reader.memory.remember("order of tracks", catalogVersion, load, ({ byteLength }) => byteLength);
+}

@@ -1,0 +1,140 @@
+import type { Grain } from "../../runtime/calendar.js";
+import { Moments, type MomentSums } from "../../stats/inference/moments.js";
+import { AUDIENCE_WEEKS } from "../weeks/audience.js";
+import { Roll, type Attendance, type WeekTurnout } from "../weeks/roll.js";
+import { NO_PART, readParts, type UserParts } from "./user-parts.js";
+
+/** What every reducer of a trend is asked. Periods are known by their numbers. */
+export interface SumsQuestion {
+  grain: Grain;
+  first: number;
+  last: number;
+  /** How many metrics are followed over the same audience. */
+  series: number;
+  /** Left out, all users are in one part. */
+  parts?: UserParts;
+}
+
+/** A *cell* is one period of one part. The cells of a part lie together, oldest first. */
+export interface Sums {
+  /** By cell. */
+  audience: Int32Array;
+  active: Int32Array;
+  /** By series and then cell. An audience's zeros are left out, unless the metric has `ownValue`s. */
+  moments: (MomentSums | undefined)[];
+  turnouts: WeekTurnout[];
+}
+
+/** What the sums need to ask about the user who is being added. */
+export interface Member {
+  isActive: (period: number) => boolean;
+  /** For a metric that is not just 0 in an idle period: its value in any period, or NaN for none. */
+  ownValue?: (user: number, period: number, series: number) => number;
+}
+
+/** For how many periods after their last event someone stays in the audience. */
+export function audienceReach(grain: Grain): number {
+  return grain === "WEEK" ? AUDIENCE_WEEKS : 7 * AUDIENCE_WEEKS;
+}
+
+/** Gathers a trend's audiences and values. Most metrics are 0 in an idle period, so those need not be visited. */
+export class PeriodSums {
+  private readonly first: number;
+  private readonly last: number;
+  private readonly periods: number;
+  private readonly cells: number;
+  private readonly reach: number;
+  private readonly roll: Roll;
+  /** Whether a user counts in the one part throughout, so that a stay is added without visiting its periods. */
+  private readonly isSimple: boolean;
+  private readonly partAt: Int32Array;
+  /** How much each cell's audience is larger than the one before. */
+  private readonly growth: Int32Array;
+  private readonly active: Int32Array;
+  private readonly moments: (Moments | undefined)[];
+  private user = 0;
+  /** The first period whose audience the user has not been considered for. */
+  private next = 0;
+
+  constructor(
+    private readonly question: SumsQuestion & Attendance,
+    private readonly member: Member,
+  ) {
+    const { first, last, parts, series, grain } = question;
+    [this.first, this.last] = [first, last];
+    this.periods = last - first + 1;
+    this.cells = this.periods * (parts?.count ?? 1);
+    this.reach = audienceReach(grain);
+    this.roll = new Roll(question, this.periods);
+    this.isSimple = this.roll.isOpenToAll && !parts;
+    this.partAt = new Int32Array(this.periods);
+    this.growth = new Int32Array(this.cells + 1);
+    this.active = new Int32Array(this.cells);
+    this.moments = Array.from({ length: series * this.cells }, () => undefined);
+  }
+
+  openUser(user: number): void {
+    this.user = user;
+    this.next = this.first;
+    if (this.question.parts) readParts(this.question.parts, user, this.partAt);
+  }
+
+  /** The user has an event or a signal in each of these periods. Stays come oldest first. */
+  addStay(from: number, to: number): void {
+    const joins = Math.max(this.next, from);
+    const leaves = Math.min(to + this.reach, this.last);
+    if (joins > leaves) return;
+    this.next = leaves + 1;
+    if (this.isSimple && !this.member.ownValue) this.addToAudience(joins - this.first, leaves - this.first);
+    else for (let period = joins; period <= leaves; period++) this.addMember(period);
+  }
+
+  /** The user's cell in one of the trend's periods, or -1 if they do not count in it. */
+  cellOf(period: number): number {
+    const position = period - this.first;
+    if (this.isSimple) return position;
+    const part = this.partAt[position];
+    return part !== NO_PART && this.roll.admits(this.user, position) ? part * this.periods + position : -1;
+  }
+
+  addActive(cell: number): void {
+    this.active[cell]++;
+  }
+
+  /** `x` is a ratio's denominator. */
+  addValue(cell: number, series: number, y: number, x: number): void {
+    (this.moments[series * this.cells + cell] ??= new Moments()).add(y, x);
+  }
+
+  end(): Sums {
+    let size = 0;
+    return {
+      audience: this.growth.map((step) => (size += step)),
+      active: this.active,
+      moments: this.moments.map((moments) => moments?.sums),
+      turnouts: this.roll.turnouts,
+    };
+  }
+
+  private addToAudience(firstCell: number, lastCell: number): void {
+    this.growth[firstCell]++;
+    this.growth[lastCell + 1]--;
+  }
+
+  private addMember(period: number): void {
+    const { user, member, question } = this;
+    const cell = this.cellOf(period);
+    if (cell < 0) return;
+    this.addToAudience(cell, cell);
+    let hasValue = !member.ownValue;
+    for (let series = 0; member.ownValue && series < question.series; series++) {
+      const value = member.ownValue(user, period, series);
+      if (Number.isNaN(value)) continue;
+      this.addValue(cell, series, value, 0);
+      hasValue = true;
+    }
+    if (!question.listsTurnout) return;
+    const isActive = member.isActive(period);
+    if (hasValue || isActive) this.roll.note(user, period - this.first, hasValue && isActive);
+  }
+}

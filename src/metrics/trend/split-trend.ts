@@ -1,0 +1,146 @@
+import { reduce } from "../../engine/reduce.js";
+import { startOfPeriod, weekOf } from "../../runtime/calendar.js";
+import { sharedIntegers } from "../../runtime/collections/shared-arrays.js";
+import { WordList } from "../../runtime/collections/word-list.js";
+import { badInput, quote, RepriseError } from "../../runtime/reprise-error.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import { findKeys } from "../../store/catalog/keys.js";
+import { requireProperty } from "../../store/catalog/known-names.js";
+import { readFieldChanges } from "../../store/catalog/users/field-changes.js";
+import type { Reader } from "../../store/db/reader.js";
+import { compareText } from "../catalog/compare-text.js";
+import { ageBand, usersByAgeBand, usersByAttribute } from "../catalog/partitions.js";
+import type { Tallying } from "../definitions/measure.js";
+import { isTallied } from "../definitions/metric.js";
+import { goalLabels } from "../goals/earlier-goal.js";
+import { GOAL_MODELS } from "../goals/goal-model.js";
+import { GOAL_RUNS, VALUES_IN_USE } from "./split-reducers.js";
+import {
+  measureTrend,
+  openTrend,
+  type OpenTrend,
+  type Split,
+  type TrendPoint,
+  type TrendQuestion,
+} from "./trend.js";
+import { addRuns, NO_PART, RUN_SIZE, type UserParts } from "./user-parts.js";
+
+/** Enough for every country. */
+export const MOST_PARTS = 250;
+export const MOST_POINTS = 25_000;
+
+export type BreakdownField = "USER_ATTRIBUTE" | "AGE_BAND" | "GOAL" | "EVENT_PROPERTY";
+
+export interface Breakdown {
+  field: BreakdownField;
+  name?: Maybe<string>;
+  ageBounds: number[];
+}
+
+export interface GroupedTrend {
+  label: string;
+  points: TrendPoint[];
+}
+
+type LabelledSplit = Split & { labels: string[] };
+
+/** A trend for each part. Parts with nobody in any period's audience are left out. */
+export async function splitTrend(
+  reader: Reader,
+  question: TrendQuestion & { by: Breakdown },
+): Promise<GroupedTrend[]> {
+  const { by } = question;
+  const open = await openTrend(reader, question);
+  const splitBy = { EVENT_PROPERTY: byProperty, GOAL: byGoal, AGE_BAND: byField, USER_ATTRIBUTE: byField };
+  const { labels, ...split } = await splitBy[by.field](reader, open, by);
+  requireFewParts(by, labels.length, open);
+  const parts = (await measureTrend(reader, open, split)).flatMap(({ points, hasAudience }, index) =>
+    hasAudience ? { label: labels[index], points } : [],
+  );
+  return by.field === "AGE_BAND" ? parts : parts.sort((a, b) => compareText(a.label, b.label));
+}
+
+function requireFewParts({ name, field }: Breakdown, parts: number, { periods }: OpenTrend): void {
+  const most = Math.min(MOST_PARTS, Math.floor(MOST_POINTS / periods.starts.length));
+  if (parts <= most) return;
+  const message = `by ${quote(name ?? field)} gives over ${most} parts, the limit for a trend of ${periods.starts.length} periods.`;
+  throw new RepriseError("LIMIT_EXCEEDED", message);
+}
+
+/** By age or by an attribute, as of each period's start. */
+async function byField(reader: Reader, { periods }: OpenTrend, by: Breakdown): Promise<LabelledSplit> {
+  const isAge = by.field === "AGE_BAND";
+  const latest = await (isAge ? usersByAgeBand(reader, by.ageBounds) : usersByAttribute(reader, by.name));
+  const changes = await readFieldChanges(reader, isAge ? "age" : { attribute: by.name ?? "" });
+  const partOfLabel = new Map(latest.groups.map(({ label }, part) => [label, part]));
+  const partOfValue = changes.values.map((value) => {
+    if (value === null) return NO_PART;
+    if (isAge) return ageBand(by.ageBounds, Number(value));
+    if (!partOfLabel.has(value)) partOfLabel.set(value, partOfLabel.size);
+    return partOfLabel.get(value) ?? NO_PART;
+  });
+  const runs = new WordList();
+  for (const user of changes.users)
+    addRuns(
+      runs,
+      user,
+      periods.starts.map((start) => partOfValue[changes.indexAt(user, start)]),
+    );
+  const labels = [...partOfLabel.keys()];
+  return { labels, parts: userParts(labels.length, latest.numbers, runs.view()) };
+}
+
+async function byGoal(reader: Reader, { surface, periods }: OpenTrend): Promise<LabelledSplit> {
+  const { centres, means, factors, clusters } = await GOAL_MODELS.require(reader, surface.name);
+  const question = {
+    surface: surface.key,
+    weeks: periods.starts.map(weekOf),
+    model: { centres, means, factors },
+  };
+  const runs = new WordList();
+  for (const some of await reduce(reader, GOAL_RUNS, question)) runs.append(some);
+  const labels = goalLabels(clusters);
+  return { labels, parts: userParts(labels.length, new Int32Array(), runs.view()) };
+}
+
+function userParts(count: number, always: Int32Array, list: Int32Array): UserParts {
+  const [users, ends, parts] = [0, 1, 2].map((word) => {
+    const column = sharedIntegers(list.length / RUN_SIZE);
+    for (let run = 0; run < column.length; run++) column[run] = list[RUN_SIZE * run + word];
+    return column;
+  });
+  return { count, always, runs: { users, ends, parts } };
+}
+
+/** A series for each value that events have in the trend's time, which counts only those events. */
+async function byProperty(reader: Reader, open: OpenTrend, by: Breakdown): Promise<LabelledSplit> {
+  const { metric, surface, periods } = open;
+  const { name } = by;
+  if (!name) throw badInput("by.name", name ?? null, "the name of a property of events");
+  if (!isTallied(metric))
+    throw badInput(
+      "by.field",
+      by.field,
+      `a field of users for ${metric.name}, which is not a tally of events`,
+    );
+  await requireProperty(reader, "by.name", name);
+  const [property] = await findKeys(reader, "property_names", [name]);
+  const [start, end] = [periods.first, periods.last + 1].map((period) =>
+    startOfPeriod(periods.grain, period),
+  );
+  const found = await reduce(reader, VALUES_IN_USE, {
+    property,
+    surface: surface.key,
+    start,
+    end,
+    most: MOST_PARTS,
+  });
+  const labels = await reader.column<string>("select value from property_values where key = any($1)", [
+    found.flat(),
+  ]);
+  const narrowings = labels.map((value) => (measure: Tallying): Tallying => ({
+    ...measure,
+    properties: [...(measure.properties ?? []), { name, in: [value], notIn: null }],
+  }));
+  return { labels, narrowings };
+}

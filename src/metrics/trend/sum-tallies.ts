@@ -1,0 +1,54 @@
+import { TIMELINES, type ProjectionOf } from "../../engine/projections.js";
+import { defineReducer } from "../../engine/reducer.js";
+import { startOfPeriod } from "../../runtime/calendar.js";
+import { WeekSet } from "../coverage/week-set.js";
+import type { TallyPlan } from "../measures/plan.js";
+import { TalliedPeriods } from "../measures/tallied-periods.js";
+import type { Attendance } from "../weeks/roll.js";
+import { WeeklyRecord } from "../weeks/weekly-record.js";
+import { audienceReach, PeriodSums, type SumsQuestion } from "./period-sums.js";
+
+interface Question extends SumsQuestion, Attendance {
+  /** From `planPeriods`: each series' measure, followed in a ratio by its denominator. */
+  plan: TallyPlan;
+  isRatio: boolean;
+  /** For a normalised metric, the complete weeks. */
+  complete: number[] | null;
+}
+
+/** The sums of a trend of any measure, by week or by day. */
+export const SUM_TALLIES = defineReducer(import.meta, {
+  name: "sum tallies",
+  reads: (): ProjectionOf<"timelines"> => TIMELINES,
+  begin(question: Question) {
+    const { grain, first, last, series, isRatio, complete } = question;
+    const periods = new TalliedPeriods(question.plan, grain);
+    const record = complete && new WeeklyRecord(new WeekSet(complete), periods);
+    // A baseline depends on the user's first week, however long ago that was.
+    const start = record ? -Infinity : startOfPeriod(grain, first - audienceReach(grain));
+    const end = startOfPeriod(grain, last + 1);
+    const sums = new PeriodSums(question, {
+      isActive: (period) => periods.find(period) >= 0 && periods.hasSignal(periods.find(period)),
+      ownValue: record ? (_, week, own) => record.zScore(week, own, record.baseline(week, own)) : undefined,
+    });
+    return {
+      add(user, timeline) {
+        periods.read(timeline, start, end);
+        sums.openUser(user);
+        for (let place = 0; place < periods.length; place++) {
+          const period = periods.week(place);
+          if (periods.isPresent(place)) sums.addStay(period, period);
+          const cell = period < first ? -1 : sums.cellOf(period);
+          if (cell < 0) continue;
+          if (periods.hasSignal(place)) sums.addActive(cell);
+          for (let own = 0; !record && own < series; own++) {
+            const y = periods.total(place, isRatio ? 2 * own : own);
+            const x = isRatio ? periods.total(place, 2 * own + 1) : 0;
+            if (y !== 0 || x !== 0) sums.addValue(cell, own, y, x);
+          }
+        }
+      },
+      end: () => sums.end(),
+    };
+  },
+});
