@@ -34,6 +34,8 @@ test("every question that a public key may ask has a public answer, or tells of 
     "Query.concerts",
     "Query.experiment",
     "Query.experiments",
+    "Query.metric",
+    "Query.metrics",
     "Track.audioFeatures",
   ]);
   expect(

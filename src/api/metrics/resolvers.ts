@@ -1,10 +1,27 @@
-import { Arg, Ctx, Mutation, Query, Resolver } from "type-graphql";
-import { listMetrics, validDefinedMetric } from "../../metrics/definitions/named-metrics.js";
-import { saveDefinedMetrics } from "../../store/metrics/defined-metric.js";
+import { Arg, Ctx, FieldResolver, Mutation, Query, Resolver, Root } from "type-graphql";
+import {
+  findMetric,
+  listMetrics,
+  MOST_WARNINGS,
+  ownMetric,
+  unseenNames,
+  validDefinedMetric,
+  validOwnName,
+} from "../../metrics/definitions/named-metrics.js";
+import { spellDefinition } from "../../metrics/definitions/spell-definition.js";
+import { briefDefinition } from "../../store/metrics/brief-definition.js";
+import type { Direction, MetricDefinition as Definition } from "../../store/metrics/definition.js";
+import {
+  deleteDefinedMetrics,
+  MOST_DEFINED_METRICS,
+  saveDefinedMetrics,
+} from "../../store/metrics/write-metrics.js";
 import type { Context } from "../context.js";
+import { STATEMENT } from "../costs.js";
 import { Optional, Required } from "../fields.js";
 import { AggregateType, Policy } from "../policy.js";
-import { MetricDefinition } from "./inputs.js";
+import { Json } from "../scalars.js";
+import { DirectionEnum, MetricDefinition } from "./inputs.js";
 
 @AggregateType("A metric that a question can take by its name.")
 class NamedMetric {
@@ -16,7 +33,52 @@ class NamedMetric {
 
   @Required(() => Boolean, "Whether it comes with Reprise.")
   builtIn!: boolean;
+
+  definition!: Definition | null;
 }
+
+const BY_THE_WEEK = "Null for love and satisfaction, which are defined by the week.";
+
+/** A definition can hold the values of properties, such as a session's id, so a public key may not read it. */
+@Resolver(() => NamedMetric)
+class NamedMetricResolver {
+  @Policy({ access: "individuals" })
+  @FieldResolver(() => Json, {
+    nullable: true,
+    description: `As a \`MetricDefinition\` variable or a file of metrics takes it, without nulls and defaults. ${BY_THE_WEEK}`,
+  })
+  definition(@Root() { definition }: NamedMetric): object | null {
+    return definition && briefDefinition(definition);
+  }
+
+  @Policy({ access: "individuals" })
+  @FieldResolver(() => String, {
+    nullable: true,
+    description: `Its definition in one line, such as \`MINUTES of play where platform is ios\`. ${BY_THE_WEEK}`,
+  })
+  formula(@Root() { definition }: NamedMetric): string | null {
+    return definition && spellDefinition(definition);
+  }
+
+  @Policy({ access: "aggregates" })
+  @FieldResolver(() => DirectionEnum, { description: "Which way an experiment should move it." })
+  better(@Root() { definition }: NamedMetric): Direction {
+    return definition?.better ?? "HIGHER";
+  }
+
+  @Policy({ access: "individuals", rows: 1, cost: { each: STATEMENT } })
+  @FieldResolver(() => [String], {
+    description: `The first ${MOST_WARNINGS} events, properties and track attributes that it names and the store has yet to see, each with the nearest known names. They may be typos.`,
+  })
+  async warnings(
+    @Root() { builtIn, definition }: NamedMetric,
+    @Ctx() { reader }: Context,
+  ): Promise<string[]> {
+    return definition && !builtIn ? unseenNames(reader, definition) : [];
+  }
+}
+
+const NameArg = Arg("name", () => String, { description: "The metric's name. Letter case counts." });
 
 @Resolver()
 class MetricsResolver {
@@ -26,22 +88,52 @@ class MetricsResolver {
     return listMetrics(reader);
   }
 
+  @Policy({ access: "aggregates" })
+  @Query(() => NamedMetric, {
+    nullable: true,
+    description: "A built-in or defined metric. Null if none has the name.",
+  })
+  metric(@NameArg name: string, @Ctx() { reader }: Context): Promise<NamedMetric | null> {
+    return findMetric(reader, name);
+  }
+
   @Policy({ access: "admin" })
   @Mutation(() => NamedMetric, {
-    description: "Names a metric, in place of any that has the name. It answers at once, over the whole log.",
+    description: `Names a metric, in place of any that has the name. It answers at once, over the whole log. A store takes ${MOST_DEFINED_METRICS}.`,
   })
   async defineMetric(
-    @Arg("name", () => String, { description: "Any but that of a built-in metric." }) name: string,
-    @Arg("definition", () => MetricDefinition, { description: "It may name events that are yet to come." })
+    @Arg("name", () => String, {
+      description:
+        "Not that of a built-in metric, though `minutes` may stand beside `MINUTES`. Two defined names must differ in more than letter case.",
+    })
+    name: string,
+    @Arg("definition", () => MetricDefinition, {
+      description: "It may name events that are yet to come, which `warnings` then lists.",
+    })
     definition: MetricDefinition,
-    @Arg("description", () => String, { nullable: true, description: "What it means, for people." })
+    @Arg("description", () => String, {
+      nullable: true,
+      description: "What it means, for people. Every key can read it.",
+    })
     description: string | null,
     @Ctx() context: Context,
   ): Promise<NamedMetric> {
     const metric = validDefinedMetric({ name, definition, description });
     await context.mutate((store) => store.write((writer) => saveDefinedMetrics(writer, [metric])));
-    return { ...metric, builtIn: false };
+    return ownMetric(metric);
+  }
+
+  @Policy({ access: "admin" })
+  @Mutation(() => Boolean, {
+    description:
+      "Deletes a defined metric, and returns whether it existed. Experiments keep their own copy of it. A built-in one is refused.",
+  })
+  async deleteMetric(@NameArg name: string, @Ctx() context: Context): Promise<boolean> {
+    const names = [validOwnName(name)];
+    return (
+      (await context.mutate((store) => store.write((writer) => deleteDefinedMetrics(writer, names)))) > 0
+    );
   }
 }
 
-export const METRICS = [MetricsResolver] as const;
+export const METRICS = [MetricsResolver, NamedMetricResolver] as const;

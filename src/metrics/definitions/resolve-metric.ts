@@ -43,15 +43,20 @@ export async function lookUpName(
 
 /** Refuses a metric that names an event, a property or an attribute that the store has never seen. */
 export async function requireNames(reader: Reader, metric: Metric, where: string): Promise<void> {
+  for (const check of nameChecks(reader, metric, where)) await check();
+}
+
+/** A check for each name in a metric, which throws if the store has never seen it. */
+export function* nameChecks(reader: Reader, metric: Metric, where: string): Iterable<() => Promise<void>> {
   if (!isTallied(metric) || metric.builtIn) return;
   for (const [index, { classes, property, properties, tracks }] of measuresOf(metric).entries()) {
     const own = `${where}.${index === 0 ? "measure" : "per"}`;
     for (const name of classes.flatMap(({ names }) => names ?? []))
-      await requireEventName(reader, `${own}.events.names`, name);
-    if (property !== null) await requireProperty(reader, `${own}.property`, property);
+      yield () => requireEventName(reader, `${own}.events.names`, name);
+    if (property !== null) yield () => requireProperty(reader, `${own}.property`, property);
     for (const { name } of properties ?? [])
-      await requireProperty(reader, `${own}.events.properties.name`, name);
+      yield () => requireProperty(reader, `${own}.events.properties.name`, name);
     for (const { name } of tracks?.attributes ?? [])
-      await requireAttribute(reader, "tracks", `${own}.events.tracks.attributes.name`, name);
+      yield () => requireAttribute(reader, "tracks", `${own}.events.tracks.attributes.name`, name);
   }
 }

@@ -1,4 +1,5 @@
-import { badInput, RepriseError } from "../../runtime/reprise-error.js";
+import { parseShape } from "../../runtime/parse-shape.js";
+import { badInput } from "../../runtime/reprise-error.js";
 import { LONGEST_ID, LONGEST_LABEL, validId, validText } from "../../runtime/validation.js";
 import { listedIn } from "../../store/catalog/filters.js";
 import { eventName } from "../../store/events/event-name.js";
@@ -16,13 +17,7 @@ type Conditions = EventFilter["properties"];
  * ever count in, is refused by its field. `where` names the definition itself.
  */
 export function validMetricDefinition(given: unknown, where: string): MetricDefinition {
-  const parsed = METRIC_DEFINITION.safeParse(given);
-  if (!parsed.success) {
-    const [{ path, message }] = parsed.error.issues;
-    const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`));
-    throw new RepriseError("BAD_USER_INPUT", `${where}${steps.join("")}: ${message}`);
-  }
-  const { measure, per, better } = parsed.data;
+  const { measure, per, better } = parseShape(METRIC_DEFINITION, given, where);
   return {
     measure: validMeasure(measure, `${where}.measure`),
     per: per && validMeasure(per, `${where}.per`),

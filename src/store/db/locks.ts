@@ -13,4 +13,6 @@ export const LOCKS = {
   /** Shared by writes that create ids, and held alone while an import reserves keys. */
   newIds: 0x52657007,
   pages: 0x52657010,
+  /** Held alone by a write of defined metrics, which checks their names and number against the stored ones. */
+  metrics: 0x52657011,
 } as const;

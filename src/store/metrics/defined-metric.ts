@@ -1,6 +1,5 @@
 import { Column, Entity, PrimaryColumn } from "typeorm";
 import type { Transaction } from "../db/transaction.js";
-import type { Writer } from "../db/writer.js";
 import type { MetricDefinition } from "./definition.js";
 
 @Entity("defined_metrics")
@@ -22,9 +21,4 @@ export function listDefinedMetrics(transaction: Transaction): Promise<DefinedMet
 
 export function findDefinedMetric(transaction: Transaction, name: string): Promise<DefinedMetric | null> {
   return transaction.entities((manager) => manager.findOneBy(DefinedMetric, { name }));
-}
-
-/** Stores metrics, each in place of any that has its name. */
-export async function saveDefinedMetrics(writer: Writer, metrics: DefinedMetric[]): Promise<void> {
-  await writer.entities((manager) => manager.upsert(DefinedMetric, metrics, ["name"]));
 }
