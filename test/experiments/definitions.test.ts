@@ -14,7 +14,8 @@ const { assign, define, experiment, readout } = trialsOf(service);
 const newFolder = useFolders();
 
 const TERMS = `control weights { variant weight } endsAt fixedHorizon surface capPercentile modelVersion
-  primary { metric } guardrails { metric margin }`;
+  primary { metric } guardrails { metric margin }
+  hypothesis secondary { metric definition } users { minAge maxAge attributes { name in notIn } }`;
 const HISTORY = `amended definitions { version definedAt amended amendments ${TERMS} }`;
 const primary = { metric: { outcome: "gain" } };
 const guardrails = [{ metric: { outcome: "safety" }, margin: 0.5 }];
@@ -153,6 +154,12 @@ describe("in another store", () => {
     await addResults("exported");
     await define({ name: "exported", primary, guardrails, surface: "mix", weights: weights(3, 2) });
     await define({ name: "exported", fixedHorizon: true, endsAt: new Date(MONDAY), control: "b" });
+    await define({
+      name: "exported",
+      hypothesis: 'A "gain",\nat no cost.',
+      secondary: [{ define: { measure: { tally: "GENRES" } }, window: { fromDay: 0, toDay: 7 } }],
+      users: { minAge: 18, attributes: [{ name: "bot", notIn: ["true"] }] },
+    });
     await run(service, "export", folder);
     await run(other, "import", folder);
     expect(await other.data(ALL)).toEqual(await service.data(ALL));

@@ -97,7 +97,9 @@ class VariantDecision {
   deterioration!: DeteriorationCheck[];
 }
 
-@AggregateType("Ship or not. It follows the definition over all users, whatever the readout's arguments.")
+@AggregateType(
+  "Ship or not. It follows the definition, over all users who pass its filter, whatever the readout's arguments.",
+)
 export class Decision {
   @Required(() => ActionEnum, "What to do.")
   action!: Action;

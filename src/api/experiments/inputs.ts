@@ -1,5 +1,7 @@
 import { Float, ID, InputType, Int } from "type-graphql";
-import type { Direction } from "../../store/metrics/definition.js";
+import { MOST_METRICS } from "../../metrics/experiments/objectives.js";
+import { MOST_CONDITIONS, type Direction } from "../../store/metrics/definition.js";
+import { AttributeFilter } from "../catalog/filters.js";
 import { Optional, Required } from "../fields.js";
 import { DateTime } from "../scalars.js";
 import { DirectionEnum, MetricInput } from "../metrics/inputs.js";
@@ -57,11 +59,32 @@ class GuardrailInput extends PrimaryInput {
 
 @InputType({
   description:
+    "Who counts in an experiment, by what they were at assignment. All given conditions hold, and bounds are inclusive. It takes no ids, which would outlive an erasure.",
+})
+class StandingFilterInput {
+  @Optional(() => Int, "The lowest age, in years. Users with no age do not pass.")
+  minAge?: number | null;
+
+  @Optional(() => Int, "The highest age, in years. Users with no age do not pass.")
+  maxAge?: number | null;
+
+  @Optional(
+    () => [AttributeFilter],
+    `At most ${MOST_CONDITIONS}. One may name an attribute that is yet to come, and readouts then have a \`filterWarning\`.`,
+  )
+  attributes?: AttributeFilter[] | null;
+}
+
+@InputType({
+  description:
     "An experiment's definition, or the changes to it. A field that is left out keeps its value, and null or an empty list clears it.",
 })
 export class ExperimentInput {
   @Required(() => String, "As its assignments name it.")
   name!: string;
+
+  @Optional(() => String, "What is expected to happen, and why. Changing it is no amendment.")
+  hypothesis?: string | null;
 
   @Optional(
     () => String,
@@ -101,6 +124,18 @@ export class ExperimentInput {
     "What must not get worse for a variant to ship. One on the whole log's `LISTENS` or `ACTIVE_DAYS` replaces that check for deterioration.",
   )
   guardrails?: GuardrailInput[] | null;
+
+  @Optional(
+    () => [MetricInput],
+    `At most ${MOST_METRICS} more metrics for the default readout. They decide nothing, so changing them is no amendment.`,
+  )
+  secondary?: MetricInput[] | null;
+
+  @Optional(
+    () => StandingFilterInput,
+    "Only these users count, in the decision, the checks of validity and every readout. Without it, all who were assigned do.",
+  )
+  users?: StandingFilterInput | null;
 
   @Optional(() => Float, `${CAP_DESCRIPTION} Without it, nothing is capped.`)
   capPercentile?: number | null;

@@ -39,13 +39,13 @@ class ReadoutArgs {
 
   @Optional(
     () => [MetricInput],
-    `At most ${MOST_METRICS}. Left out: the primary metric and guardrails, the outcomes and, where there are events, saves, adds, both views and downstream listens, raw and normalized.`,
+    `At most ${MOST_METRICS}. Left out: the primary metric, guardrails and secondary metrics, the outcomes and, where there are events, saves, adds, both views and downstream listens, raw and normalized.`,
   )
   metrics?: MetricInput[] | null;
 
   @Required(
     () => Boolean,
-    "Whether to adjust plain signals and active days by their count in the 28 days before assignment, which narrows intervals.",
+    "Whether to adjust each plain measure by its own value in the 28 days before assignment, which narrows intervals. Ratios, outcomes and means over weeks are not adjusted.",
     true,
   )
   cuped!: boolean;

@@ -3,8 +3,8 @@ import type { Direction } from "../../store/metrics/definition.js";
 import { DEFINITION_PARTS, type DefinitionPart } from "../../store/experiments/compare-definitions.js";
 import { SCAN, STATEMENT, USUAL } from "../costs.js";
 import { enumOf, Hidden, Optional, Required, type OnDemand } from "../fields.js";
-import { AggregateType, Policy } from "../policy.js";
-import { DateTime, SafeInt } from "../scalars.js";
+import { AggregateType, IndividualType, Policy } from "../policy.js";
+import { DateTime, Json, SafeInt } from "../scalars.js";
 import { Decision } from "./decision-types.js";
 import { DirectionEnum } from "../metrics/inputs.js";
 import { Results } from "./result-types.js";
@@ -19,13 +19,28 @@ const PartEnum = enumOf<DefinitionPart>("DefinitionPart", "A part of a definitio
   SURFACE: "The surface.",
   CAP: "`capPercentile`.",
   MODEL: "The version of the satisfaction model.",
+  USERS: "The filter on users.",
 });
 
-@AggregateType("A metric that the decision rests on.")
-class Objective {
+@AggregateType(
+  "A metric as an experiment keeps it. Redefining or deleting the metric later does not change it.",
+)
+class ExperimentMetric {
   @Required(() => String, "Its name in readouts.")
   metric!: string;
 
+  @Optional(() => String, "Its `definition` in one line, with long lists cut short. Null where that is.")
+  meaning!: string | null;
+
+  @Optional(
+    () => Json,
+    "What it meant when the experiment took it, as a `MetricDefinition`. Null for a built-in metric or an outcome.",
+  )
+  definition!: object | null;
+}
+
+@AggregateType("A metric that the decision rests on, as the experiment keeps it.")
+class Objective extends ExperimentMetric {
   @Required(() => DirectionEnum, "Which way it should move.")
   better!: Direction;
 
@@ -48,9 +63,39 @@ class DefinedWeight {
   weight!: number;
 }
 
+@IndividualType("A condition on an attribute of users.")
+class AttributeCondition {
+  @Required(() => String, "The attribute's name.")
+  name!: string;
+
+  @Policy({ rows: 2 })
+  @Optional(() => [String], "The values that pass. Null if it has `notIn`.")
+  in!: string[] | null;
+
+  @Policy({ rows: 2 })
+  @Optional(() => [String], "The values that do not pass. Null if it has `in`.")
+  notIn!: string[] | null;
+}
+
+@IndividualType("Who counts in an experiment, by what they were at assignment.")
+class StandingFilter {
+  @Optional(() => Int, "The lowest age, in years. Null if there is none.")
+  minAge!: number | null;
+
+  @Optional(() => Int, "The highest age, in years. Null if there is none.")
+  maxAge!: number | null;
+
+  @Policy({ rows: 2 })
+  @Optional(() => [AttributeCondition], "All of these hold. Null if there are none.")
+  attributes!: AttributeCondition[] | null;
+}
+
 /** The fields that an experiment shares with each of its definitions. */
 @ObjectType()
 abstract class DefinitionTerms {
+  @Optional(() => String, "What is expected to happen, and why. Null if none is given.")
+  hypothesis!: string | null;
+
   @Optional(() => DateTime, "Null if it has no end.")
   endsAt!: Date | null;
 
@@ -69,6 +114,14 @@ abstract class DefinitionTerms {
   @Policy({ rows: USUAL.guardrails })
   @Required(() => [Objective], "As defined.")
   guardrails!: Objective[];
+
+  @Policy({ rows: USUAL.guardrails })
+  @Required(() => [ExperimentMetric], "The metrics that the default readout shows after the guardrails.")
+  secondary!: ExperimentMetric[];
+
+  @Policy({ access: "individuals" })
+  @Optional(() => StandingFilter, "The filter on users. Null if all who were assigned count.")
+  users!: StandingFilter | null;
 }
 
 @AggregateType("One of an experiment's definitions, whole.")
@@ -178,6 +231,19 @@ class ReadoutBasis {
 export class Readout extends Results {
   @Required(() => SafeInt, "Users who are left out for being assigned to several variants.")
   usersInSeveralVariants!: number;
+
+  @Policy({ access: "individuals" })
+  @Required(
+    () => SafeInt,
+    "Users who were assigned and fail the definition's filter, whatever the readout's own `users`. No other figure counts them.",
+  )
+  usersFilteredOut!: number;
+
+  @Optional(
+    () => String,
+    "Names the attributes in the definition's filter that no user has, which may be misspelt. Null if there are none.",
+  )
+  filterWarning!: string | null;
 
   @Policy({ cost: { each: 3 * SCAN } })
   @Optional(() => Decision, "Null unless the definition names a primary metric.")

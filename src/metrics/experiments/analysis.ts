@@ -1,4 +1,3 @@
-import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 import { KeySet } from "../../runtime/collections/key-set.js";
 import { within } from "../../runtime/reprise-error.js";
 import type { Maybe, UserFilter } from "../../store/catalog/filters.js";
@@ -10,13 +9,14 @@ import { definedSurface, findSurface } from "../weeks/surface.js";
 import { assess, type Assessment } from "./assess.js";
 import { designOf, type Design } from "./design.js";
 import type { Observations } from "./estimate.js";
-import { earliest, type Measurement } from "./measurement.js";
+import type { Measurement } from "./measurement.js";
 import { primaryOf } from "./objectives.js";
 import { observe } from "./observe.js";
+import { entrantsAmong } from "./standing-filter.js";
 import type { Trial } from "./trial.js";
 import type { Enrolment } from "./validity.js";
 
-/** What a question may set for itself, overriding the definition. */
+/** What a question may set for itself, overriding the definition. Its `users` only narrow the definition's. */
 export interface AnalysisOptions {
   surface?: Maybe<string>;
   users?: Maybe<UserFilter>;
@@ -46,7 +46,7 @@ export async function analyse(
   const defined = definition?.surface ?? null;
   const asked = options.surface ?? defined;
   const surface = await (asked === defined ? definedSurface : findSurface)(reader, asked);
-  const describedAt = assignmentTimes(trial.entrants);
+  const { describedAt } = trial;
   const wanted = await selectUsersAsOf(reader, options.users, describedAt);
   const { users, ...enrolment } = enrol(trial, wanted);
 
@@ -80,30 +80,14 @@ export function assessWhole(design: Design, trial: Trial): Assessment {
   return assess(design, enrol(trial, null), [], []);
 }
 
-/** The entrants among these users (null: everyone). */
+/** The entrants among these users (null: everyone), by the design's variants. */
 function enrol({ entrants, variants }: Trial, wanted: KeySet | null): Enrolment & { users: Int32Array } {
   const positions = entrants.variants.map((name) => variants.indexOf(name));
-  const { users, assignedAt, inSeveral } = entrants;
-  const variantOf = entrants.variantOf.map((variant) => positions[variant]);
-  if (wanted === null) return { users, variantOf, assignedAt, inSeveral: inSeveral.length };
-  const keep = (_: number, index: number): boolean => wanted.has(users[index]);
+  const { users, variantOf, assignedAt, inSeveral } = entrantsAmong(entrants, wanted);
   return {
-    users: users.filter(keep),
-    variantOf: variantOf.filter(keep),
-    assignedAt: assignedAt.filter(keep),
-    inSeveral: inSeveral.filter((user) => wanted.has(user)).length,
-  };
-}
-
-/**
- * When each user was assigned. What a user became later may be an effect of their variant, so one who has no time of
- * their own gets the experiment's first. If no assignment has a time, everyone gets the beginning of time.
- */
-function assignmentTimes({ users, assignedAt }: Trial["entrants"]): TimeOf {
-  const first = earliest(assignedAt);
-  const fallback = first === Infinity ? -Infinity : first;
-  return (user) => {
-    const position = firstAtLeast(users, user);
-    return users[position] === user && !Number.isNaN(assignedAt[position]) ? assignedAt[position] : fallback;
+    users,
+    variantOf: variantOf.map((variant) => positions[variant]),
+    assignedAt,
+    inSeveral: inSeveral.length,
   };
 }

@@ -19,6 +19,7 @@ import type { MetricInput } from "../definitions/metric.js";
 import { lookUpName } from "../definitions/resolve-metric.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
 import { applyInput, type ExperimentInput } from "./definition-input.js";
+import { keptMetricsOf } from "./objectives.js";
 import { controlOf } from "./trial.js";
 
 /** A definition that is ready to be stored. */
@@ -44,7 +45,7 @@ export async function defineExperiment(store: Store, input: ExperimentInput): Pr
 async function draftDefinition(reader: Reader, name: string, input: ExperimentInput): Promise<Draft | null> {
   const experiment = await findExperiment(reader, name);
   const earlier = experiment?.definition ?? null;
-  const definition = applyInput(earlier, await withNamesLookedUp(reader, input));
+  const definition = applyInput(earlier, await withNamesLookedUp(reader, earlier, input));
   definition.models = await pinModels(reader, earlier, definition.surface, input.modelVersion);
   const assigned = experiment
     ? (await readEntrants(reader, { key: experiment.key, definition })).variants
@@ -62,21 +63,32 @@ async function draftDefinition(reader: Reader, name: string, input: ExperimentIn
   return { basedOn: experiment.history.length, definition, changed };
 }
 
-/** An experiment keeps what each name means now, so that redefining or deleting a metric cannot change its decision. */
-async function withNamesLookedUp(reader: Reader, input: ExperimentInput): Promise<ExperimentInput> {
-  const lookUp = async <Objective extends { metric: MetricInput }>(
+/**
+ * An experiment keeps what each name means now, so that redefining or deleting a metric cannot change its decision.
+ * A name has one meaning in a definition, so one that a field which is left out still uses keeps the meaning it has there.
+ */
+async function withNamesLookedUp(
+  reader: Reader,
+  earlier: Definition | null,
+  input: ExperimentInput,
+): Promise<ExperimentInput> {
+  const { primary, guardrails, secondary } = input;
+  const staying = (["primary", "guardrails", "secondary"] as const).filter(
+    (field) => input[field] === undefined,
+  );
+  const kept = staying.flatMap((field) => keptMetricsOf({ [field]: earlier?.[field] }));
+  const lookUp = (metric: MetricInput, where: string): Promise<MetricInput> =>
+    lookUpName(reader, metric, `input.${where}`, kept);
+  const lookUpIn = async <Objective extends { metric: MetricInput }>(
     objective: Objective,
     where: string,
-  ): Promise<Objective> => ({
-    ...objective,
-    metric: await lookUpName(reader, objective.metric, `input.${where}.metric`),
-  });
-  const { primary, guardrails } = input;
+  ): Promise<Objective> => ({ ...objective, metric: await lookUp(objective.metric, `${where}.metric`) });
   return {
     ...input,
-    primary: primary && (await lookUp(primary, "primary")),
+    primary: primary && (await lookUpIn(primary, "primary")),
     guardrails:
-      guardrails && (await Promise.all(guardrails.map((one, at) => lookUp(one, `guardrails[${at}]`)))),
+      guardrails && (await Promise.all(guardrails.map((one, at) => lookUpIn(one, `guardrails[${at}]`)))),
+    secondary: secondary && (await Promise.all(secondary.map((one, at) => lookUp(one, `secondary[${at}]`)))),
   };
 }
 

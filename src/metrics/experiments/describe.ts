@@ -1,21 +1,38 @@
 import type { Reader } from "../../store/db/reader.js";
 import type { DefinitionPart } from "../../store/experiments/compare-definitions.js";
 import type { DefinitionVersion } from "../../store/experiments/definition-history.js";
-import { pinnedVersion, type Definition } from "../../store/experiments/definition.js";
+import {
+  DEFINITION,
+  pinnedVersion,
+  type Definition,
+  type StandingFilter,
+} from "../../store/experiments/definition.js";
 import type { Experiment } from "../../store/experiments/experiment.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
-import { guardrailsOf, primaryOf, type Objective } from "./objectives.js";
+import type { Direction, KeptMetric, MetricDefinition } from "../../store/metrics/definition.js";
+import { parseMetric } from "../definitions/metric.js";
+import { spellDefinition } from "../definitions/spell-definition.js";
 import { amendmentsOf, openTrial, type Trial } from "./trial.js";
 
-type Named = Omit<Objective, "metric"> & { metric: string };
+/** A metric by its name in readouts. One that the team defined also says what it meant. */
+interface Named {
+  metric: string;
+  meaning: string | null;
+  definition: MetricDefinition | null;
+}
+
+type NamedObjective = Named & { better: Direction };
 
 /** What an experiment and each of its definitions both show. */
 interface SharedFields {
+  hypothesis: string | null;
   endsAt: Date | null;
   fixedHorizon: boolean;
   surface: string | null;
-  primary: Named | null;
-  guardrails: Named[];
+  primary: NamedObjective | null;
+  guardrails: NamedObjective[];
+  secondary: Named[];
+  users: StandingFilter | null;
 }
 
 interface DescribedVersion extends SharedFields, Pick<Definition, "control" | "weights" | "capPercentile"> {
@@ -73,14 +90,26 @@ function describeVersion(
   };
 }
 
-function sharedFieldsOf(definition: Definition | null): SharedFields {
-  const named = (objective: Objective): Named => ({ ...objective, metric: objective.metric.name });
-  const primary = primaryOf(definition);
+function sharedFieldsOf(stored: Definition | null): SharedFields {
+  const definition = stored && DEFINITION.parse(stored);
+  const primary = definition?.primary ?? null;
   return {
+    hypothesis: definition?.hypothesis ?? null,
     endsAt: typeof definition?.endsAt === "number" ? new Date(definition.endsAt) : null,
     fixedHorizon: definition?.fixedHorizon ?? false,
     surface: definition?.surface ?? null,
-    primary: primary && named(primary),
-    guardrails: guardrailsOf(definition).map(named),
+    primary: primary && { ...primary, ...named(primary.metric) },
+    guardrails: (definition?.guardrails ?? []).map((one) => ({ ...one, ...named(one.metric) })),
+    secondary: (definition?.secondary ?? []).map(named),
+    users: definition?.users ?? null,
+  };
+}
+
+function named(kept: KeptMetric): Named {
+  const { define } = kept;
+  return {
+    metric: parseMetric(kept, "metric").name,
+    meaning: define && spellDefinition(define),
+    definition: define,
   };
 }

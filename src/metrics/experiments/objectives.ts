@@ -34,11 +34,20 @@ export async function resolveMetrics(
 ): Promise<Metric[]> {
   if (inputs.length > MOST_METRICS)
     throw badInput("metrics", `${inputs.length} long`, `at most ${MOST_METRICS}`);
-  const kept = [definition?.primary ?? [], definition?.guardrails ?? []].flat().map(({ metric }) => metric);
+  const kept = definition ? keptMetricsOf(definition) : [];
   const metrics: Metric[] = [];
   for (const [index, input] of inputs.entries())
     metrics.push(await resolveMetric(reader, input, `metrics[${index}]`, kept));
   return metrics;
+}
+
+/** Every metric that these parts of a definition name, as it keeps them. */
+export function keptMetricsOf({
+  primary,
+  guardrails = [],
+  secondary = [],
+}: Partial<Definition>): MetricInput[] {
+  return [...[primary ?? [], guardrails].flat().map(({ metric }) => metric), ...secondary];
 }
 
 export function primaryOf(definition: Maybe<Definition>): Objective | null {
@@ -51,6 +60,10 @@ export function guardrailsOf(definition: Maybe<Definition>): Guardrail[] {
     ...guardrail,
     metric: parseMetric(guardrail.metric, `guardrails[${index}].metric`),
   }));
+}
+
+export function secondaryOf(definition: Maybe<Definition>): Metric[] {
+  return (definition?.secondary ?? []).map((metric, index) => parseMetric(metric, `secondary[${index}]`));
 }
 
 /** The primary metric and the guardrails', and then `others`, each once. */

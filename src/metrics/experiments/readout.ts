@@ -11,14 +11,14 @@ import { analyse, type Analysis, type AnalysisOptions } from "./analysis.js";
 import type { Decision } from "./decision/decide.js";
 import { readDecision } from "./decision/read-decision.js";
 import { earliest, modelVersionFor } from "./measurement.js";
-import { DEFAULT_METRICS, MOST_METRICS, resolveMetrics, withObjectives } from "./objectives.js";
+import { DEFAULT_METRICS, MOST_METRICS, resolveMetrics, secondaryOf, withObjectives } from "./objectives.js";
 import type { ObservedUsers } from "./observed-users.js";
 import { requireMetric } from "./obstacles.js";
 import { resultsOf, type Results } from "./results.js";
 import type { Trial } from "./trial.js";
 
 /** The functions run only for the fields that are asked for. */
-export interface Readout extends Results {
+export interface Readout extends Results, Pick<Trial, "usersFilteredOut" | "filterWarning"> {
   analysis: Analysis;
   usersInSeveralVariants: number;
   basis: () => Promise<Basis>;
@@ -40,18 +40,21 @@ export async function readout(
     ...resultsOf(analysis.design, analysis),
     analysis,
     usersInSeveralVariants: analysis.enrolment.inSeveral,
+    usersFilteredOut: trial.usersFilteredOut,
+    filterWarning: trial.filterWarning,
     basis: () => basisOf(reader, analysis),
     decision: () => readDecision(reader, trial),
   };
 }
 
-/** The objectives, the outcomes, and then the default signals if there are events for them to count. */
+/** The definition's metrics, the outcomes, and then the default signals if there are events for them to count. */
 async function defaultMetrics(reader: Reader, { experiment, timed }: Trial): Promise<Metric[]> {
   const outcomes = (await listOutcomes(reader, experiment.key)).slice(0, MOST_METRICS);
   const hasLog = timed && (await readTotals(reader)).events > 0;
   // With no outcomes, the signals are what the experiment is waiting for, even before its first event.
   const hasSignals = hasLog && (outcomes.length === 0 || (await hasEvents(reader, experiment.key)));
   return withObjectives(experiment.definition, [
+    ...secondaryOf(experiment.definition),
     ...outcomes.map(({ name }) => parseMetric({ outcome: name }, "metrics")),
     ...(hasSignals ? DEFAULT_METRICS : []),
   ]);

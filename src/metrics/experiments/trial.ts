@@ -1,17 +1,17 @@
 import type { Reader } from "../../store/db/reader.js";
 import { DEFINITION_PARTS, type DefinitionPart } from "../../store/experiments/compare-definitions.js";
 import type { Definition } from "../../store/experiments/definition.js";
-import { readEntrants, type Entrants } from "../../store/experiments/entrants.js";
+import { readEntrants } from "../../store/experiments/entrants.js";
 import type { Experiment } from "../../store/experiments/experiment.js";
 import { hasEvents } from "../../store/experiments/has-data.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
 import { compareText } from "../catalog/compare-text.js";
 import { readCoverage } from "../coverage/coverage.js";
+import { admit, type Admission } from "./standing-filter.js";
 
 /** An experiment with its users, as of one version of the store. */
-export interface Trial {
+export interface Trial extends Admission {
   experiment: Experiment;
-  entrants: Entrants;
   /** Those that have users or a weight: the control first, if there is one, then by name. */
   variants: string[];
   control: string | null;
@@ -30,7 +30,7 @@ export async function openTrial(reader: Reader, experiment: Experiment): Promise
   const timed = entrants.users.length === 0 || entrants.assignedAt.some((time) => !Number.isNaN(time));
   return {
     experiment,
-    entrants,
+    ...(await admit(reader, entrants, definition?.users)),
     variants: control === null ? others : [control, ...others],
     control,
     timed,

@@ -53,6 +53,13 @@ export async function attributeNames(reader: Reader, table: CatalogTable): Promi
   );
 }
 
+/** Whether any row of the table has an attribute, or any user ever had it. */
+export async function hasAttribute(reader: Reader, table: CatalogTable, name: string): Promise<boolean> {
+  if (await reader.run(`select from ${table} where attributes ? $1 limit 1`, [name])) return true;
+  const inThePast = "select from user_history where fields -> 'attributes' ->> $1 is not null limit 1";
+  return table === "users" && (await reader.run(inThePast, [name])) > 0;
+}
+
 /** Refuses an attribute that no row of the table has, and that no user ever had. */
 export async function requireAttribute(
   reader: Reader,
@@ -60,8 +67,6 @@ export async function requireAttribute(
   argument: string,
   name: string,
 ): Promise<void> {
-  if (await reader.run(`select from ${table} where attributes ? $1 limit 1`, [name])) return;
-  const inThePast = "select from user_history where fields -> 'attributes' ->> $1 is not null limit 1";
-  if (table === "users" && (await reader.run(inThePast, [name]))) return;
+  if (await hasAttribute(reader, table, name)) return;
   throw unknownName(argument, name, `an attribute that ${table} have`, await attributeNames(reader, table));
 }

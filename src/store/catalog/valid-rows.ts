@@ -10,7 +10,7 @@ import {
 import { AUDIO_FEATURES, type Attributes, type TrackRow, type UserRow } from "./rows.js";
 
 const MOST_ATTRIBUTES = 500;
-const OLDEST_AGE = 130;
+export const OLDEST_AGE = 130;
 
 function validAttributes(attributes: Attributes): Attributes {
   const entries = Object.entries(attributes);

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { DEFINITION, pinnedVersion, weightOf, type Definition } from "./definition.js";
 
+/** The hypothesis and the secondary metrics are not among them, since no decision rests on those. */
 export const DEFINITION_PARTS = [
   "PRIMARY",
   "GUARDRAILS",
@@ -11,6 +12,7 @@ export const DEFINITION_PARTS = [
   "SURFACE",
   "CAP",
   "MODEL",
+  "USERS",
 ] as const;
 export type DefinitionPart = (typeof DEFINITION_PARTS)[number];
 
@@ -22,7 +24,7 @@ export function isSameDefinition(one: Definition, other: Definition): boolean {
 export function changedParts(earlier: Definition, later: Definition): DefinitionPart[] {
   const variants = [...(earlier.weights ?? []), ...(later.weights ?? [])].map(({ variant }) => variant);
   const meaningOf = (definition: Definition): Record<DefinitionPart, unknown> => {
-    const { primary, guardrails } = DEFINITION.parse(definition);
+    const { primary, guardrails, users } = DEFINITION.parse(definition);
     return {
       PRIMARY: primary,
       GUARDRAILS: new Set(guardrails),
@@ -33,6 +35,10 @@ export function changedParts(earlier: Definition, later: Definition): Definition
       SURFACE: definition.surface,
       CAP: definition.capPercentile,
       MODEL: [later.surface, null].map((surface) => pinnedVersion(definition, surface)),
+      USERS: users && {
+        ...users,
+        attributes: new Set(users.attributes?.map((one) => [one.name, new Set(one.in), new Set(one.notIn)])),
+      },
     };
   };
   const [before, after] = [meaningOf(earlier), meaningOf(later)];

@@ -1,10 +1,20 @@
 import { z } from "zod";
-import { DIRECTIONS, KEPT_METRIC } from "../metrics/definition.js";
+import { conditions, DIRECTIONS, KEPT_METRIC, optional } from "../metrics/definition.js";
 
 const objective = z.object({ metric: KEPT_METRIC, better: z.enum(DIRECTIONS) });
 
-/** The stored form of a definition, which an export also holds. Parsing fills in what a metric leaves out. */
+/** It names no user, since a definition outlives an erasure. */
+const standingFilter = z.strictObject({
+  minAge: optional(z.int()),
+  maxAge: optional(z.int()),
+  attributes: optional(conditions),
+});
+
+export type StandingFilter = z.output<typeof standingFilter>;
+
+/** The stored form of a definition, which an export also holds. Parsing fills in what an older one leaves out. */
 export const DEFINITION = z.object({
+  hypothesis: optional(z.string()),
   control: z.string().nullable(),
   weights: z.array(z.object({ variant: z.string(), weight: z.number().positive() })).nullable(),
   /** Milliseconds since 1970. */
@@ -13,6 +23,8 @@ export const DEFINITION = z.object({
   surface: z.string().nullable(),
   primary: objective.nullable(),
   guardrails: z.array(objective.extend({ margin: z.number().nonnegative(), relative: z.boolean() })),
+  secondary: z.array(KEPT_METRIC).default([]),
+  users: optional(standingFilter),
   capPercentile: z.number().min(50).max(100).nullable(),
   /** The satisfaction model of each surface that had one. The whole log's surface is empty. */
   models: z.array(z.object({ surface: z.string(), version: z.int() })),

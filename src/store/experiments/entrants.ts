@@ -13,7 +13,9 @@ export interface Entrants {
   /** The names of the variants that anyone was assigned to, in code point order. */
   variants: string[];
   /** The users who are left out for being in several variants. */
-  inSeveral: number[];
+  inSeveral: Int32Array;
+  /** When each of those was first assigned, as in `assignedAt`. */
+  inSeveralSince: Float64Array;
 }
 
 /** The entrants that were last worked out from some assignments, and for which end. */
@@ -42,7 +44,7 @@ async function entrantsOf(
   { users, columns: [times, labels] }: UserColumns,
   endsAt: number,
 ): Promise<Entrants> {
-  const [firstRows, inSeveral]: number[][] = [[], []];
+  const [firstRows, crossedRows]: number[][] = [[], []];
   const seen = new Set<number>();
   for (let row = 0; row < users.length;) {
     const user = users[row];
@@ -54,7 +56,7 @@ async function entrantsOf(
       if (first < 0) first = row;
       several ||= labels[row] !== labels[first];
     }
-    if (several) inSeveral.push(user);
+    if (several) crossedRows.push(first);
     else if (first >= 0) firstRows.push(first);
   }
 
@@ -65,6 +67,7 @@ async function entrantsOf(
     variantOf: new Int32Array(firstRows.map((row) => positions.get(labels[row]) ?? 0)),
     assignedAt: new Float64Array(firstRows.map((row) => times[row])),
     variants: named.map(({ name }) => name),
-    inSeveral,
+    inSeveral: new Int32Array(crossedRows.map((row) => users[row])),
+    inSeveralSince: new Float64Array(crossedRows.map((row) => times[row])),
   };
 }

@@ -40,13 +40,13 @@ export type Direction = (typeof DIRECTIONS)[number];
 export const MOST_CONDITIONS = 10;
 export const MOST_LISTED = 1000;
 
-function optional<Type extends z.ZodType>(type: Type): z.ZodDefault<z.ZodNullable<Type>> {
+export function optional<Type extends z.ZodType>(type: Type): z.ZodDefault<z.ZodNullable<Type>> {
   return type.nullable().default(null);
 }
 
 const texts = z.array(z.string()).max(MOST_LISTED);
 
-const conditions = z
+export const conditions = z
   .array(z.strictObject({ name: z.string(), in: optional(texts), notIn: optional(texts) }))
   .max(MOST_CONDITIONS);
 

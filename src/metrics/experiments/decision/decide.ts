@@ -1,3 +1,4 @@
+import type { DefinitionPart } from "../../../store/experiments/compare-definitions.js";
 import { isValid } from "../validity.js";
 import {
   decideVariant,
@@ -19,6 +20,11 @@ export interface Decision {
 
 type Choice = Omit<Decision, "amended" | "fewestUsers">;
 
+const PART_NAMES: Partial<Record<DefinitionPart, string>> = {
+  PRIMARY: "primary metric",
+  USERS: "filter on users",
+};
+
 /** Of the variants that earn shipping, the best on the primary metric. */
 export function decide(evidence: Evidence): Decision {
   const { primary, judged, watched, validity, amendments } = evidence;
@@ -32,9 +38,7 @@ export function decide(evidence: Evidence): Decision {
   );
   const decision = { ...choice, fewestUsers: Math.min(...sizes) };
   if (amendments.length === 0) return { ...decision, amended: false };
-  const parts = amendments
-    .map((part) => (part === "PRIMARY" ? "primary metric" : part.toLowerCase()))
-    .join(", ");
+  const parts = amendments.map((part) => PART_NAMES[part] ?? part.toLowerCase()).join(", ");
   const note = `The definition was amended after data had come (${parts}): compare its versions before relying on this.`;
   return { ...decision, amended: true, reason: `${decision.reason} ${note}` };
 }

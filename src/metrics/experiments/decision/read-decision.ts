@@ -13,7 +13,7 @@ import { metricsToWatch } from "./deterioration.js";
  * it is the decision that those users alone would lead to.
  */
 export async function readDecision(reader: Reader, trial: Trial, keys?: KeySet): Promise<Decision | null> {
-  const { experiment, timed, running } = trial;
+  const { experiment, timed, running, filterWarning } = trial;
   const { definition } = experiment;
   const primary = primaryOf(definition);
   if (!definition || !primary) return null;
@@ -25,7 +25,7 @@ export async function readDecision(reader: Reader, trial: Trial, keys?: KeySet):
   const toWatch = timed ? metricsToWatch(guardrails, definition.surface) : [];
   // A cap would hide a loss among the heaviest users.
   const observed = await observe(reader, { ...measurement, capPercentile: null }, toWatch);
-  return decide({
+  const decision = decide({
     design,
     judged,
     validity,
@@ -35,4 +35,6 @@ export async function readDecision(reader: Reader, trial: Trial, keys?: KeySet):
     watched: compareVariants(design, enrolment.variantOf, toWatch, observed).metrics,
     amendments: amendmentsOf(experiment),
   });
+  // It does not hold the decision back: where no bot has been flagged yet, the attribute is rightly absent.
+  return filterWarning ? { ...decision, reason: `${decision.reason} ${filterWarning}` } : decision;
 }
