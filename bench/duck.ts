@@ -40,16 +40,20 @@ async function load(instance: DuckDBInstance, files: string): Promise<DuckDBConn
     set timezone = 'UTC';
     create table users as
     select user_id as id, ${numberIn("user_id")}, age::utinyint as age, country from '${file("users")}';
-    create table tracks as select track_id as id, ${numberIn("track_id")} from '${file("tracks")}';
+    create table tracks as
+    select track_id as id, ${numberIn("track_id")}, dense_rank() over (order by artist)::integer as artist_id
+    from '${file("tracks")}' order by track_id;
 
     create table as_read as
     select ${numberIn("user_id")}, ${numberIn("track_id")}, timestamp::timestamp as ts, event,
-           ms_played::integer as ms_played, context
+           ms_played::integer as ms_played, columns('^(?:properties\\.)?(context|platform)$') as "\\1"
     from '${file("events")}';
+    alter table as_read add column if not exists platform varchar;
+    create type platform as enum (select distinct platform from as_read where platform is not null);
     create type event_name as enum (select distinct event from as_read);
     create type surface as enum (select distinct context from as_read where context is not null);
     create table events as
-    select * replace (event::event_name as event, context::surface as context) from as_read
+    select * replace (event::event_name as event, context::surface as context, platform::platform as platform) from as_read
     order by user_id, track_id, ts;
     drop table as_read`);
   if (existsSync(file("assignments"))) {

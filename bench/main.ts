@@ -11,7 +11,7 @@ import { benchRecommender } from "./recommender.js";
 import { benchErrorRates } from "./error-rates.js";
 import { benchFitting } from "./fitting.js";
 import { benchPublicKey } from "./public-key.js";
-import { benchRaces } from "./races.js";
+import { benchDefinedMetrics, benchRaces } from "./races.js";
 import { benchReadouts } from "./readouts.js";
 import { benchServing } from "./serving.js";
 import { benchSizes } from "./sizes.js";
@@ -24,6 +24,7 @@ import { benchWeeks } from "./weeks.js";
 /** Each takes the share of the full size to run at. */
 const SECTIONS: Record<string, (scale: number) => Promise<void>> = {
   races: benchRaces,
+  "defined-metrics": benchDefinedMetrics,
   study: benchStudy,
   start: benchStart,
   sizes: benchSizes,

@@ -1,5 +1,6 @@
 import { LONG_TAIL } from "./logs.js";
 import { COHORT_CURVE, CURVE } from "./races/curves.js";
+import { artistsTrend, minutesTrend, raceSharedPasses } from "./races/defined.js";
 import { GRID } from "./races/grid.js";
 import { runRaces, type Race } from "./races/race.js";
 import { READOUT } from "./races/readout.js";
@@ -15,6 +16,14 @@ export function benchRaces(scale: number): Promise<void> {
   return withService(LONG_TAIL, scale, async (service) => {
     await runRaces(service, RACES);
     await reportShape(service);
+  });
+}
+
+/** Metrics whose definitions the server has never seen. */
+export function benchDefinedMetrics(scale: number): Promise<void> {
+  return withService(LONG_TAIL, scale, async (service) => {
+    await runRaces(service, [minutesTrend, artistsTrend]);
+    await raceSharedPasses(service);
   });
 }
 

@@ -7,7 +7,7 @@ import { scatteredEvents, writeToDuck, writeToReprise, type ScatteredEvent } fro
 const SETTLING_MS = 100;
 
 /** Enough for the overlay to be merged into the pages at least once in every race. */
-const HEATS = 21;
+export const HEATS = 21;
 
 /** Two sums of the same fractions in different orders agree to this. */
 const TOLERANCE = 1e-9;
@@ -27,11 +27,17 @@ export interface Race<Data = never> {
   rowsOf: (data: Data) => number[][];
 }
 
-/** Times each question over HTTP, and in DuckDB from the raw events. Each side answers straight after a write. */
-export async function runRaces(service: Service, races: Race[]): Promise<void> {
+/**
+ * Times each question over HTTP, and in DuckDB from the raw events. Each side answers straight after a write. A race
+ * that is a function gives another question for each heat.
+ */
+export async function runRaces(service: Service, races: (Race | ((heat: number) => Race))[]): Promise<void> {
   const nextBatch = await scatteredEvents(service.duck);
-  for (const race of races) {
-    const [reprise, peer] = await mediansOfRuns(() => runHeat(service, race, nextBatch()), HEATS);
+  for (const given of races) {
+    const raceOf = typeof given === "function" ? given : (): Race => given;
+    let heat = 0;
+    const [reprise, peer] = await mediansOfRuns(() => runHeat(service, raceOf(heat++), nextBatch()), HEATS);
+    const race = raceOf(0);
     const ratio = peer / reprise;
     report(race.name, `${duration(reprise)}, DuckDB ${duration(peer)}: ${ratio.toFixed(1)}x`, {
       text: `${race.target}x`,

@@ -20,14 +20,14 @@ export interface ScatteredEvent {
  * Makes batches of new events, one each for 100 different users. The user, the time and the rest come from three
  * events of the log, drawn apart: so the active users and the hits are likelier, and most events arrive late.
  */
-export async function scatteredEvents(duck: Duck): Promise<() => ScatteredEvent[]> {
+export async function scatteredEvents(duck: Duck, seed = 1): Promise<() => ScatteredEvent[]> {
   const sample = await duck<ScatteredEvent>(`
     select {id: users.id, key: user_id} as user, {id: tracks.id, key: track_id} as track,
            epoch_ms(ts)::double as time, event as name, ms_played as "msPlayed", context
     from (select *, hash(rowid) as draw from events order by draw limit ${SAMPLE})
     join users using (user_id) join tracks using (track_id) order by draw`);
   const size = Math.min(USERS_A_BATCH, new Set(sample.map(({ user }) => user.key)).size);
-  const random = new Random(1);
+  const random = new Random(seed);
   return () => {
     const byUser = new Map<number, ScatteredEvent>();
     while (byUser.size < size) {

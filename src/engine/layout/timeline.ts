@@ -177,6 +177,19 @@ export class Timeline extends Cursor {
     return 0;
   }
 
+  /**
+   * Gives each list of properties the bits of all its values together. `bitsOfValue` is by key, and its first and last
+   * places must be 0, since they stand for all the keys outside it.
+   */
+  joinValues(bitsOfValue: Int32Array, bitsOfList: Int32Array): void {
+    const last = bitsOfValue.length - 1;
+    bitsOfList[0] = 0;
+    for (let link = 1; link <= this.links; link++) {
+      const key = this.keyOf(link);
+      bitsOfList[link] = bitsOfList[this.restOf(link)] | bitsOfValue[Math.min(key & ~(key >> 31), last)];
+    }
+  }
+
   followsAny(kind: number): boolean {
     return this.words[this.kindsAt + 3 * this.kinds + kind] > 0;
   }

@@ -1,5 +1,4 @@
 import type { Timeline } from "../../engine/layout/timeline.js";
-import { WordList } from "../../runtime/collections/word-list.js";
 import type { TallyPlan } from "./plan.js";
 import { Things } from "./things.js";
 
@@ -7,32 +6,35 @@ import { Things } from "./things.js";
 export class FirstListens {
   private readonly things: Things;
   private readonly trackOrder: Int32Array | undefined;
-  private readonly firsts = new WordList();
+  private listens = new Int32Array();
 
   constructor(of: "TRACK" | "ARTIST", plan: TallyPlan) {
     this.things = new Things(of === "TRACK" ? "TRACKS" : "ARTISTS", plan);
     this.trackOrder = of === "TRACK" ? undefined : plan.trackOrder;
   }
 
-  /** The indexes of the first listens among the events before `to`. The array is reused. */
-  find(timeline: Timeline, to: number): Int32Array {
-    this.things.read(timeline, 0, to);
-    // A thing's note is the place of its first listen in `firsts`, plus one.
-    const { of, notes } = this.things;
-    const firsts = this.firsts.clear();
+  /** Calls `visit` with the index of each first listen among the events before `to`. */
+  visit(timeline: Timeline, to: number, visit: (index: number) => void): void {
+    if (to > this.listens.length) this.listens = new Int32Array(2 * to);
+    const { listens } = this;
+    let count = 0;
     for (let index = 0; index < to; index++) {
-      const thing = of[index];
-      if (thing === 0 || !timeline.isListen(timeline.kind(index))) continue;
-      if (notes[thing] === 0) {
-        firsts.push(index);
-        notes[thing] = firsts.length;
-      } else if (this.winsTie(timeline, index, firsts.words[notes[thing] - 1])) {
-        firsts.words[notes[thing] - 1] = index;
-      }
+      listens[count] = index;
+      count += +timeline.isListen(timeline.kind(index));
     }
-    const found = firsts.view();
-    for (let at = 0; at < found.length; at++) notes[of[found[at]]] = 0;
-    return found;
+    this.things.read(timeline, listens, count);
+    // A thing's note is the index of its first listen, plus one.
+    const { of, notes } = this.things;
+    for (let at = 0; at < count; at++) {
+      const first = notes[of[at]] - 1;
+      if (first < 0 || this.winsTie(timeline, listens[at], first)) notes[of[at]] = listens[at] + 1;
+    }
+    notes[0] = 0;
+    for (let at = 0; at < count; at++) {
+      if (notes[of[at]] !== listens[at] + 1) continue;
+      notes[of[at]] = 0;
+      visit(listens[at]);
+    }
   }
 
   /** Of an artist's listens at one instant, that of the lowest track id is first, in whatever order they arrived. */

@@ -29,8 +29,10 @@ export async function planTallies(reader: Reader, measures: PlacedMeasure[]): Pr
       property: property === null ? 0 : keys.ofProperty(property),
       conditions: (properties ?? []).map((condition) => {
         const { values, isIn } = listedIn(condition, "properties");
-        const ascending = values.map((value) => keys.ofValue(condition.name, value)).sort((a, b) => a - b);
-        return { name: keys.ofProperty(condition.name), values: ascending, isIn };
+        const found = values
+          .map((value) => keys.ofValue(condition.name, value))
+          .filter((key) => key !== UNKNOWN);
+        return { values: found.sort((a, b) => a - b), isIn };
       }),
       tracks: selected.get(filter) ?? null,
     });

@@ -4,8 +4,7 @@ import type { Tallying } from "../definitions/measure.js";
 
 /** A condition on a property, in keys. */
 export interface PropertyCondition {
-  name: number;
-  /** Ascending. */
+  /** Ascending, and without those that no event has. A value belongs to one property, so it needs no name. */
   values: number[];
   /** Whether those are the values that pass. */
   isIn: boolean;

@@ -17,6 +17,7 @@ const HAS_EVENT = 1;
 export class TalliedPeriods implements WeeklyValues {
   length = 0;
   private readonly tallier: Tallier;
+  private first = 0;
   private periods = new Int32Array();
   private values = new Float64Array();
 
@@ -27,8 +28,9 @@ export class TalliedPeriods implements WeeklyValues {
     this.tallier = new Tallier(plan);
   }
 
-  /** Tallies the periods that lie between two times, at which periods begin. */
-  read(timeline: Timeline, start = -Infinity, end = Infinity): this {
+  /** Tallies the periods that lie between two times, at which periods begin. Before `first`, it notes only presence. */
+  read(timeline: Timeline, start = -Infinity, end = Infinity, first = -Infinity): this {
+    this.first = first;
     const [from, to] = [timeline.indexAt(start), timeline.indexAt(end)];
     this.length = 0;
     if (from >= to) return this;
@@ -93,7 +95,9 @@ export class TalliedPeriods implements WeeklyValues {
   }
 
   private add(period: number, from: number, to: number): void {
-    this.tallier.tally(from, to, this.values, this.length * this.tallier.width);
+    const { tallier, values } = this;
+    if (period < this.first) tallier.findAny(from, to, values, this.length * tallier.width);
+    else tallier.tally(from, to, values, this.length * tallier.width);
     this.periods[this.length++] = period;
   }
 }

@@ -1,6 +1,7 @@
 import { Timeline } from "../../engine/layout/timeline.js";
 import { groupBy } from "../../runtime/collections/group-by.js";
 import { inSlices } from "../../runtime/collections/in-slices.js";
+import { NOT_GIVEN } from "../../store/events/event.js";
 import { bitsOf, Marker, MOST_MARKED, type MarkedMeasure } from "./marker.js";
 import type { PlannedMeasure, TallyPlan } from "./plan.js";
 import { Things, type ThingKind } from "./things.js";
@@ -31,6 +32,11 @@ export class Tallier {
     for (const bank of this.banks) bank.open(timeline, from, to);
   }
 
+  /** As `tally`, but only for the measures whose tally is `ANY`. */
+  findAny(from: number, to: number, values: Float64Array, row: number): void {
+    for (const bank of this.banks) bank.findAny(from, to, values, row);
+  }
+
   /** Writes each measure of the events from one index up to another into `values`, from `row` on. */
   tally(from: number, to: number, values: Float64Array, row: number): void {
     for (const bank of this.banks) bank.tally(from, to, values, row);
@@ -46,8 +52,8 @@ function thingOf({ tally, property }: PlannedMeasure): ThingKind | null {
 /** The measures that count different things of one kind, or the most events of one thing. */
 interface ByThing {
   things: Things;
+  bits: number;
   distinct: Column[];
-  distinctBits: number;
   most: Column[];
 }
 
@@ -61,9 +67,9 @@ class Bank {
   private readonly values: Column[];
   private readonly byThing: ByThing[];
   private timeline = new Timeline();
-  private marks: Int32Array = new Int32Array();
-  /** The different things that a stretch has. */
-  private met = new Int32Array();
+  /** The indexes and the marks of the events that were last selected. */
+  private selected = new Int32Array();
+  private marks = new Int32Array();
 
   constructor(columns: Column[], plan: TallyPlan) {
     const tallying = (wanted: Column["tally"]): Column[] => columns.filter(({ tally }) => tally === wanted);
@@ -76,92 +82,109 @@ class Bank {
     this.byThing = [...groupBy(columns, thingOf)].map(([kind, some]) => {
       const most = some.filter(({ tally }) => tally === "MOST_OF_A_TRACK");
       const distinct = some.filter((column) => !most.includes(column));
-      return { things: new Things(kind, plan), distinct, distinctBits: bitsOf(distinct), most };
+      return { things: new Things(kind, plan), bits: bitsOf(some), distinct, most };
     });
   }
 
   open(timeline: Timeline, from: number, to: number): void {
     this.timeline = timeline;
-    this.marks = this.marker.mark(timeline, from, to);
-    for (const { things } of this.byThing) things.read(timeline, from, to);
-    if (to - from >= this.met.length) this.met = new Int32Array(2 * (to - from) + 1);
+    this.marker.open(timeline, from, to);
+    if (to - from > this.selected.length)
+      [this.selected, this.marks] = [new Int32Array(2 * (to - from)), new Int32Array(2 * (to - from))];
+  }
+
+  /** It reads only as far as it takes to find an event for each measure. */
+  findAny(from: number, to: number, values: Float64Array, row: number): void {
+    const { marker, anyBits } = this;
+    let found = 0;
+    for (let index = from; index < to && (found & anyBits) !== anyBits; index++)
+      found |= marker.markOf(index);
+    for (const { column, bit } of this.any) values[row + column] = has(found, bit);
   }
 
   tally(from: number, to: number, values: Float64Array, row: number): void {
-    const found = this.findAny(from, to);
-    for (const { column, bit } of this.any) values[row + column] = +((found & bit) !== 0);
+    this.findAny(from, to, values, row);
     for (const { column, bit } of this.counts) values[row + column] = this.count(bit, from, to);
     for (const { column, bit } of this.minutes) values[row + column] = this.sumPlayed(bit, from, to) / MINUTE;
     for (const { column, bit } of this.values) values[row + column] = this.sumValues(bit, from, to);
-    for (const group of this.byThing) {
-      if (group.distinct.length > 0) this.countDistinct(group, from, to, values, row);
-      for (const { column, bit } of group.most) values[row + column] = this.most(group.things, bit, from, to);
+    for (const { things, bits, distinct, most } of this.byThing) {
+      const count = this.select(bits, from, to);
+      things.read(this.timeline, this.selected, count);
+      for (const { column, bit } of most) values[row + column] = this.most(things, bit, count);
+      this.keepNovel(things, count);
+      for (const { column, bit } of distinct) values[row + column] = this.countSelected(bit, count);
     }
   }
 
-  /** The marks of the events together, as far as it takes to find one for each measure of the tally `ANY`. */
-  private findAny(from: number, to: number): number {
-    const { marks, anyBits } = this;
-    let found = 0;
-    for (let index = from; index < to && (found & anyBits) !== anyBits; index++) found |= marks[index];
-    return found;
-  }
-
-  // The next loops multiply by a test in place of branching on it, since a filter's outcomes cannot be predicted.
-
   private count(bit: number, from: number, to: number): number {
-    const { marks } = this;
+    const { marker } = this;
     let count = 0;
-    for (let index = from; index < to; index++) count += +((marks[index] & bit) !== 0);
+    for (let index = from; index < to; index++) count += has(marker.markOf(index), bit);
     return count;
   }
 
   private sumPlayed(bit: number, from: number, to: number): number {
-    const { marks, timeline } = this;
+    const { marker, timeline } = this;
     let milliseconds = 0;
-    for (let index = from; index < to; index++)
-      milliseconds += +((marks[index] & bit) !== 0) * Math.max(0, timeline.msPlayed(index));
+    for (let index = from; index < to; index++) {
+      const played = timeline.msPlayed(index);
+      milliseconds += played & -(has(marker.markOf(index), bit) & +(played !== NOT_GIVEN));
+    }
     return milliseconds;
   }
 
-  /** A thing's note gathers the marks of its events, so one reading of the events serves every measure. */
-  private countDistinct(group: ByThing, from: number, to: number, values: Float64Array, row: number): void {
-    const { marks, met } = this;
-    const { distinctBits, things } = group;
-    const { of, notes } = things;
-    let size = 0;
-    for (let index = from; index < to; index++) {
-      const thing = of[index];
-      const mark = marks[index] & distinctBits;
-      const note = notes[thing];
-      met[size] = thing;
-      size += +(note === 0) & +(mark !== 0);
-      notes[thing] = note | mark;
-    }
-    // A missing thing is not counted.
-    notes[0] = 0;
-    for (const { column, bit } of group.distinct) {
-      let count = 0;
-      for (let at = 0; at < size; at++) count += +((notes[met[at]] & bit) !== 0);
-      values[row + column] = count;
-    }
-    for (let at = 0; at < size; at++) notes[met[at]] = 0;
-  }
-
   private sumValues(bit: number, from: number, to: number): number {
-    const { marks, timeline } = this;
+    const { marker, timeline } = this;
     let sum = 0;
     for (let index = from; timeline.hasValues && index < to; index++)
-      if ((marks[index] & bit) !== 0) sum += timeline.value(index) || 0;
+      if (has(marker.markOf(index), bit)) sum += timeline.value(index) || 0;
     return sum;
   }
 
-  private most({ of, notes }: Things, bit: number, from: number, to: number): number {
+  /** Selects the events that have any of some bits, and returns how many they are. */
+  private select(bits: number, from: number, to: number): number {
+    const { marker, selected, marks } = this;
+    let count = 0;
+    for (let index = from; index < to; index++) {
+      const mark = marker.markOf(index);
+      selected[count] = index;
+      marks[count] = mark;
+      count += has(mark, bits);
+    }
+    return count;
+  }
+
+  /** Leaves in each selected event's mark only the measures that have not met its thing before. */
+  private keepNovel({ of, notes }: Things, count: number): void {
+    const { marks } = this;
+    // A missing thing is new to none.
+    notes[0] = ~0;
+    for (let at = 0; at < count; at++) {
+      const met = notes[of[at]];
+      notes[of[at]] = met | marks[at];
+      marks[at] &= ~met;
+    }
+    for (let at = 0; at < count; at++) notes[of[at]] = 0;
+    notes[0] = 0;
+  }
+
+  private countSelected(bit: number, selected: number): number {
+    const { marks } = this;
+    let count = 0;
+    for (let at = 0; at < selected; at++) count += has(marks[at], bit);
+    return count;
+  }
+
+  private most({ of, notes }: Things, bit: number, count: number): number {
     const { marks } = this;
     let most = 0;
-    for (let index = from; index < to; index++)
-      if ((marks[index] & bit) !== 0) most = Math.max(most, ++notes[of[index]]);
-    for (let index = from; index < to; index++) notes[of[index]] = 0;
+    for (let at = 0; at < count; at++) most = Math.max(most, (notes[of[at]] += has(marks[at], bit)));
+    for (let at = 0; at < count; at++) notes[of[at]] = 0;
     return most;
   }
+}
+
+/** 1 if a mark has any of some bits, and else 0. It takes no branch, since a filter's outcomes cannot be predicted. */
+function has(mark: number, bits: number): number {
+  return -(mark & bits) >>> 31;
 }

@@ -33,7 +33,7 @@ export const SUM_TALLIES = defineReducer(import.meta, {
     });
     return {
       add(user, timeline) {
-        periods.read(timeline, start, end);
+        periods.read(timeline, start, end, record ? -Infinity : first);
         sums.openUser(user);
         for (let place = 0; place < periods.length; place++) {
           const period = periods.week(place);
