@@ -29,12 +29,15 @@ class ExperimentMetric {
   @Required(() => String, "Its name in readouts.")
   metric!: string;
 
+  // A definition can hold the values of properties, such as a session's id, so a public key may not read it.
+  @Policy({ access: "individuals" })
   @Optional(() => String, "Its `definition` in one line, with long lists cut short. Null where that is.")
-  meaning!: string | null;
+  formula!: string | null;
 
+  @Policy({ access: "individuals" })
   @Optional(
     () => Json,
-    "What it meant when the experiment took it, as a `MetricDefinition`. Null for a built-in metric or an outcome.",
+    "What it meant when the experiment took it, as a `MetricDefinition` without nulls and defaults. Null for a built-in metric or an outcome.",
   )
   definition!: object | null;
 }

@@ -9,7 +9,8 @@ import {
 } from "../../store/experiments/definition.js";
 import type { Experiment } from "../../store/experiments/experiment.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
-import type { Direction, KeptMetric, MetricDefinition } from "../../store/metrics/definition.js";
+import { briefDefinition } from "../../store/metrics/brief-definition.js";
+import type { Direction, KeptMetric } from "../../store/metrics/definition.js";
 import { parseMetric } from "../definitions/metric.js";
 import { spellDefinition } from "../definitions/spell-definition.js";
 import { amendmentsOf, openTrial, type Trial } from "./trial.js";
@@ -17,8 +18,8 @@ import { amendmentsOf, openTrial, type Trial } from "./trial.js";
 /** A metric by its name in readouts. One that the team defined also says what it meant. */
 interface Named {
   metric: string;
-  meaning: string | null;
-  definition: MetricDefinition | null;
+  formula: string | null;
+  definition: object | null;
 }
 
 type NamedObjective = Named & { better: Direction };
@@ -109,7 +110,7 @@ function named(kept: KeptMetric): Named {
   const { define } = kept;
   return {
     metric: parseMetric(kept, "metric").name,
-    meaning: define && spellDefinition(define),
-    definition: define,
+    formula: define && spellDefinition(define),
+    definition: define && briefDefinition(define),
   };
 }
