@@ -16,6 +16,7 @@ import { MOST_METRICS } from "../../metrics/experiments/objectives.js";
 import { readout, type Readout as Result } from "../../metrics/experiments/readout.js";
 import { breakDown, effectByWeek, MOST_WEEKS } from "../../metrics/experiments/segments.js";
 import { publicBreakdown, publicReadout, publicWeeks } from "../../privacy/readouts.js";
+import { deleteExperiment } from "../../store/experiments/delete-experiment.js";
 import { findExperiment, listExperiments } from "../../store/experiments/find-experiment.js";
 import { saveAssignments, validAssignment } from "../../store/experiments/save-assignments.js";
 import { UsersArg, type UserFilter } from "../catalog/filters.js";
@@ -86,6 +87,18 @@ class ExperimentResolver {
   ): Promise<Experiment> {
     const experiment = await context.mutate((store) => defineExperiment(store, input));
     return describeExperiment(context.reader, experiment);
+  }
+
+  @Policy({ access: "admin" })
+  @Mutation(() => Boolean, {
+    description:
+      "Removes an experiment with its definitions, assignments and outcomes, and returns whether it existed. Its users and their events stay. A later assignment or definition with this name starts a new one.",
+  })
+  deleteExperiment(
+    @Arg("name", () => String, { description: "Its name." }) name: string,
+    @Ctx() context: Context,
+  ): Promise<boolean> {
+    return context.mutate((store) => store.write((writer) => deleteExperiment(writer, name)));
   }
 
   @Policy({ access: "ingest" })

@@ -24,8 +24,8 @@ import { controlOf } from "./trial.js";
 
 /** A definition that is ready to be stored. */
 interface Draft {
-  /** How many definitions the experiment had when this one was worked out. */
-  basedOn: number;
+  /** The experiment that it was worked out from, and how many definitions that had. Null for a first definition. */
+  basedOn: { experiment: number; versions: number } | null;
   definition: Definition;
   changed: DefinitionPart[];
 }
@@ -51,7 +51,7 @@ async function draftDefinition(reader: Reader, name: string, input: ExperimentIn
     ? (await readEntrants(reader, { key: experiment.key, definition })).variants
     : [];
   if (input.weights !== undefined || input.control !== undefined) checkVariants(definition, assigned);
-  if (!experiment || !earlier) return { basedOn: 0, definition, changed: [] };
+  if (!experiment || !earlier) return { basedOn: null, definition, changed: [] };
   if (isSameDefinition(earlier, definition)) return null;
 
   // Without a control there was no readout to see, so naming the first one changes no result.
@@ -60,7 +60,11 @@ async function draftDefinition(reader: Reader, name: string, input: ExperimentIn
     { ...earlier, control: controlOf(earlier, assigned) ?? control },
     { ...definition, control },
   );
-  return { basedOn: experiment.history.length, definition, changed };
+  return {
+    basedOn: { experiment: experiment.key, versions: experiment.history.length },
+    definition,
+    changed,
+  };
 }
 
 /**
@@ -92,10 +96,11 @@ async function withNamesLookedUp(
   };
 }
 
-/** Returns false if another definition came meanwhile, since the draft would undo it. */
+/** Returns false if another definition came meanwhile, which the draft would undo, or if the one that it builds on was deleted. */
 async function saveDraft(writer: Writer, name: string, draft: Draft): Promise<boolean> {
   const history = await lockHistory(writer, name);
-  if (history.versions.length !== draft.basedOn) return false;
+  const { experiment = history.experiment, versions = 0 } = draft.basedOn ?? {};
+  if (history.experiment !== experiment || history.versions.length !== versions) return false;
   const amends = draft.changed.length > 0 && (await hasData(writer, history.experiment));
   await appendVersion(writer, history, {
     definition: draft.definition,

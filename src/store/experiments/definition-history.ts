@@ -1,6 +1,6 @@
-import { createKeys } from "../catalog/keys.js";
 import type { Writer } from "../db/writer.js";
 import { StoredDefinition } from "./experiment.js";
+import { holdExperiments } from "./hold-experiments.js";
 
 /** A definition with its time and amendments, as an export holds it too. */
 export type DefinitionVersion = Pick<StoredDefinition, "definition" | "definedAt" | "amendments">;
@@ -14,7 +14,7 @@ interface LockedHistory {
 
 /** Locks and reads an experiment's history. It creates the experiment if there is none of this name. */
 export async function lockHistory(writer: Writer, name: string): Promise<LockedHistory> {
-  const [experiment] = await createKeys(writer, "experiments", [name]);
+  const [experiment] = await holdExperiments(writer, [name]);
   await writer.run("select from experiments where key = $1 for update", [experiment]);
   const versions = await writer.entities((manager) =>
     manager.find(StoredDefinition, { where: { experimentKey: experiment }, order: { version: "ASC" } }),

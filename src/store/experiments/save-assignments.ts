@@ -4,6 +4,7 @@ import { upsertRows } from "../db/upsert-rows.js";
 import type { UserWriteReport } from "../db/write-report.js";
 import type { Writer } from "../db/writer.js";
 import { admitRows } from "../erasure/erasures.js";
+import { holdExperiments } from "./hold-experiments.js";
 
 export interface AssignmentRow {
   experiment: string;
@@ -40,7 +41,7 @@ export async function saveAssignments(
   const ids = rows.map(({ userId }) => userId);
   const users = await createKeys(writer, "users", ids);
   const experimentNames = rows.map(({ experiment }) => experiment);
-  const experiments = await createKeys(writer, "experiments", experimentNames);
+  const experiments = await holdExperiments(writer, experimentNames);
   const names = [
     ...new Set(rows.flatMap(({ variant, outcomes = [] }) => [variant, ...outcomes.map(([name]) => name)])),
   ];
