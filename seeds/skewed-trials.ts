@@ -9,6 +9,8 @@ export interface TrialOptions {
   share: number;
   /** The planted effect, as a share of the mean. */
   lift: number;
+  /** How many times the usual counts its users have. */
+  level?: number;
 }
 
 export interface TrialUser {
@@ -26,10 +28,10 @@ const HABIT_DEVIATION = 1.2;
 const WEEK_DEVIATION = 0.4;
 
 /** An experiment on one skewed count, without a log around it. Its planted truth is `lift`. */
-export function simulateTrial(random: Random, { users, share, lift }: TrialOptions): TrialUser[] {
+export function simulateTrial(random: Random, { users, share, lift, level = 1 }: TrialOptions): TrialUser[] {
   const factor = (deviation: number): number => Math.exp(random.normal(-(deviation ** 2) / 2, deviation));
   return Array.from({ length: users }, () => {
-    const habit = DAILY_MEAN * factor(HABIT_DEVIATION);
+    const habit = level * DAILY_MEAN * factor(HABIT_DEVIATION);
     const variant = Number(random.chance(share));
     const before: number[] = [];
     const after: number[] = [];

@@ -12,22 +12,24 @@ import {
 } from "type-graphql";
 import { defineExperiment } from "../../metrics/experiments/define.js";
 import { describeExperiment, type DescribedExperiment } from "../../metrics/experiments/describe.js";
+import { testHeterogeneity, type EffectScale } from "../../metrics/experiments/heterogeneity.js";
 import { MOST_METRICS } from "../../metrics/experiments/objectives.js";
 import { readout, type Readout as Result } from "../../metrics/experiments/readout.js";
-import { breakDown, effectByWeek, MOST_WEEKS } from "../../metrics/experiments/segments.js";
+import { assessSegments, breakDown, effectByWeek, MOST_WEEKS } from "../../metrics/experiments/segments.js";
 import { publicBreakdown, publicReadout, publicWeeks } from "../../privacy/readouts.js";
 import { deleteExperiment } from "../../store/experiments/delete-experiment.js";
 import { findExperiment, listExperiments } from "../../store/experiments/find-experiment.js";
 import { saveAssignments, validAssignment } from "../../store/experiments/save-assignments.js";
 import { UsersArg, type UserFilter } from "../catalog/filters.js";
 import type { Context } from "../context.js";
-import { metricCount, SCAN } from "../costs.js";
+import { metricCount, SCAN, USUAL } from "../costs.js";
 import { Optional, Required } from "../fields.js";
 import { LARGEST_BATCH, validBatch } from "../ingest/to-rows.js";
 import { WriteReport } from "../ingest/types.js";
 import { askedOf, Policy } from "../policy.js";
 import { MetricInput } from "../metrics/inputs.js";
 import { Breakdown } from "../trend/breakdown.js";
+import { EffectScaleEnum, Heterogeneity } from "./heterogeneity-types.js";
 import { AssignmentInput, CAP_DESCRIPTION, ExperimentInput } from "./inputs.js";
 import { PlanningResolver } from "./planning.js";
 import { ReadoutPart } from "./result-types.js";
@@ -156,13 +158,35 @@ class ReadoutResolver {
     cost: { each: 2 * SCAN, eachRow: (scope) => 200 * metricCount(scope) },
     publicly: askedOf(publicBreakdown),
   })
-  @FieldResolver(() => [ReadoutPart], { description: "The effect within each segment of users." })
+  @FieldResolver(() => [ReadoutPart], {
+    description:
+      "The effect within each segment of users, by what they were at assignment. `heterogeneity` tests whether it differs between them.",
+  })
   breakdown(
     @Root() { analysis }: Result,
     @Arg("by", () => Breakdown, { description: "How to divide the users." }) by: Breakdown,
     @Ctx() { reader }: Context,
   ): Promise<ReadoutPart[]> {
     return breakDown(reader, analysis, by);
+  }
+
+  @Policy({
+    access: "individuals",
+    rows: (scope) => (USUAL.variants - 1) * metricCount(scope),
+    cost: { each: (scope) => 2 * SCAN + 200 * USUAL.groups * metricCount(scope), eachRow: 1000 },
+  })
+  @FieldResolver(() => [Heterogeneity], {
+    description:
+      "Does the effect differ between the parts of a `breakdown`? A test for each metric, and within it each variant but the control. It is safe to look at every day.",
+  })
+  async heterogeneity(
+    @Root() { analysis }: Result,
+    @Arg("by", () => Breakdown, { description: "How to divide the users." }) by: Breakdown,
+    @Arg("scale", () => EffectScaleEnum, { description: "What to compare.", defaultValue: "LIFT" })
+    scale: EffectScale,
+    @Ctx() { reader }: Context,
+  ): Promise<Heterogeneity[]> {
+    return testHeterogeneity(analysis.design, analysis, await assessSegments(reader, analysis, by), scale);
   }
 }
 

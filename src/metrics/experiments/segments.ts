@@ -31,7 +31,7 @@ export interface Segment extends Results {
   label: string;
 }
 
-type AssessedSegment = Assessment & { label: string };
+export type AssessedSegment = Assessment & { label: string };
 
 /** The labels of the segments, and each user's position in them or -1. */
 interface Segmentation {
@@ -59,6 +59,15 @@ export async function effectByWeek(reader: Reader, analysis: Analysis): Promise<
 
 /** The effect within each segment of users, which are fixed by what was true before assignment. */
 export async function breakDown(reader: Reader, analysis: Analysis, by: SegmentsAsked): Promise<Segment[]> {
+  return judgeTogether(analysis, await assessSegments(reader, analysis, by));
+}
+
+/** Each segment's comparisons and checks, with no verdicts yet. */
+export async function assessSegments(
+  reader: Reader,
+  analysis: Analysis,
+  by: SegmentsAsked,
+): Promise<AssessedSegment[]> {
   const { design, enrolment, metrics, observed } = analysis;
   const { labels, segmentOf } = await divide(reader, analysis, by);
   const present = [...new Set(segmentOf)].filter((segment) => segment >= 0);
@@ -67,7 +76,7 @@ export async function breakDown(reader: Reader, analysis: Analysis, by: Segments
     throw new RepriseError("LIMIT_EXCEEDED", message);
   }
   present.sort((a, b) => (by.field === "USER_ATTRIBUTE" ? compareText(labels[a], labels[b]) : a - b));
-  const segments = present.map((segment): AssessedSegment => {
+  return present.map((segment): AssessedSegment => {
     const variantOf = enrolment.variantOf.map((variant, user) =>
       segmentOf[user] === segment ? variant : -1,
     );
@@ -80,7 +89,6 @@ export async function breakDown(reader: Reader, analysis: Analysis, by: Segments
     );
     return { label: labels[segment], judged, validity: withInherited(own, inherited) };
   });
-  return judgeTogether(analysis, segments);
 }
 
 /** Gives the verdicts, correcting for all the comparisons of all the segments together. */

@@ -35,8 +35,7 @@ export function compareMeans(control: Estimate, treated: Estimate): MeanComparis
   const { n: nt, mean: mt } = treated;
   const [vc, vt] = variancesOf(control, treated);
   const welch = vc + vt;
-  const pooled = (((nc - 1) * nc * vc + (nt - 1) * nt * vt) / (nc + nt - 2)) * (1 / nc + 1 / nt);
-  const variance = welch > 0 ? Math.max(welch, pooled) : NaN;
+  const variance = varianceOfDifference({ ...control, variance: vc }, { ...treated, variance: vt });
   const degrees = 1 / ((vc / welch) ** 2 / (nc - 1) + (vt / welch) ** 2 / (nt - 1));
   const difference = mt - mc;
   const z = difference / Math.sqrt(variance);
@@ -51,6 +50,15 @@ export function compareMeans(control: Estimate, treated: Estimate): MeanComparis
     fixed: { p: pValueOfT(z, degrees), width: criticalT(degrees) },
     sequential: { p: sequentialPValue(z, nc + nt), width: sequentialWidth(nc + nt) },
   };
+}
+
+/** The larger of Welch's and the pooled one. NaN if neither side varies. */
+export function varianceOfDifference(
+  { n: nc, variance: vc }: Estimate,
+  { n: nt, variance: vt }: Estimate,
+): number {
+  const pooled = (((nc - 1) * nc * vc + (nt - 1) * nt * vt) / (nc + nt - 2)) * (1 / nc + 1 / nt);
+  return vc + vt > 0 ? Math.max(vc + vt, pooled) : NaN;
 }
 
 /**

@@ -1,4 +1,4 @@
-import gammainc from "@stdlib/math-base-special-gammainc";
+import { chiSquaredTail } from "./chi-squared.js";
 
 /** The p of Pearson's chi-squared test that counts follow these weights. NaN for under two cells or no counts. */
 export function goodnessOfFit(counts: number[], weights: number[]): number {
@@ -8,6 +8,5 @@ export function goodnessOfFit(counts: number[], weights: number[]): number {
     const expected = (total * weights[cell]) / weight;
     return count === expected ? sum : sum + (count - expected) ** 2 / expected;
   }, 0);
-  // The upper tail itself: 1 - cdf would lose a small p to rounding.
-  return Number.isFinite(chiSquared) ? gammainc(chiSquared / 2, (counts.length - 1) / 2, true, true) : 0;
+  return chiSquaredTail(chiSquared, counts.length - 1);
 }

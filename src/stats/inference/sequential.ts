@@ -11,8 +11,11 @@ export function sequentialWidth(n: number, alpha = ALPHA): number {
   return Math.sqrt((2 * q * Math.log(Math.sqrt(q) / alpha)) / (n * RHO_SQUARED));
 }
 
-/** The least α at which that interval leaves out 0, for an estimate z standard errors from it. */
-export function sequentialPValue(z: number, n: number): number {
-  const q = n * RHO_SQUARED + 1;
-  return Math.min(1, Math.sqrt(q) * Math.exp((-z * z * n * RHO_SQUARED) / (2 * q)));
+/**
+ * The least α at which that interval leaves out 0, for an estimate z standard errors from it.
+ * Several independent estimates, whose squared z add up to z², share the n observations, and their p multiply.
+ */
+export function sequentialPValue(z: number, n: number, estimates = 1): number {
+  const q = (n / estimates) * RHO_SQUARED + 1;
+  return Math.min(1, Math.exp((estimates * Math.log(q) - (z * z * (q - 1)) / q) / 2));
 }
