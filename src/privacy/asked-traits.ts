@@ -43,6 +43,9 @@ export async function traitsOfGrouping(view: PublicView, by: Maybe<Grouping | Br
       throw forbidden("group curves by variant, only filter them by it");
     case "GOAL":
       throw forbidden("divide users by their goal");
+    case "EVENT_PROPERTY":
+      // A value, such as a session's id, can belong to a single user.
+      throw forbidden("divide events by a property");
     default:
       return [];
   }

@@ -24,6 +24,30 @@ export function blur(members: number[], traits: Trait[], weightOf: (member: numb
   return traits.reduce((cells, trait) => cells.flatMap((cell) => split(cell, trait, weightOf)), [members]);
 }
 
+/**
+ * Blurs further, without dividing any of these cells, until every combination weighs enough by each of several weights.
+ * Blurring for one weight can leave a combination too light by another, so it goes on until nothing changes.
+ */
+export function blurCells(cells: number[][], traits: Trait[], weights: ((member: number) => number)[]): void {
+  if (weights.length === 0) return;
+  const ofCells = traits.map((trait) => ({
+    ...trait,
+    values: Int32Array.from(cells, ([member]) => trait.values[member]),
+  }));
+  const totals = weights.map((weightOf) =>
+    cells.map((cell) => cell.reduce((sum, member) => sum + weightOf(member), 0)),
+  );
+  const countUnknown = (): number =>
+    ofCells.reduce((sum, { values }) => sum + values.filter((value) => value === UNKNOWN).length, 0);
+  for (let before = -1; before < countUnknown(); ) {
+    before = countUnknown();
+    for (const total of totals) blur([...cells.keys()], ofCells, (cell) => total[cell]);
+  }
+  traits.forEach(({ values }, trait) =>
+    cells.forEach((members, cell) => members.forEach((member) => (values[member] = ofCells[trait].values[cell]))),
+  );
+}
+
 function split(
   cell: number[],
   { values, together = 0 }: Trait,

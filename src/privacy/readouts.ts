@@ -1,14 +1,19 @@
-import { assessWhole } from "../metrics/experiments/analysis.js";
+import { analyse, assessWhole } from "../metrics/experiments/analysis.js";
 import type { Decision } from "../metrics/experiments/decision/decide.js";
 import { readDecision } from "../metrics/experiments/decision/read-decision.js";
 import type { DescribedExperiment } from "../metrics/experiments/describe.js";
+import { withObjectives } from "../metrics/experiments/objectives.js";
 import { readout, type Readout } from "../metrics/experiments/readout.js";
 import { resultsOf, type MetricResult, type Results } from "../metrics/experiments/results.js";
 import { breakDown, effectByWeek, type Segment } from "../metrics/experiments/segments.js";
+import type { Trial } from "../metrics/experiments/trial.js";
 import type { Metric } from "../metrics/definitions/metric.js";
 import type { Breakdown } from "../metrics/trend/split-trend.js";
+import type { KeySet } from "../runtime/collections/key-set.js";
+import type { Reader } from "../store/db/reader.js";
 import { traitOfExperiment, traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
-import { requirePublicMetrics } from "./metrics.js";
+import { isTeamsOwn, requirePublicMetric } from "./metrics.js";
+import { hasPublicWeeks, isUniversal, thinMetrics } from "./readout-metrics.js";
 import {
   FEWEST_USERS,
   forbidden,
@@ -25,10 +30,11 @@ interface PublicReadout extends Readout {
   /** Whether some of the entrants are left out because their variant is hidden. */
   hidden: boolean;
   isFiltered: boolean;
+  /** The metrics that are hidden here and in every week or segment. */
+  thin: Set<Metric>;
+  /** Those that are hidden for any selection of users, which could be subtracted from everyone. */
+  partial: Set<Metric>;
 }
-
-/** Every entrant has a value of these metrics. For any other, a block might hold only one user with a value. */
-const UNIVERSAL: Metric["kind"][] = ["plain", "ratio"];
 
 /** A readout of the entrants whose variant the key may see. Its split, checks and decision are of all entrants. */
 export async function publicReadout(
@@ -42,7 +48,8 @@ export async function publicReadout(
   // Two caps differ by the values of the few users between them.
   if (typeof options.capPercentile === "number") throw forbidden("choose a cap");
   await requirePublicSurface(reader, options.surface);
-  await requirePublicMetrics(view, options.metrics ?? []);
+  for (const [index, metric] of (options.metrics ?? []).entries())
+    await requirePublicMetric(view, metric, `metrics[${index}]`);
   if (definition?.surface && !(await isPublicContext(reader, definition.surface))) throw hiddenAnswer();
 
   const variant = await traitOfExperiment(view, "name", name);
@@ -54,18 +61,25 @@ export async function publicReadout(
   const result = await readout(reader, trial, { ...options, users: { ...options.users, keys } });
   requireCohort(result.users);
 
-  const { design } = result.analysis;
+  const { design, metrics } = result.analysis;
   const { sampleRatio } = resultsOf(design, assessWhole(design, trial));
   const hidden = trial.entrants.users.some((user) => !shown.has(user));
+  const thin = await thinMetrics(reader, result.analysis);
+  const partial = new Set(metrics.filter((metric) => thin.has(metric) || !isUniversal(metric, trial)));
   return {
-    ...screenResults(result, { ...result, sampleRatio }, isFiltered),
+    ...screenResults(result, sampleRatio, metrics, isFiltered ? partial : thin),
     hidden,
     isFiltered,
+    thin,
+    partial,
     usersInSeveralVariants: trial.entrants.inSeveral.length,
     async decision() {
       const whole = await result.decision();
       const part = hidden ? await readDecision(reader, trial, shown) : whole;
-      return whole && part && (screenDecision(whole, part) as Decision);
+      if (!whole || !part) return null;
+      return (await hasPublicObjectives(reader, trial, shown))
+        ? (screenDecision(whole, part) as Decision)
+        : (withoutFigures(whole) as Decision);
     },
   };
 }
@@ -73,7 +87,10 @@ export async function publicReadout(
 export async function publicWeeks({ reader }: PublicView, whole: PublicReadout): Promise<Segment[]> {
   // A block's first entrant can be the only one in it who has finished a week.
   if (whole.isFiltered) throw forbidden("ask for the weeks of a filtered readout");
-  return (await effectByWeek(reader, whole.analysis)).map((week) => screenResults(week, whole, false));
+  const metrics = whole.analysis.metrics.filter(({ kind }) => kind !== "outcome");
+  const hidden = new Set(metrics.filter((metric) => whole.thin.has(metric) || !hasPublicWeeks(metric)));
+  const weeks = await effectByWeek(reader, whole.analysis);
+  return weeks.map((week) => screenResults(week, whole.sampleRatio, metrics, hidden));
 }
 
 export async function publicBreakdown(
@@ -85,24 +102,38 @@ export async function publicBreakdown(
   const segments = await breakDown(view.reader, whole.analysis, { ...by, keys });
   // An empty list would read as no data.
   if (segments.length === 0) throw hiddenAnswer();
-  return segments.map((segment) => screenResults(segment, whole, true));
+  return segments.map((segment) =>
+    screenResults(segment, whole.sampleRatio, whole.analysis.metrics, whole.partial),
+  );
 }
 
-/** `isSubset` marks results about selected users, which could be subtracted from the results about everyone. */
+/** What a metric's result has in place of its figures, and of all that tells how they were made. */
+const HIDDEN_RESULT = {
+  usersLeftOut: null,
+  cuped: false,
+  missing: null,
+  variants: [],
+  comparisons: [],
+  hidden: true,
+} as const;
+
+/** The usual message suggests names that are in the store, which may be rare. */
+const MISSING = "Its definition names something that the store lacks. An analyst key shows what.";
+
+/** `metrics` are those of the results, in their order. `sampleRatio` is that of the whole experiment. */
 function screenResults<Some extends Results>(
   results: Some,
-  { analysis, sampleRatio }: Readout,
-  isSubset: boolean,
+  sampleRatio: Results["sampleRatio"],
+  metrics: Metric[],
+  hidden: Set<Metric>,
 ): Some {
   const strays = sampleRatio.variants.filter(({ users }) => isTooFew(users)).map(({ variant }) => variant);
   const isShown = ({ variant }: { variant: string }): boolean => !strays.includes(variant);
-  const screen = (result: MetricResult): Screened<MetricResult> => {
-    const { name, usersLeftOut, variants, comparisons } = result;
-    const isUniversal =
-      usersLeftOut === 0 &&
-      analysis.metrics.some((metric) => metric.name === name && UNIVERSAL.includes(metric.kind));
-    if (variants.some(({ users }) => isTooFew(users)) || (isSubset && !isUniversal))
-      return { ...result, usersLeftOut: null, variants: [], comparisons: [], hidden: true };
+  const screen = (own: MetricResult, index: number): Screened<MetricResult> => {
+    const { variants, comparisons, missing } = own;
+    if (hidden.has(metrics[index]) || variants.some(({ users }) => isTooFew(users)))
+      return { ...own, ...HIDDEN_RESULT };
+    const result = missing !== null && isTeamsOwn(metrics[index]) ? { ...own, missing: MISSING } : own;
     if (strays.length === 0) return result;
     return {
       ...result,
@@ -112,6 +143,17 @@ function screenResults<Some extends Results>(
     };
   };
   return { ...results, sampleRatio, metrics: results.metrics.map(screen) };
+}
+
+/** Whether the shown users' figures on the metrics that decide, and the reasons that quote them, are safe to give. */
+async function hasPublicObjectives(reader: Reader, trial: Trial, keys: KeySet): Promise<boolean> {
+  const doubtful = withObjectives(trial.experiment.definition, []).filter(
+    (metric) => isTeamsOwn(metric) || metric.surface !== null,
+  );
+  if (doubtful.length === 0) return true;
+  const analysis = await analyse(reader, trial, doubtful, { cuped: true, users: { keys } });
+  const isMissing = analysis.observed.some(({ missing }) => missing !== undefined);
+  return !isMissing && (await thinMetrics(reader, analysis)).size === 0;
 }
 
 const HIDDEN_REASON = `The figures behind this decision are hidden, as they could reveal under ${FEWEST_USERS} users. An analyst key shows them.`;

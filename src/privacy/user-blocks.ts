@@ -1,14 +1,14 @@
 import { KeySet } from "../runtime/collections/key-set.js";
 import { Conditions, keysWhere } from "../store/catalog/filters.js";
 import type { Reader } from "../store/db/reader.js";
-import { blur, UNKNOWN, type Trait } from "./blur.js";
+import { blur, blurCells, UNKNOWN, type Trait } from "./blur.js";
 import { readTraits } from "./user-traits.js";
 
 /**
  * Divides all users into blocks of `FEWEST_USERS` or more, whose members no public key can tell apart. Every key
  * has the same blocks, since otherwise one key's answers could be subtracted from another's.
  */
-class UserBlocks {
+export class UserBlocks {
   readonly count: number;
   /** By user key. */
   readonly blockOf: Int32Array;
@@ -38,15 +38,23 @@ class UserBlocks {
 
   /**
    * The users who may be selected by all these traits. With a turnout, the traits are blurred further, so that
-   * each cell also has enough users who contribute to that figure.
+   * each cell also has enough users who contribute to that figure. With the turnouts of the `parts` that the figure
+   * is the sum of, such as a week's days, whole cells are blurred again until they have enough in every part.
    */
-  usersShowing(names: string[], turnout?: Turnout): KeySet {
+  usersShowing(names: string[], turnout?: Turnout, parts: Turnout[] = []): KeySet {
     const traits = [...this.traits].map(([name, trait]) => ({
       ...trait,
       name,
       values: trait.values.slice(),
     }));
-    if (turnout) blur(turnout.present(), traits, (block) => turnout.contributors(block));
+    if (turnout) {
+      const cells = blur(turnout.present(), traits, (block) => turnout.contributors(block));
+      blurCells(
+        cells,
+        traits,
+        parts.map((part) => (block) => part.contributors(block)),
+      );
+    }
     const named = traits.filter(({ name }) => names.includes(name));
     const isShown = new Uint8Array(this.count).map((_, block) =>
       Number(named.every(({ values }) => values[block] !== UNKNOWN)),
@@ -68,6 +76,8 @@ const MOST_COUNTED = 255;
 
 /** By block, the users who have a part in one figure, such as one week of a trend. */
 export class Turnout {
+  /** The contributors of all blocks. */
+  total = 0;
   private readonly hasPart: Uint8Array;
   private readonly counts: Uint8Array;
 
@@ -80,6 +90,7 @@ export class Turnout {
   add(user: number, contributes: boolean): void {
     const block = this.blocks.blockOf[user];
     this.hasPart[block] = 1;
+    if (contributes) this.total++;
     if (contributes && this.counts[block] < MOST_COUNTED) this.counts[block]++;
   }
 

@@ -2,7 +2,8 @@ import { beforeAll, describe, expect, test } from "@jest/globals";
 import { Random } from "../../src/runtime/random.js";
 import { saveAssignments } from "../../src/store/experiments/save-assignments.js";
 import { askerWith, codeOf } from "../support/public-key.js";
-import { history, MONDAY, play, WEEK } from "../support/rows.js";
+import { range } from "../support/range.js";
+import { action, DAY, history, MONDAY, play, WEEK } from "../support/rows.js";
 import { useService } from "../support/service.js";
 
 const COUNTRIES = ["SE", "NL", "FR", "IS"];
@@ -32,7 +33,11 @@ async function fill(service, random, size) {
         .map((week) => play(id, `w${week}`, MONDAY + week * WEEK)),
     ]),
   );
-  // The second experiment is the first again, but for a few users.
+  await assignTwice(service, random, users);
+}
+
+/** The second experiment is the first again, but for a few users. */
+async function assignTwice(service, random, users) {
   const entered = users
     .filter(() => random.chance(0.95))
     .map(({ id }) => ({ userId: id, variant: random.pick(["control", "b"]), assignedAt: MONDAY }));
@@ -49,6 +54,7 @@ const USER_CONDITIONS = [
   (random) => ({ minAge: random.pick([22, 28]) }),
   (random) => ({ maxAge: random.pick([21, 27]) }),
   (random) => ({ attributes: [{ name: "country", in: some(random, COUNTRIES) }] }),
+  (random) => ({ attributes: [{ name: "country", notIn: [random.pick(COUNTRIES)] }] }),
   (random) => ({ experiment: random.pick(["first", "again"]), variant: random.pick(["control", "b", null]) }),
 ];
 const TRACK_CONDITIONS = [
@@ -187,4 +193,96 @@ describe.each([
     expect(Math.min(...shown)).toBeGreaterThanOrEqual(10);
     expect(Math.min(...(await falls("analyst")))).toBeLessThan(10);
   }, 60_000);
+});
+
+/** In each of four weeks a user plays once at most, and may buy once on that day. So a sum is a number of users. */
+async function fillShop(service, random, size) {
+  const users = range(size).map((n) => ({
+    id: `u${n}`,
+    age: [18, 25, 40, null][random.weighted([6, 1, 8, 0.1])],
+    attributes: random.chance(0.01) ? {} : { country: COUNTRIES[random.weighted([10, 5, 1, 0.2])] },
+  }));
+  await service.addUsers(users);
+  const visit = (id, week) => {
+    // The last week has a very quiet Sunday.
+    const time = MONDAY + week * WEEK + DAY * random.weighted([3, 3, 2, 2, 2, 1, week === 3 ? 0.05 : 1]);
+    const buys = random.chance([0.6, 0.3, 0.03, 0.5][week]);
+    return [play(id, "t", time), ...(buys ? [action("purchase", id, "t", time)] : [])];
+  };
+  await service.addEvents(
+    users.flatMap(({ id }) => range(4).flatMap((week) => (random.chance(0.8) ? visit(id, week) : []))),
+  );
+  await assignTwice(service, random, users);
+  await service.data(
+    'mutation { defineMetric(name: "purchases", definition: {measure: {events: {names: ["purchase"]}}}) { name } }',
+  );
+}
+
+describe.each([
+  [4, 900],
+  [5, 2000],
+])("on random shop %i, of %i users", (seed, size) => {
+  const service = useService({ limits: { rate: 100_000 } });
+  const ask: any = {};
+  beforeAll(async () => {
+    await fillShop(service, new Random(seed), size);
+    ask.aggregates = await askerWith(service, "aggregates", ["country"]);
+    ask.analyst = await askerWith(service, "analyst");
+  }, 60_000);
+
+  /** Each period's sum, or null where it is hidden. */
+  const sumsOf = (points) => points.map(({ users, mean }) => users && Math.round(users * mean));
+  const total = (sums) => sums.reduce((sum, one) => sum + one, 0);
+  const less = (whole, parts) =>
+    whole.flatMap((sum, at) => (sum === null ? [] : sum - total(parts.map((part) => part[at]))));
+
+  /** For random filters, the users in each figure and in what is left of it when the figures within it are taken away. */
+  async function leftovers(role, name) {
+    const random = new Random(seed, 3);
+    const found = { figures: [], byFilter: [], byParts: [], byDays: [] };
+    for (let round = 0; round < 8; round++) {
+      const users = round === 0 ? {} : filterOf(random, USER_CONDITIONS);
+      const narrower = { ...random.pick(USER_CONDITIONS)(random), ...users };
+      const by = random.pick(["{field: AGE_BAND}", '{field: USER_ATTRIBUTE, name: "country"}']);
+      const sums: any = {};
+      for (const grain of ["WEEK", "DAY"]) {
+        const answer = async (field, args, fields, users) =>
+          (
+            await unlessHidden(
+              ask[role](
+                `query ($users: UserFilter) { ${field}(metric: {name: "${name}"}, grain: ${grain},
+                  from: "2025-01-06", to: "2025-02-02", users: $users ${args}) { ${fields} } }`,
+                { users },
+              ),
+            )
+          )?.[field] ?? [];
+        const whole = sumsOf(await answer("trend", "", "users mean", users));
+        const part = sumsOf(await answer("trend", "", "users mean", narrower));
+        const parts = (await answer("trends", `by: ${by}`, "points { users mean }", users)).map(
+          ({ points }) => sumsOf(points),
+        );
+        found.figures.push(...whole, ...part, ...parts.flat());
+        found.byFilter.push(...less(whole, [part]));
+        found.byParts.push(...less(whole, parts));
+        sums[grain] = whole;
+      }
+      const weekdays = range(7).map((day) => range(4).map((week) => sums.DAY[7 * week + day]));
+      found.byDays.push(...less(sums.WEEK, weekdays));
+      // Unless a week's days all add up, any one of them is left when the others are taken away.
+      found.byDays.push(...sums.DAY);
+    }
+    return Object.values(found).map((counts) => counts.filter(Boolean));
+  }
+
+  test.each(["LISTENS", "purchases"])(
+    "no filter, split or day of a trend of %s leaves under ten users, as an analyst's do",
+    async (name) => {
+      for (const counts of await leftovers("aggregates", name)) {
+        expect(counts.length).toBeGreaterThan(10);
+        expect(Math.min(...counts)).toBeGreaterThanOrEqual(10);
+      }
+      for (const counts of await leftovers("analyst", name)) expect(Math.min(...counts)).toBeLessThan(10);
+    },
+    120_000,
+  );
 });

@@ -2,7 +2,7 @@ import { Arg, Args, ArgsType, Ctx, Float, Query, Resolver } from "type-graphql";
 import { splitTrend } from "../../metrics/trend/split-trend.js";
 import { trend } from "../../metrics/trend/trend.js";
 import { MOST_WEEKS } from "../../metrics/weeks/week-range.js";
-import { publicTrend } from "../../privacy/series.js";
+import { publicTrend, publicTrends } from "../../privacy/trends.js";
 import type { Grain } from "../../runtime/calendar.js";
 import { SurfaceArg } from "../arguments.js";
 import { UsersArg, type UserFilter } from "../catalog/filters.js";
@@ -105,9 +105,10 @@ class TrendResolver {
   }
 
   @Policy({
-    access: "individuals",
+    access: "aggregates",
     rows: USUAL.groups,
     cost: { each: (scope) => SCAN * (2 + weekCount(scope) / 50) },
+    publicly: asked(publicTrends),
   })
   @Query(() => [GroupedTrend], {
     description:

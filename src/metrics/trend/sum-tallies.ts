@@ -12,6 +12,8 @@ interface Question extends SumsQuestion, Attendance {
   /** From `planPeriods`: each series' measure, followed in a ratio by its denominator. */
   plan: TallyPlan;
   isRatio: boolean;
+  /** As in a `TrendQuestion`. */
+  needsValue: boolean;
   /** For a normalised metric, the complete weeks. */
   complete: number[] | null;
 }
@@ -27,8 +29,13 @@ export const SUM_TALLIES = defineReducer(import.meta, {
     // A baseline depends on the user's first week, however long ago that was.
     const start = record ? -Infinity : startOfPeriod(grain, first - audienceReach(grain));
     const end = startOfPeriod(grain, last + 1);
+    const hasValue = (place: number): boolean =>
+      periods.total(place, 0) !== 0 && (!isRatio || periods.total(place, 1) !== 0);
     const sums = new PeriodSums(question, {
-      isActive: (period) => periods.find(period) >= 0 && periods.hasSignal(periods.find(period)),
+      isActive(period) {
+        const place = periods.find(period);
+        return place >= 0 && periods.hasSignal(place) && (!question.needsValue || hasValue(place));
+      },
       ownValue: record ? (_, week, own) => record.zScore(week, own, record.baseline(week, own)) : undefined,
     });
     return {

@@ -28,6 +28,8 @@ export interface TrendQuestion extends SeriesQuestion {
   metric: MetricInput;
   surface?: Maybe<string>;
   grain: Grain;
+  /** Whether a user contributes to a period's turnout only if none of the metric's measures is 0 for them. */
+  needsValue?: boolean;
 }
 
 export interface TrendPoint extends Period {
@@ -132,7 +134,8 @@ async function sumPeriods(
 ): Promise<Sums[]> {
   const { grain, first, last, starts } = periods;
   const shape: SumsQuestion = { grain, first, last, parts, series: narrowings?.length ?? 1 };
-  const rule = grain === "WEEK" && !narrowings ? await weeklyRule(reader, surface, metric) : null;
+  const { needsValue = false } = question;
+  const rule = grain === "WEEK" && !narrowings && !needsValue ? await weeklyRule(reader, surface, metric) : null;
   if (starts.length === 0) return [];
   if (rule)
     return reduceSeries(reader, SUM_WEEKS, { ...shape, ...surfaceQuestion(surface), rule }, starts, question);
@@ -143,6 +146,7 @@ async function sumPeriods(
     ...shape,
     plan: await planPeriods(reader, surface.key, measures),
     isRatio: metric.kind === "ratio",
+    needsValue,
     complete: metric.kind === "normalized" ? surface.complete.weeks : null,
   };
   return reduceSeries(reader, SUM_TALLIES, tallies, starts, question);
