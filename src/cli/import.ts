@@ -24,7 +24,8 @@ Examples:
   reprise import my_spotify_data.zip
   reprise import users.csv tracks.csv events.csv.gz
   reprise import plays.csv --map played_at=timestamp --timezone Europe/Paris --dry-run
-  reprise import log.jsonl --event track_played=play --property platform`;
+  reprise import log.jsonl --event track_played=play --property platform
+  reprise import metrics.yaml`;
 
 const KINDS = [...new Set(FORMATS.map(({ name }) => name))];
 
@@ -89,10 +90,12 @@ const watch: Watch = (file, run) =>
   withProgress(printable(file), (report) => run((share) => report(share, 1)));
 
 export const command = new Command("import")
-  .description("import events, users, tracks and services' exports; each file is stored whole or not at all")
+  .description(
+    "import events, users, tracks, metrics and services' exports; each file is stored whole or not at all",
+  )
   .argument(
     "<files...>",
-    "CSV, TSV, JSON, JSON Lines or Parquet, also in gzip, a zip or a folder; - for standard input",
+    "CSV, TSV, JSON, JSON Lines, Parquet or YAML of metrics, also in gzip, a zip or a folder; - for standard input",
   )
   .option(
     "--map <column=field>",
@@ -144,7 +147,10 @@ export const command = new Command("import")
     "--remove",
     "undo the import of these files with these options; what another import or a live write holds stays",
   )
-  .option("--force", "with --remove: take out these events whatever brought them, live writes included")
+  .option(
+    "--force",
+    "with --remove: take out these events whatever brought them, live writes included; or these metrics, even if redefined",
+  )
   .addHelpText("after", EXAMPLES)
   .action(async (paths: string[], { logEnd, ...options }: ImportOptions & { logEnd?: string }) => {
     if (options.force && !options.remove) throw new Error("--force goes with --remove.");

@@ -104,6 +104,11 @@ export const EXPORTERS: Exporter[] = [
           join labels v on v.key = variant_key`,
   },
   {
+    name: "metrics",
+    sql: `select name as metric_name, description as metric_description, definition::text as metric_definition
+          from defined_metrics order by name`,
+  },
+  {
     name: "experiments",
     sql: `select id as experiment_name, definition::text as experiment_definition, version as definition_version,
                  ${isoTime("defined_at")} as defined_at, to_json(amendments)::text as amendments

@@ -53,6 +53,10 @@ export async function importFile(
     report.parts = await saveParts(store, file, parts, options, (share) =>
       onProgress?.(READING_SHARE + share * (1 - READING_SHARE)),
     );
+    for (const { intake } of options.remove ? [] : parts) {
+      const warnings = intake.warnings ? await store.read(intake.warnings) : [];
+      reading.warnings.push(...warnings.map((warning) => `${file}: ${warning}`));
+    }
     if (reading.warnings.length > 0) report.warnings = reading.warnings;
     if (!options.dryRun) report.rejectsFile = rejects?.path;
     return report;

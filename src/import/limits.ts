@@ -9,6 +9,10 @@ export const LIMITS = {
   /** A JSON object that is in no array may be a whole document, such as all of someone's playlists. */
   documentCharacters: 64 * MIB,
   jsonDepth: 64,
+  /** A hand-written file of metrics is parsed whole. */
+  metricsCharacters: MIB,
+  /** How many values one anchor of such a file may be expanded into. */
+  yamlAliases: 1000,
   /** How many times its own size an archive may expand to. Real listening logs expand 5 to 30 times. */
   expansion: 200,
   /** Any archive may expand this far, however small it is. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { badInput, quote, RepriseError } from "./reprise-error.js";
+import { quote, RepriseError } from "./reprise-error.js";
 
 const TYPES: Partial<Record<string, string>> = {
   object: "an object",
@@ -8,21 +8,28 @@ const TYPES: Partial<Record<string, string>> = {
   boolean: "true or false",
 };
 
-/** Parses what a person wrote, or refuses it by the path of one field at fault. `where` names the value itself. */
+/** Parses what a person wrote, or refuses it by the path of one field at fault. `where` names the value, or is empty. */
 export function parseShape<Value>(schema: z.ZodType<Value>, given: unknown, where: string): Value {
   const { data, error } = schema.safeParse(given, { error: expectedKeys, reportInput: true });
   if (!error) return data;
   // A misspelt key also shows as a missing one, and it is the cause.
   const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
   const steps = issue.path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`));
-  const field = where + steps.join("");
-  if (issue.code === "invalid_value") throw badInput(field, issue.input, `one of ${issue.values.join(", ")}`);
-  let fault = `: ${issue.message}`;
-  if (issue.code === "unrecognized_keys")
-    fault = ` has the unknown key ${quote(issue.keys[0])}; ${issue.message}`;
-  if (issue.code === "invalid_type")
-    fault = ` is ${describe(issue.input)}; expected ${TYPES[issue.expected] ?? issue.expected}`;
-  throw new RepriseError("BAD_USER_INPUT", field + fault);
+  const field = (where + steps.join("")).replace(/^\./, "") || "it";
+  throw new RepriseError("BAD_USER_INPUT", field + faultOf(issue));
+}
+
+function faultOf(issue: z.core.$ZodIssue): string {
+  switch (issue.code) {
+    case "unrecognized_keys":
+      return ` has the unknown key ${quote(issue.keys[0])}; ${issue.message}`;
+    case "invalid_value":
+      return ` is ${describe(issue.input)}; expected one of ${issue.values.join(", ")}`;
+    case "invalid_type":
+      return ` is ${describe(issue.input)}; expected ${TYPES[issue.expected] ?? issue.expected}`;
+    default:
+      return `: ${issue.message}`;
+  }
 }
 
 function expectedKeys({ code, inst }: z.core.$ZodRawIssue): string | undefined {

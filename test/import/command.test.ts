@@ -27,7 +27,7 @@ test("import prints each file's counts, goes on past a refused one, and imports 
   columns not read: device; to keep one, pass --property COLUMN
 standard-input (spotify-extended): 2 read, 1 stored, 0 already present, 1 left out
   1 left out: no track or artist
-standard-input/\\u001b[2J.pdf passed over: not a CSV, TSV, JSON, Parquet or zip file
+standard-input/\\u001b[2J.pdf passed over: not a CSV, TSV, JSON, YAML, Parquet or zip file
 `,
     stderr: `bad.csv line 2: age is "old"; expected a number
 missing.csv: there is no such file

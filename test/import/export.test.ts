@@ -42,6 +42,7 @@ const ANSWERS = `{
   overview { users tracks events listens skips firstEventAt lastEventAt surfaces }
   users { nodes { id age attributes } }
   tracks { nodes { id title artist releaseDate attributes audioFeatures { energy } } }
+  metrics { name description definition }
   exposureCurve(range: { last: 4 }) { points { exposure trials listens } }
 }`;
 
@@ -77,6 +78,15 @@ test("an export imported into an empty store gives the same answers, and the sam
   await importer.import("track_id,track_alias\nunplayed,spotify:track:4uLU6hMCjMI75M1A2tKUQC");
   await importer.import([accountRow("2022-01-02 10:00", 1000), accountRow("2022-01-03 10:00", 2000)]);
   await service.store.write((writer) => GOAL_MODELS.save(writer, "radio", { ...GOALS, surface: "radio" }));
+  for (const name of AWKWARD) {
+    const definition = { measure: { events: { properties: [{ name, notIn: AWKWARD }] } }, per: {} };
+    await service.data(
+      `mutation ($name: String!, $definition: MetricDefinition!) {
+        defineMetric(name: $name, description: $name, definition: $definition) { name }
+      }`,
+      { name, definition },
+    );
+  }
   const everything = async () => [
     await service.data(ANSWERS),
     new Set(await storedEvents(service.store)),

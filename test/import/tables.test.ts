@@ -249,6 +249,6 @@ test("--remove takes out what went in under the wrong time zone, and nothing els
     "u|t|2025-07-01T10:00:00.000Z|0|1|-1|",
   ]);
   expect(await importer.problems("user_id\nu\n", { remove: true })).toEqual([
-    "file: it holds users, and --remove takes out only events",
+    "file: it holds users, and --remove takes out only events and metrics",
   ]);
 });

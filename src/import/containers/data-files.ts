@@ -1,11 +1,15 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 
-const DATA_FILE = /\.(?:csv|tsv|json|jsonl|ndjson|parquet|zip)(?:\.gz)?$/i;
+const DATA_FILE = /\.(?:csv|tsv|json|jsonl|ndjson|ya?ml|parquet|zip)(?:\.gz)?$/i;
 /** macOS adds a hidden `._plays.csv` beside every file that it zips. */
 const HIDDEN = /(?:^|[/\\])\.[^/\\]*$/;
 
-export const NOT_DATA = "not a CSV, TSV, JSON, Parquet or zip file";
+export const NOT_DATA = "not a CSV, TSV, JSON, YAML, Parquet or zip file";
+
+export function isYaml(path: string): boolean {
+  return /\.ya?ml(?:\.gz)?$/i.test(path);
+}
 
 /** Whether a file found in a folder or a zip is worth opening. One that the user names is always opened. */
 export function isDataFile(path: string): boolean {

@@ -12,6 +12,7 @@ import { spotifyExtended } from "./services/spotify-extended.js";
 import { assignments } from "./tables/assignments.js";
 import { concertChoices, concertRatings, concertPredictions, concerts } from "./tables/concerts.js";
 import { events, tracklessEvents } from "./tables/events.js";
+import { metrics } from "./tables/metrics.js";
 import { plays, scrobbleTable } from "./tables/plays.js";
 import { surveys } from "./tables/surveys.js";
 import { tracks } from "./tables/tracks.js";
@@ -46,6 +47,7 @@ export const FORMATS: Format[] = [
   trackNames,
   logEnd,
   models,
+  metrics,
   experiments,
   concerts,
   concertPredictions,

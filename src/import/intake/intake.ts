@@ -1,3 +1,4 @@
+import type { Reader } from "../../store/db/reader.js";
 import type { WriteReport } from "../../store/db/write-report.js";
 import type { Writer } from "../../store/db/writer.js";
 import type { OnProgress } from "../../store/events/change-entries.js";
@@ -62,7 +63,9 @@ export interface Intake {
   save: (writer: Writer, onProgress: OnProgress) => Promise<Saved>;
   /** `save` in two steps. The first stages events, which holds up no other write, and returns the second. */
   stage?: (writer: Writer, onProgress: OnProgress) => Promise<() => Promise<Saved>>;
-  /** Undoes `save`, counting what goes as `stored`. Only formats of events have it. */
+  /** Undoes `save`, counting what goes as `stored`. Only metrics and formats of events have it. */
   remove?: (writer: Writer, onProgress: OnProgress, listing: FileListing, force?: boolean) => Promise<Saved>;
+  /** Called once the whole file is saved. Returns the signs of a mistake that show only beside what the store holds. */
+  warnings?: (reader: Reader) => Promise<string[]>;
   close?: () => void;
 }

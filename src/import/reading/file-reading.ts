@@ -153,7 +153,7 @@ export class FileReading {
     const intake = format.begin(this.options, sample);
     if (intake.close) this.cleanups.push(intake.close);
     if (this.options.remove && !intake.remove)
-      throw new Unrelated(`it holds ${format.name}, and --remove takes out only events`);
+      throw new Unrelated(`it holds ${format.name}, and --remove takes out only events and metrics`);
     const owner = ownerOfFile(format, sample, this.options);
     const part: Part = { format, intake, owner, files: 0, read: 0, leftOut: {}, otherColumns: new Set() };
     this.parts.set(format, part);

@@ -1,5 +1,5 @@
 import { spellingKey } from "../../runtime/text/spelling-key.js";
-import { NOT_DATA } from "../containers/data-files.js";
+import { isYaml, NOT_DATA } from "../containers/data-files.js";
 import { decodeText } from "../containers/decode-text.js";
 import { delimitedTable } from "../containers/delimited-table.js";
 import { findHeader } from "../containers/find-header.js";
@@ -13,9 +13,12 @@ import { FORMATS } from "../formats/index.js";
 import type { ImportOptions } from "../options.js";
 import { Unrelated } from "../refusal.js";
 import { fieldsNamed } from "./detect-format.js";
+import { isMetricsDocument } from "./is-metrics-document.js";
 
 const HEAD_CHARACTERS = 64 * 1024;
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{\]])/;
+const NO_METRICS =
+  "YAML is read only for a list of metrics, each with a name and a definition, and it has none";
 const NESTINGS = FORMATS.flatMap(({ nesting }) => (nesting ? [nesting] : []));
 const IMPLIED_HEADERS = FORMATS.flatMap(({ impliedHeader }) => impliedHeader ?? []);
 
@@ -24,7 +27,7 @@ export interface OpenContext {
   onProgress?: (share: number) => void;
 }
 
-/** Opens a file as Parquet, JSON or delimited text, whichever its content is. */
+/** Opens a file as Parquet, JSON, delimited text or a file of metrics, whichever its content is. */
 export async function openTable(
   member: Member,
   options: ImportOptions,
@@ -44,11 +47,16 @@ async function openParquet(
 }
 
 async function openText(
-  { bytes }: Member,
-  { map = [], encoding, firstRow }: ImportOptions,
+  { name, bytes }: Member,
+  { map = [], encoding, firstRow, kind }: ImportOptions,
 ): Promise<RawTable> {
   const [chunks, text] = await peek(decodeText(bytes, encoding), HEAD_CHARACTERS);
   const head = chunks.join("");
+  if (isMetricsDocument(name, head, kind)) {
+    const { metricsTable } = await import("../containers/metrics-document.js");
+    return metricsTable(text);
+  }
+  if (isYaml(name)) throw new Unrelated(NO_METRICS);
   if (JSON_START.test(head)) return jsonTable(text, NESTINGS, isJsonLines(head));
   const positions = map.map(([column]) => column).filter(isPosition);
   const byName = { map: map.filter(([column]) => !isPosition(column)) };

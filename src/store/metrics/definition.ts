@@ -50,11 +50,10 @@ export const conditions = z
   .array(z.strictObject({ name: z.string(), in: optional(texts), notIn: optional(texts) }))
   .max(MOST_CONDITIONS);
 
+const A_DAY = "expected a day, such as 2026-08-03";
+
 /** The API gives a day as a Date. */
-const day = z.union(
-  [z.iso.date(), z.date().transform((date) => isoDay(date.getTime()))],
-  "expected a day, such as 2026-08-03",
-);
+const day = z.union([z.iso.date(A_DAY), z.date().transform((date) => isoDay(date.getTime()))], A_DAY);
 
 const trackFilter = z.strictObject({
   ids: optional(texts),
