@@ -133,8 +133,11 @@ describe("an imported definition", () => {
   });
 
   test.each([
-    ["must have one of metric and outcome", { primary: objective({}) }],
-    ["only signals have baselines", { primary: objective({ metric: "SKIP_RATE", normalized: true }) }],
+    ["must have one of metric, name, define and outcome", { primary: objective({}) }],
+    [
+      "only a plain measure has a baseline",
+      { primary: objective({ metric: "SKIP_RATE", normalized: true }) },
+    ],
     ["to go with the guardrails", { primary: null }],
     ["a zScore has no lift", { guardrails: [{ ...guardrail, relative: true }] }],
     ["each variant once", { weights: [SOUND.weights[0], SOUND.weights[0]] }],
