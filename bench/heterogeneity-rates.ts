@@ -90,18 +90,15 @@ function simulate(
 }
 
 export function reportHeterogeneityRates(experiments: number): void {
-  const small = Array.from({ length: 16 }, () => ({ users: 250, level: 1, lift: 0 }));
+  const small = (lift: number): SimulatedPart[] =>
+    Array.from({ length: 16 }, () => ({ users: 250, level: 1, lift }));
+  const doubled = unequalParts(0).map((part) => ({ ...part, users: 2 * part.users }));
   const scenarios: [name: string, Scenario, isNull: boolean][] = [
     ["no effect", { parts: unequalParts(0) }, true],
-    ["no effect, differences", { parts: unequalParts(0), scale: "DIFFERENCE" }, true],
-    [
-      "no effect, 90:10",
-      { parts: unequalParts(0).map((part) => ({ ...part, users: 2 * part.users })), share: 0.1 },
-      true,
-    ],
-    ["no effect, 16 small parts", { parts: small }, true],
+    ["no effect, 90:10", { parts: doubled, share: 0.1 }, true],
+    ["no effect, 16 small parts", { parts: small(0) }, true],
     ["+30% in all", { parts: unequalParts(0.3) }, true],
-    ["-80% in all", { parts: unequalParts(-0.8) }, true],
+    ["-50% in 16, differences", { parts: small(-0.5), scale: "DIFFERENCE" }, true],
     ["+30% in all, differences", { parts: unequalParts(0.3), scale: "DIFFERENCE" }, false],
     ["+30% in one part", { parts: unequalParts(0, 0.3) }, false],
   ];

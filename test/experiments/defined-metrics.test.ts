@@ -9,7 +9,7 @@ const service = useService();
 const { assign, define, experiment, readout } = trialsOf(service);
 
 const ENTRY = MONDAY + 7 * DAY;
-const SIZE = 400;
+const SIZE = 600;
 const SPEND = { measure: { tally: "VALUE", events: { names: ["purchase"] } } };
 const BY_PLAN = `by: { field: USER_ATTRIBUTE, name: "plan" }`;
 const DEFINE_METRIC = `mutation ($name: String!, $definition: MetricDefinition!) {
@@ -18,7 +18,7 @@ const DEFINE_METRIC = `mutation ($name: String!, $definition: MetricDefinition!)
 const defineMetric = (name, definition) => service.data(DEFINE_METRIC, { name, definition });
 
 /**
- * Each variant has 200 free users, who would spend 50 or 150, and 200 premium ones, who would spend 300 or 500. "b" adds
+ * Each variant has 300 free users, who would spend 50 or 150, and 300 premium ones, who would spend 300 or 500. "b" adds
  * 7% to the first and 12% to the second, and makes the keener free users upgrade. All of that is in the shop on day 1.
  * Everyone plays 200 seconds of radio on day 2 and on day 9. The keener users of the control also do on day 10.
  */
@@ -36,7 +36,7 @@ beforeAll(async () => {
     ...users.map(({ id, n, premium }) => ({
       id,
       since: MONDAY,
-      attributes: { plan: premium ? "premium" : "free", size: n < 20 ? "few" : n < 200 ? "some" : "many" },
+      attributes: { plan: premium ? "premium" : "free", size: n < 20 ? "few" : n < 300 ? "some" : "many" },
     })),
     ...users
       .filter(({ treated, keen }) => treated && keen)
@@ -76,7 +76,7 @@ test("a treatment that causes upgrades shows its true effect on free and on prem
 
 test("the plans gain different amounts, but their lifts are not shown to differ", async () => {
   await start("parts", { endsAt: new Date(ENTRY + 14 * DAY), fixedHorizon: true });
-  const FIELDS = "{ metric variant scale parts partsLeftOut q pValue adjustedPValue verdict }";
+  const FIELDS = "{ metric variant scale parts partsLeftOut q sequentialPValue adjustedPValue verdict }";
   const found = await readout(
     "parts",
     `lifts: heterogeneity(${BY_PLAN}) ${FIELDS}
@@ -85,11 +85,11 @@ test("the plans gain different amounts, but their lifts are not shown to differ"
     `metrics: [{ name: "spend" }, { metric: SAVES }, { name: "spend", surface: "shop" }], cuped: false`,
   );
   // With two parts, Q is the square of the gap between their differences, over the sum of the four means' variances.
-  const q = (48 - 7) ** 2 / ((50 ** 2 + 53.5 ** 2 + 100 ** 2 + 112 ** 2) / 199);
+  const q = (48 - 7) ** 2 / ((50 ** 2 + 53.5 ** 2 + 100 ** 2 + 112 ** 2) / 299);
   const both = { metric: "spend", variant: "b", parts: ["free", "premium"], partsLeftOut: [] };
   expect(found.amounts[0]).toMatchObject({ ...both, scale: "DIFFERENCE", q: near(q), verdict: "DIFFERS" });
-  // Holm's correction counts the two metrics that have a test.
-  expect(found.amounts[0].adjustedPValue).toEqual(near(2 * found.amounts[0].pValue));
+  // Holm's correction counts the two metrics that have a test. Differences never take the fixed-horizon p.
+  expect(found.amounts[0].adjustedPValue).toEqual(near(2 * found.amounts[0].sequentialPValue));
   expect(found.lifts.slice(0, 2)).toMatchObject([
     { ...both, scale: "LIFT", verdict: "INCONCLUSIVE" },
     {
@@ -178,7 +178,7 @@ test("redefining or deleting a metric leaves an experiment, and its decision, as
   expect(await experiment("pinned", MEANINGS)).toEqual(meaning(true, "COUNT of play"));
 });
 
-// The log's last two complete weeks are the experiment's, and only the 80 users who play at home were active before them.
+// The log's last two complete weeks are the experiment's, and only the 120 users who play at home were active before them.
 const REHEARSAL = "weeks: 2, cuped: false";
 
 test("a plan takes a defined metric's mean and spread from the log", async () => {
@@ -190,9 +190,9 @@ test("a plan takes a defined metric's mean and spread from the log", async () =>
   // A quarter each spend 50, 53.5, 300 and 336.
   const spends = [50, 53.5, 300, 336];
   const mean = spends.reduce((sum, spend) => sum + spend) / 4;
-  const variance = (20 * spends.reduce((sum, spend) => sum + (spend - mean) ** 2, 0)) / 79;
+  const variance = (30 * spends.reduce((sum, spend) => sum + (spend - mean) ** 2, 0)) / 119;
   expect(planExperiment).toMatchObject(
-    near({ usersAvailable: 80, mean, standardDeviation: Math.sqrt(variance) }),
+    near({ usersAvailable: 120, mean, standardDeviation: Math.sqrt(variance) }),
   );
   // The textbook's 2 (1.96 + 0.84)² σ² / δ².
   expect(planExperiment.fixedHorizonUsersPerVariant / ((2 * 7.849 * variance) / 100)).toBeCloseTo(1, 2);
@@ -207,7 +207,7 @@ test("an A/A check of a defined sum and a defined ratio finds about 5% false pos
   );
   const falsePositives = { splits: 1000, rate: expect.closeTo(0.05, 1.3) };
   expect(aaCheck).toEqual({
-    users: 80,
+    users: 120,
     metrics: ["spend", "VALUE of purchase per COUNT of play"].map((name) => ({ name, falsePositives })),
   });
 });

@@ -69,7 +69,7 @@ export class Heterogeneity {
 
   @Optional(
     () => Float,
-    `What the verdict goes by: the p of the test in force, after Holm's correction for all metrics and variants. ${TOO_FEW}`,
+    `What the verdict goes by: the p of the test in force, or for differences always the sequential one, after Holm's correction for all metrics and variants. ${TOO_FEW}`,
   )
   adjustedPValue!: number | null;
 

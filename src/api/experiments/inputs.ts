@@ -7,7 +7,7 @@ import { DateTime } from "../scalars.js";
 import { DirectionEnum, MetricInput } from "../metrics/inputs.js";
 
 export const CAP_DESCRIPTION =
-  "From 50 to 100, such as 99.9: users' higher values are lowered to this percentile, which is taken over all variants among the values above the lowest.";
+  "From 50 to 100, such as 99.9: users' higher values are lowered to this percentile, which is taken over all variants among the values above the lowest. It applies to every metric but a ratio.";
 
 @InputType({ description: "A user's assignment to a variant. Unknown users and experiments are created." })
 export class AssignmentInput {
@@ -37,10 +37,16 @@ class VariantWeight {
   description: "The one metric that decides. It is tested at the full 5%, whatever else a readout asks for.",
 })
 class PrimaryInput {
-  @Required(() => MetricInput, "What to measure.")
+  @Required(
+    () => MetricInput,
+    "What to measure. A defined metric is kept as it is now, whatever becomes of its name.",
+  )
   metric!: MetricInput;
 
-  @Optional(() => DirectionEnum, "Left out, the metric's own: `LOWER` for skips and the skip rate.")
+  @Optional(
+    () => DirectionEnum,
+    "Left out, the metric's own: `LOWER` for skips, the skip rate and a metric defined so.",
+  )
   better?: Direction | null;
 }
 
@@ -112,7 +118,7 @@ export class ExperimentInput {
 
   @Optional(
     () => String,
-    "The surface of the decision, and of readouts that name none. Without one, the whole log.",
+    "The surface of the decision, and of readouts that name none, for metrics with none of their own. Without one, the whole log.",
   )
   surface?: string | null;
 
@@ -121,7 +127,7 @@ export class ExperimentInput {
 
   @Optional(
     () => [GuardrailInput],
-    "What must not get worse for a variant to ship. One on the whole log's `LISTENS` or `ACTIVE_DAYS` replaces that check for deterioration.",
+    "What must not get worse for a variant to ship. One on the whole log's `LISTENS` or `ACTIVE_DAYS`, with no window, replaces that check for deterioration.",
   )
   guardrails?: GuardrailInput[] | null;
 

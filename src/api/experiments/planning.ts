@@ -23,7 +23,7 @@ class RehearsalArgs {
 
   @Required(
     () => Int,
-    `The experiment's length, up to ${MOST_WEEKS}. The log's last complete weeks stand in for it.`,
+    `The experiment's length, up to ${MOST_WEEKS}. The log's last complete weeks stand in for it. A metric's window must end within them.`,
     4,
   )
   weeks!: number;
@@ -58,7 +58,7 @@ class PlanArgs extends RehearsalArgs {
 
 @ArgsType()
 class AaArgs extends RehearsalArgs {
-  @Optional(() => [MetricInput], "Left out, a readout's default metrics.")
+  @Optional(() => [MetricInput], "Left out, the five signals of a default readout, raw and normalized.")
   metrics?: MetricInput[] | null;
 
   @Required(() => Int, `How many random splits to try, up to ${MOST_SPLITS}.`, 500)

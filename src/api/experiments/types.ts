@@ -196,7 +196,7 @@ export class Experiment extends DefinitionTerms {
 
 @AggregateType("What a readout rests on. Each metric also says how many users it left out.")
 class ReadoutBasis {
-  @Optional(() => String, "The surface measured. Null for the whole log.")
+  @Optional(() => String, "The surface of the metrics that have none of their own. Null for the whole log.")
   surface!: string | null;
 
   @Optional(() => DateTime, "The log's end. Null if the log covers no day.")
@@ -222,7 +222,7 @@ class ReadoutBasis {
 
   @Required(
     () => Boolean,
-    "Whether any of the metrics was adjusted by its count in the 28 days before assignment. Each says so itself.",
+    "Whether any of the metrics was adjusted by its own value in the 28 days before assignment. Each says so itself.",
   )
   cuped!: boolean;
 
@@ -232,7 +232,10 @@ class ReadoutBasis {
 
 @AggregateType("An experiment's results.")
 export class Readout extends Results {
-  @Required(() => SafeInt, "Users who are left out for being assigned to several variants.")
+  @Required(
+    () => SafeInt,
+    "Users who pass the filters, and are left out for being assigned to several variants.",
+  )
   usersInSeveralVariants!: number;
 
   @Policy({ access: "individuals" })

@@ -47,7 +47,11 @@ export function testHeterogeneity(
       return { metric: result.metric.name, variant: design.variants[variant], scale, kept, found };
     }),
   );
-  const adjusted = holm(tests.map(({ found }) => found[design.test]));
+  // Under a large effect, a part of skewed counts that misses the tail shows both a small difference and a small variance.
+  // Chi-squared then gives too many false alarms, so differences go by the stricter test even at a fixed horizon.
+  const adjusted = holm(
+    tests.map(({ found, scale }) => found[scale === "LIFT" ? design.test : "sequential"]),
+  );
   return tests.map(({ kept, found, ...named }, at) => {
     const isComparable = [whole, ...kept].every(({ validity }) => isValid(validity));
     return {
