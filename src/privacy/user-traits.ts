@@ -4,6 +4,7 @@ import {
   usersByAttribute,
   type Partition,
 } from "../metrics/catalog/partitions.js";
+import { admit } from "../metrics/experiments/standing-filter.js";
 import { listedAttributes } from "../store/access/api-keys.js";
 import { attributeNames } from "../store/catalog/known-names.js";
 import type { Reader } from "../store/db/reader.js";
@@ -34,7 +35,10 @@ export async function readTraits(reader: Reader, size: number): Promise<Map<stri
 
   const experiments = (await listExperiments(reader)).sort((a, b) => b.key - a.key);
   for (const experiment of experiments.slice(0, NEWEST_EXPERIMENTS)) {
-    const { users, variantOf, variants } = await readEntrants(reader, experiment);
+    // Whoever fails the definition's filter has no variant, or the filter would cut through blocks.
+    const filter = experiment.definition?.users ?? null;
+    const { entrants } = await admit(reader, await readEntrants(reader, experiment), filter);
+    const { users, variantOf, variants } = entrants;
     const values = new Int32Array(size).fill(UNKNOWN);
     users.forEach((user, index) => (values[user] = variantOf[index]));
     // A variant with too few users is always hidden. It is not counted here, or it would hide the others too.

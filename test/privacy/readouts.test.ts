@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { Random } from "../../src/runtime/random.js";
 import { saveAssignments } from "../../src/store/experiments/save-assignments.js";
-import { askerWith } from "../support/public-key.js";
+import { askerWith, codeOf } from "../support/public-key.js";
 import { range } from "../support/range.js";
 import { DAY, history, HOUR, MONDAY, play } from "../support/rows.js";
 import { useService } from "../support/service.js";
@@ -118,5 +118,53 @@ describe("among 3,000 users in many blocks", () => {
     ).toEqual([
       { hidden: true, variants: [{ variant: "control" }, { variant: "b" }], comparisons: [{ variant: "b" }] },
     ]);
+  });
+});
+
+describe("where an experiment's filter leaves out two bots of 100 users, and a third is flagged later", () => {
+  const service = useService();
+  let ask;
+
+  beforeAll(async () => {
+    const users = range(100).map((n) => ({
+      id: `u${n}`,
+      since: MONDAY - DAY,
+      attributes: { bot: String(n < 2) },
+    }));
+    await service.addUsers([...users, { id: "u99", since: MONDAY + DAY, attributes: { bot: "true" } }]);
+    await service.addEvents(users.flatMap(({ id }, n) => history(id, "t", "L".repeat(n < 2 ? 20 : 1))));
+    await assign(service, "e", users, (n) => (n % 2 ? "b" : "control"));
+    await service.data(`mutation { defineExperiment(input: {name: "e",
+      users: {attributes: [{name: "bot", notIn: ["true"]}]}}) { name } }`);
+    ask = await askerWith(service, "aggregates");
+  });
+
+  const readout = async (fields) =>
+    (await ask(`{ experiment(name: "e") { readout(metrics: [{metric: LISTENS}]) { ${fields} } } }`)).data
+      .experiment.readout;
+
+  test("the bots are hidden among ten, whether the readout or a filter is taken from everyone", async () => {
+    const week = 'metric: {metric: LISTENS}, from: "2025-01-06", to: "2025-01-06"';
+    const { data } = await ask(
+      `{ all: trend(${week}) { users } entered: trend(${week}, users: {experiment: "e"}) { users mean } }`,
+    );
+    expect(data).toEqual({ all: [{ users: 100 }], entered: [{ users: 90, mean: 1 }] });
+    expect(await readout("hidden users")).toEqual({ hidden: true, users: 90 });
+  });
+
+  test("the filter goes by what users were at assignment, as for an analyst", async () => {
+    expect(await readout("sampleRatio { variants { users } }")).toEqual({
+      sampleRatio: { variants: [{ users: 49 }, { users: 49 }] },
+    });
+  });
+
+  test.each([
+    "users { minAge }",
+    "readout { usersFilteredOut }",
+    "readout { heterogeneity(by: {field: AGE_BAND}) { partsLeftOut } }",
+    "secondary { formula }",
+    "primary { definition }",
+  ])("%s is refused", async (field) => {
+    expect(codeOf(await ask(`{ experiment(name: "e") { ${field} } }`))).toBe("FORBIDDEN");
   });
 });

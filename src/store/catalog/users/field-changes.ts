@@ -58,9 +58,16 @@ export class FieldChanges {
   }
 }
 
-/** Kept in memory until the catalog changes. Every reading of the past starts here. */
-export async function readFieldChanges(reader: Reader, field: UserField): Promise<FieldChanges> {
-  if (reader.latestAttributesOnly) return new FieldChanges();
+/**
+ * Kept in memory until the catalog changes. Every reading of the past starts here. A stored definition's filter
+ * (`isStored`) reads it for every key, so that an experiment has the same users whoever asks.
+ */
+export async function readFieldChanges(
+  reader: Reader,
+  field: UserField,
+  isStored = false,
+): Promise<FieldChanges> {
+  if (reader.latestAttributesOnly && !isStored) return new FieldChanges();
   const { catalogVersion } = await reader.state();
   const load = async (): Promise<FieldChanges> => {
     const [query, parameters] = field === "age" ? [AGE, []] : [ATTRIBUTE, [field.attribute]];

@@ -63,7 +63,10 @@ async function conditionsOverTime(
 ): Promise<ConditionOverTime[] | null> {
   const conditions: ConditionOverTime[] = [];
   for (const condition of conditionsOf(filter ?? {}))
-    conditions.push({ ...condition, changes: await readFieldChanges(reader, condition.field) });
+    conditions.push({
+      ...condition,
+      changes: await readFieldChanges(reader, condition.field, filter?.isStored),
+    });
   return conditions.some(({ changes }) => changes.users.length > 0) ? conditions : null;
 }
 
