@@ -2,6 +2,7 @@ import { LARGEST_PAGE } from "../metrics/catalog/paging.js";
 import { MOST_METRICS } from "../metrics/experiments/objectives.js";
 import { MOST_WEEKS } from "../metrics/weeks/week-range.js";
 import { WEEK } from "../runtime/calendar.js";
+import type { Context } from "./context.js";
 
 /** The unchecked arguments of a field and of the fields around it. Of two with one name, the nearer wins. */
 export type Scope = Record<string, unknown>;
@@ -15,6 +16,13 @@ export interface Subfield {
   children: Subfield[];
 }
 
+/** A field that is about to be resolved. */
+export interface Call<Source, Args = unknown> {
+  source: Source;
+  args: Args;
+  context: Context;
+}
+
 /** What a field costs besides its values. The unit is one value in an answer, which takes about a microsecond. */
 export interface Cost {
   /** Work for each of its parents. */
@@ -25,12 +33,16 @@ export interface Cost {
   eachRow?: Amount;
   /** Work that its children will do, where only its value can tell how much. */
   ofValue?: (value: unknown, children: Subfield[]) => number;
+  /** Work that takes a look at the store to price. It is charged as the field runs, before any of it is done. */
+  ahead?: (call: Call<never, never>) => number | Promise<number>;
 }
 
 /** The cost of one pass over a log of ten million events. */
 export const SCAN = 15_000;
 /** The cost of one simple SQL statement. */
 export const STATEMENT = 1000;
+/** What an item of a list costs: a filter's id is looked up, and an event is validated. */
+export const LISTED_ITEM = 10;
 /** The cost of fitting a model. */
 export const FIT = 20 * SCAN;
 

@@ -10,6 +10,7 @@ import { Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
 import { IndividualType, Policy } from "../policy.js";
 import { SafeInt } from "../scalars.js";
+import { rehearsalWork } from "../metrics/costs.js";
 import { MetricInput } from "../metrics/inputs.js";
 import { CAP_DESCRIPTION } from "./inputs.js";
 
@@ -137,7 +138,7 @@ class AaCheck {
 
 @Resolver()
 export class PlanningResolver {
-  @Policy({ access: "individuals", cost: { each: 2 * SCAN } })
+  @Policy({ access: "individuals", cost: { each: 2 * SCAN, ahead: rehearsalWork } })
   @Query(() => ExperimentPlan, {
     description: "The users needed to find an effect, from this log's own variance.",
   })
@@ -145,7 +146,7 @@ export class PlanningResolver {
     return planExperiment(reader, args);
   }
 
-  @Policy({ access: "individuals", cost: { each: FIT } })
+  @Policy({ access: "individuals", cost: { each: FIT, ahead: rehearsalWork } })
   @Query(() => AaCheck, { description: "Whether readouts keep their error rate on this log." })
   aaCheck(@Args(() => AaArgs) args: AaArgs, @Ctx() { reader }: Context): Promise<AaCheck> {
     return aaCheck(reader, args);

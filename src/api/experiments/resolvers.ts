@@ -27,6 +27,7 @@ import { Optional, Required } from "../fields.js";
 import { LARGEST_BATCH, validBatch } from "../ingest/to-rows.js";
 import { WriteReport } from "../ingest/types.js";
 import { askedOf, Policy } from "../policy.js";
+import { readoutWork, weeksWork } from "../metrics/costs.js";
 import { MetricInput } from "../metrics/inputs.js";
 import { Breakdown } from "../trend/breakdown.js";
 import { EffectScaleEnum, Heterogeneity } from "./heterogeneity-types.js";
@@ -120,7 +121,7 @@ class ExperimentResolver {
 
   @Policy({
     access: "aggregates",
-    cost: { each: (scope) => 2 * SCAN + 1000 * metricCount(scope) },
+    cost: { each: (scope) => 2 * SCAN + 1000 * metricCount(scope), ahead: readoutWork },
     publicly: askedOf(publicReadout),
   })
   @FieldResolver(() => Readout, {
@@ -142,7 +143,7 @@ class ReadoutResolver {
   @Policy({
     access: "aggregates",
     rows: 6,
-    cost: { eachRow: (2 * SCAN) / 3 },
+    cost: { eachRow: (2 * SCAN) / 3, ahead: weeksWork },
     publicly: askedOf(publicWeeks),
   })
   @FieldResolver(() => [ReadoutPart], {

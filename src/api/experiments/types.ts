@@ -6,6 +6,7 @@ import { enumOf, Hidden, Optional, Required, type OnDemand } from "../fields.js"
 import { AggregateType, IndividualType, Policy } from "../policy.js";
 import { DateTime, Json, SafeInt } from "../scalars.js";
 import { Decision } from "./decision-types.js";
+import { decisionWork } from "../metrics/costs.js";
 import { DirectionEnum } from "../metrics/inputs.js";
 import { Results } from "./result-types.js";
 
@@ -251,7 +252,7 @@ export class Readout extends Results {
   )
   filterWarning!: string | null;
 
-  @Policy({ cost: { each: 3 * SCAN } })
+  @Policy({ cost: { each: 3 * SCAN, ahead: decisionWork } })
   @Optional(() => Decision, "Null unless the definition names a primary metric.")
   decision!: OnDemand<Decision | null>;
 

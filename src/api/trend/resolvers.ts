@@ -10,6 +10,7 @@ import type { Context } from "../context.js";
 import { periodCount, SCAN, USUAL, weekCount } from "../costs.js";
 import { enumOf, Hidden, Optional, Required } from "../fields.js";
 import { Interval } from "../interval.js";
+import { trendWork } from "../metrics/costs.js";
 import { MetricInput } from "../metrics/inputs.js";
 import { AggregateType, asked, Policy } from "../policy.js";
 import { Day, SafeInt } from "../scalars.js";
@@ -88,7 +89,7 @@ class TrendResolver {
   @Policy({
     access: "aggregates",
     rows: periodCount,
-    cost: { each: (scope) => SCAN * (1 + weekCount(scope) / 50) },
+    cost: { each: (scope) => SCAN * (1 + weekCount(scope) / 50), ahead: trendWork },
     publicly: asked(publicTrend),
   })
   @Query(() => [TrendPoint], {
@@ -107,7 +108,7 @@ class TrendResolver {
   @Policy({
     access: "aggregates",
     rows: USUAL.groups,
-    cost: { each: (scope) => SCAN * (2 + weekCount(scope) / 50) },
+    cost: { each: (scope) => SCAN * (2 + weekCount(scope) / 50), ahead: trendWork },
     publicly: asked(publicTrends),
   })
   @Query(() => [GroupedTrend], {

@@ -5,7 +5,7 @@ import { seriesWeeks } from "../../metrics/weeks/week-range.js";
 import { SeriesArgs, SurfaceArg } from "../arguments.js";
 import { User } from "../catalog/types.js";
 import type { Context } from "../context.js";
-import { STATEMENT, weekCount } from "../costs.js";
+import { SCAN, STATEMENT, weekCount } from "../costs.js";
 import { Optional, Required } from "../fields.js";
 import { batchedBy } from "../loaders.js";
 import { MetricInput } from "../metrics/inputs.js";
@@ -37,12 +37,15 @@ class MetricWeek {
   ratio!: number | null;
 }
 
+/** A fair upper figure for one batch of users, since a definition may have to search the catalog. */
+const ANY_METRIC = 3 * STATEMENT + SCAN;
+
 const MetricArg = Arg("metric", () => MetricInput, { description: "What to measure." });
 const loadMetricWeeks = batchedBy(metricWeeks);
 
 @Resolver(() => User)
 export class UserTrendResolver {
-  @Policy({ access: "individuals", rows: weekCount, cost: { each: 50, once: 3 * STATEMENT } })
+  @Policy({ access: "individuals", rows: weekCount, cost: { each: 50, once: ANY_METRIC } })
   @FieldResolver(() => [MetricWeek], {
     description: "Any metric in each of the user's weeks, oldest first. Idle weeks are listed too.",
   })
@@ -60,7 +63,7 @@ export class UserTrendResolver {
 
 @Resolver(() => UserWeek)
 export class UserWeekMetricResolver {
-  @Policy({ access: "individuals", cost: { each: 10, once: 3 * STATEMENT } })
+  @Policy({ access: "individuals", cost: { each: 10, once: ANY_METRIC } })
   @FieldResolver(() => MetricWeek, {
     description: "Any metric in this week, on the week's surface unless it has its own.",
   })

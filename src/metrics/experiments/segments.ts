@@ -42,19 +42,27 @@ interface Segmentation {
 /** The effect in each week since assignment that anyone has finished. Outcomes have no weeks, and are left out. */
 export async function effectByWeek(reader: Reader, analysis: Analysis): Promise<Segment[]> {
   const { design, measurement, enrolment, validity } = analysis;
-  const { assignedAt, endsAt } = measurement.observedUsers;
-  const firstAssignedAt = earliest(assignedAt);
   const metrics = analysis.metrics.filter(({ kind }) => kind !== "outcome");
   if (metrics.length === 0) return [];
-  const coverage = await readCoverage(reader);
-  const isOver = (time: number): boolean => time <= endsAt && coverage.reaches(time);
+  const weeks = await finishedWeeks(reader, analysis);
   const segments: AssessedSegment[] = [];
-  for (let nth = 1; nth <= MOST_WEEKS && isOver(firstAssignedAt + nth * WEEK); nth++) {
+  for (let nth = 1; nth <= weeks; nth++) {
     const observed = await observe(reader, measurement, metrics, nth);
     const judged = compareVariants(design, enrolment.variantOf, metrics, observed);
     segments.push({ label: `week ${nth}`, judged, validity });
   }
   return judgeTogether(analysis, segments);
+}
+
+/** How many weeks `effectByWeek` gives. */
+export async function finishedWeeks(reader: Reader, { measurement }: Analysis): Promise<number> {
+  const { assignedAt, endsAt } = measurement.observedUsers;
+  const firstAssignedAt = earliest(assignedAt);
+  const coverage = await readCoverage(reader);
+  const isOver = (time: number): boolean => time <= endsAt && coverage.reaches(time);
+  let weeks = 0;
+  while (weeks < MOST_WEEKS && isOver(firstAssignedAt + (weeks + 1) * WEEK)) weeks++;
+  return weeks;
 }
 
 /** The effect within each segment of users, which are fixed by what was true before assignment. */

@@ -5,6 +5,8 @@ import {
   type GraphQLResolveInfo,
   type GraphQLSchema,
 } from "graphql";
+import { cleanArguments } from "../../api/clean-arguments.js";
+import type { Call } from "../../api/costs.js";
 import { policyOf } from "../../api/policy.js";
 import { fieldsOf } from "../../api/schema.js";
 import { RepriseError } from "../../runtime/reprise-error.js";
@@ -44,8 +46,9 @@ export class Meter {
     return result;
   }
 
-  private charge({ path, parentType, fieldName }: GraphQLResolveInfo, value: unknown): unknown {
-    if (value !== null && value !== undefined) this.cost += this.priceAt(path)?.correction(value) ?? 0;
+  /** Adds to the cost, and throws if that is then over the limit. */
+  spend({ parentType, fieldName }: GraphQLResolveInfo, amount: number): void {
+    this.cost += amount;
     if (this.cost > this.limit) {
       this.refusal ??= new RepriseError(
         "LIMIT_EXCEEDED",
@@ -53,6 +56,11 @@ export class Meter {
       );
     }
     if (this.refusal) throw this.refusal;
+  }
+
+  private charge(info: GraphQLResolveInfo, value: unknown): unknown {
+    const isGiven = value !== null && value !== undefined;
+    this.spend(info, isGiven ? (this.priceAt(info.path)?.correction(value) ?? 0) : 0);
     return value;
   }
 
@@ -65,17 +73,24 @@ export class Meter {
 /** Each operation's meter, by its context. An operation that runs with no server has no limits, and so no meter. */
 export const METERS = new WeakMap<object, Meter>();
 
-/** Passes every field whose cost depends on its value through the operation's meter. Changes the schema in place. */
+/** Passes every field whose cost depends on the data through the operation's meter. Changes the schema in place. */
 export function meteredSchema(schema: GraphQLSchema): GraphQLSchema {
   for (const { type, field } of fieldsOf(schema)) {
-    const { eachRow, ofValue } = policyOf(type, field).cost ?? {};
-    if (!isListType(getNullableType(field.type)) && !ofValue) continue;
+    const { eachRow, ofValue, ahead } = policyOf(type, field).cost ?? {};
+    if (!isListType(getNullableType(field.type)) && !ofValue && !ahead) continue;
     const { resolve = defaultFieldResolver } = field;
-    field.resolve = (source, args, context, info): unknown => {
+    field.resolve = (source: unknown, args: Record<string, unknown>, context, info): unknown => {
       const meter = METERS.get(context);
       const work = (): unknown => resolve(source, args, context, info);
       if (!meter) return work();
-      return eachRow ? meter.runInTurn(info, work) : meter.run(info, work);
+      const paidWork = !ahead
+        ? work
+        : async (): Promise<unknown> => {
+            cleanArguments(args);
+            meter.spend(info, await ahead({ source, args, context } as Call<never, never>));
+            return work();
+          };
+      return eachRow ? meter.runInTurn(info, paidWork) : meter.run(info, paidWork);
     };
   }
   return schema;

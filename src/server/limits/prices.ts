@@ -1,5 +1,5 @@
 import { getNullableType, isListType } from "graphql";
-import type { Amount, Scope } from "../../api/costs.js";
+import { LISTED_ITEM, type Amount, type Scope } from "../../api/costs.js";
 import { policyOf } from "../../api/policy.js";
 import { sumOf } from "../../runtime/collections/sum-of.js";
 import { RepriseError } from "../../runtime/reprise-error.js";
@@ -9,11 +9,8 @@ import type { Limits } from "./limits.js";
 /** Every field at the top of an operation reads the database, or writes it. */
 const ROOT_FIELD = 1000;
 
-/** What an item of a list argument costs: a filter's id is looked up, and an event is validated. */
-const LISTED_ITEM = 10;
-
-/** How deep in the arguments a list can lie, as in `users.attributes[0].in`. */
-const DEEPEST_LIST = 4;
+/** How deep in the arguments a list can lie: `input.guardrails[0].metric.define.per.events.tracks.attributes[0].in`. */
+const DEEPEST_LIST = 11;
 
 /** The mean lengths of introspection's lists over our schema. Each of its other lists is priced as one row. */
 const INTROSPECTION_ROWS: Partial<Record<string, number>> = {

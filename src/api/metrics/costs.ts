@@ -1,0 +1,84 @@
+import { parseMetric, type Metric, type MetricInput } from "../../metrics/definitions/metric.js";
+import { lookUpName } from "../../metrics/definitions/resolve-metric.js";
+import type { DescribedExperiment } from "../../metrics/experiments/describe.js";
+import {
+  DEFAULT_METRICS,
+  keptMetricsOf,
+  MOST_METRICS,
+  withObjectives,
+} from "../../metrics/experiments/objectives.js";
+import type { Readout } from "../../metrics/experiments/readout.js";
+import { finishedWeeks } from "../../metrics/experiments/segments.js";
+import { MOST_PARTS, type Breakdown } from "../../metrics/trend/split-trend.js";
+import type { TrendQuestion } from "../../metrics/trend/trend.js";
+import { RepriseError } from "../../runtime/reprise-error.js";
+import { countValues } from "../../store/catalog/count-values.js";
+import type { Maybe } from "../../store/catalog/filters.js";
+import type { Reader } from "../../store/db/reader.js";
+import { SCAN, type Call } from "../costs.js";
+import { isPrepaid, observingWork, tallyingWork } from "./work.js";
+
+// The `ahead` of each field that takes metrics. Only the store knows what a name means, or what an experiment keeps.
+
+interface MetricArgs {
+  metric?: MetricInput;
+  metrics?: Maybe<MetricInput[]>;
+}
+
+export async function trendWork({
+  args,
+  context,
+}: Call<unknown, TrendQuestion & { by?: Breakdown }>): Promise<number> {
+  const { reader, publicView } = context;
+  const { metric, users, grain, by } = args;
+  const metrics = await lookUp(reader, [metric]);
+  if (!by && grain === "WEEK" && metrics.every(isPrepaid)) return 0;
+  // A public key is refused this split, and its cost would tell of the property.
+  if (by?.field === "EVENT_PROPERTY")
+    return publicView ? 0 : tallyingWork(metrics, await countValues(reader, by.name ?? "", MOST_PARTS));
+  // To select users for a public key, further passes find who has a part in each week and each day.
+  const further = publicView && (by ?? users) ? (grain === "DAY" ? 2 : 1) : 0;
+  return further * SCAN + (1 + further) * tallyingWork(metrics);
+}
+
+export async function readoutWork({
+  source,
+  args,
+  context,
+}: Call<DescribedExperiment, MetricArgs>): Promise<number> {
+  const kept = keptMetricsOf((await source.trial()).experiment.definition ?? {});
+  if (args.metrics) return observingWork(await lookUp(context.reader, args.metrics, kept));
+  return observingWork([...kept.map((metric) => parseMetric(metric, "metric")), ...DEFAULT_METRICS]);
+}
+
+/** For a public key it is made again for the users who are shown, whose contributors are then counted. */
+export function decisionWork({ source, context }: Call<Readout>): number {
+  const definition = source.analysis.measurement.experiment?.definition;
+  return (context.publicView ? 3 : 1) * observingWork(withObjectives(definition, []));
+}
+
+/** Each week makes every pass again, but most of them read only that week's events. */
+export async function weeksWork({ source: { analysis }, context }: Call<Readout>): Promise<number> {
+  return ((await finishedWeeks(context.reader, analysis)) * observingWork(analysis.metrics)) / 2;
+}
+
+export async function rehearsalWork({ args, context }: Call<unknown, MetricArgs>): Promise<number> {
+  return observingWork(await lookUp(context.reader, args.metric ? [args.metric] : (args.metrics ?? [])));
+}
+
+/**
+ * None if the field will refuse them, as it then does no work and gives its own error. Whether the store has the events
+ * and surfaces that they name is not asked, since a cost that depended on it would tell a public key of rare ones.
+ */
+async function lookUp(reader: Reader, inputs: MetricInput[], kept: MetricInput[] = []): Promise<Metric[]> {
+  if (inputs.length > MOST_METRICS) return [];
+  const metrics: Metric[] = [];
+  try {
+    for (const input of inputs)
+      metrics.push(parseMetric(await lookUpName(reader, input, "metric", kept), "metric"));
+    return metrics;
+  } catch (error) {
+    if (error instanceof RepriseError && error.code === "BAD_USER_INPUT") return [];
+    throw error;
+  }
+}
