@@ -17,7 +17,7 @@ export async function resolveMetric(
   kept: MetricInput[] = [],
 ): Promise<Metric> {
   const metric = parseMetric(await lookUpName(reader, input, where, kept), where);
-  await findSurface(reader, metric.surface, `${where}.surface`);
+  if (metric.surface !== null) await findSurface(reader, metric.surface, `${where}.surface`);
   if (input.define) await requireNames(reader, metric, `${where}.define`);
   return metric;
 }
