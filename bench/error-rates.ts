@@ -24,6 +24,7 @@ import { reportDecisionRates } from "./decision-rates.js";
 import { reportHeterogeneityRates } from "./heterogeneity-rates.js";
 import { reportLiftCoverage } from "./lift-coverage.js";
 import { benchShapeRates } from "./shape-rates.js";
+import { reportTallyRates } from "./tally-rates.js";
 import { report } from "./timing.js";
 
 const KINDS = ["raw", "CUPED", "normalised"] as const;
@@ -169,6 +170,7 @@ export async function benchErrorRates(scale: number): Promise<void> {
     line(`${split} +8%, power with daily looks`, lifted, "verdict", KINDS);
     line(`${split} +8%, power at a fixed horizon`, lifted, "finalVerdict", KINDS);
   }
+  reportTallyRates(scale);
   reportDecisionRates(scale);
   reportLiftCoverage(experiments);
   reportHeterogeneityRates(experiments);

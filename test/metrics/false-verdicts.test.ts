@@ -1,0 +1,79 @@
+import { beforeAll, describe, expect, test } from "@jest/globals";
+import { simulateDays, TALLY_KINDS } from "../../bench/simulated-tallies.js";
+import { highestByChance, SPLITS, tallyRates } from "../../bench/tally-rates.js";
+import { Random } from "../../src/runtime/random.js";
+import { range } from "../support/range.js";
+import { action, DAY, MONDAY, play } from "../support/rows.js";
+import { useService } from "../support/service.js";
+
+describe("simulated experiments of 800 users", () => {
+  const options = { populations: 8, users: 800 };
+
+  test.each([0.5, 0.05])("an A/A test with a share of %d gives at most 5% false verdicts", (share) => {
+    const rates = tallyRates({ ...options, share });
+    for (const kind of TALLY_KINDS) expect(rates[kind].sequential).toBeLessThanOrEqual(0.05);
+
+    // Where a few users have most of a ratio's denominator, the fixed-horizon test needs thousands of users.
+    for (const kind of TALLY_KINDS.filter((kind) => kind !== "clicks per impression"))
+      expect(rates[kind].fixed).toBeLessThanOrEqual(highestByChance(options.populations * SPLITS.fixed));
+  });
+
+  test("a tenfold rise is found in every kind of tally", () => {
+    for (const { sequential, fixed } of Object.values(
+      tallyRates({ ...options, populations: 1, share: 0.5, factor: 10 }),
+    ))
+      expect(Math.min(sequential, fixed)).toBeGreaterThan(0.5);
+  });
+});
+
+describe("aaCheck on a simulated log of 1,000 users", () => {
+  const service = useService();
+  const SPLITS = 2000;
+  const METRICS = [
+    { define: { measure: { tally: "VALUE", events: { names: ["purchase"] } } } },
+    { define: { measure: { events: { names: ["save"] } }, per: {} } },
+    { metric: "ARTISTS" },
+    { metric: "ACTIVE", window: { fromDay: 7, toDay: 14 } },
+  ];
+
+  beforeAll(async () => {
+    const random = new Random(1);
+    const events = range(1000).flatMap((user) =>
+      simulateDays(random, 56, 28).flatMap(({ artists, saves, prices }, day) => {
+        const time = () => MONDAY + day * DAY + random.below(DAY);
+        return [
+          ...artists.map((artist) => play(`u${user}`, `t${artist}`, time())),
+          ...range(saves).map((n) => action("save", `u${user}`, `t${artists[n]}`, time())),
+          ...prices.map((value) => ({ ...action("purchase", `u${user}`, null, time()), value })),
+        ];
+      }),
+    );
+    await service.addEvents(events);
+    const tracks = new Set(events.flatMap(({ trackId }) => trackId ?? []));
+    await service.addTracks([...tracks].map((id) => ({ id, artist: `artist of ${id}` })));
+    await service.data(`mutation { declareLogEnd(at: "${new Date(MONDAY + 56 * DAY).toISOString()}") }`);
+  });
+
+  test.each([
+    [0.5, true],
+    [0.5, false],
+    [0.05, true],
+  ])(
+    "a sum, a ratio, a distinct count and retention keep their error rate: share %d, CUPED %s",
+    async (share, cuped) => {
+      const { aaCheck } = await service.data(
+        `query ($metrics: [MetricInput!]) { aaCheck(metrics: $metrics, splits: ${SPLITS}, share: ${share}, cuped: ${cuped}) {
+        falseVerdicts { rate } metrics { falsePositives { rate splits } } } }`,
+        { metrics: METRICS },
+      );
+      expect(aaCheck.falseVerdicts.rate).toBeLessThanOrEqual(0.05);
+      expect(aaCheck.metrics).toHaveLength(METRICS.length);
+      for (const { falsePositives } of aaCheck.metrics) {
+        expect(falsePositives.splits).toBe(SPLITS);
+        expect(falsePositives.rate).toBeLessThanOrEqual(highestByChance(SPLITS));
+        // An uneven split is judged cautiously, but an equal one should spend its 5%.
+        if (share === 0.5) expect(falsePositives.rate).toBeGreaterThan(0.02);
+      }
+    },
+  );
+});
