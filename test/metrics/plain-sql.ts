@@ -61,9 +61,9 @@ const LOG = `
     array(select context::text from discoveries d
           where (d.who, d.track) = (e.who, e.track) and d.context is distinct from e.context
             and d.at <= e.at and e.at < d.at + ${MONTH}) as follows,
-    listened and row_number() over (partition by who, listened, track order by at) = 1 as first_of_track,
+    listened and row_number() over (partition by who, listened, track order by at, context nulls first) = 1 as first_of_track,
     listened and artist is not null
-      and row_number() over (partition by who, listened, artist order by at, track) = 1 as first_of_artist
+      and row_number() over (partition by who, listened, artist order by at, track, context nulls first) = 1 as first_of_artist
   from spelled e;
   create index on log (who, at);
   analyze log`;

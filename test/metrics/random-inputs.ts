@@ -90,8 +90,8 @@ export class RandomInputs {
       if (this.events.length > 0 && this.random.chance(0.03))
         return { ...this.random.pick(this.events), properties: this.properties() };
       const event = this.event();
-      // The methods do not say which is first of two listens of one track at one instant.
-      const key = [event.userId, event.trackId, event.timestamp].join();
+      // The methods do not say which is first of two listens of one track in one context at one instant.
+      const key = [event.userId, event.trackId, event.context, event.timestamp].join();
       if (event.name === "play" && (event.listened ?? event.msPlayed >= 30_000)) {
         if (this.listens.has(key)) return [];
         this.listens.add(key);

@@ -5,12 +5,13 @@ import { Things } from "./things.js";
 /** Finds a user's first listen of each track, or of each artist. */
 export class FirstListens {
   private readonly things: Things;
-  private readonly trackOrder: Int32Array | undefined;
   private listens = new Int32Array();
 
-  constructor(of: "TRACK" | "ARTIST", plan: TallyPlan) {
+  constructor(
+    of: "TRACK" | "ARTIST",
+    private readonly plan: TallyPlan,
+  ) {
     this.things = new Things(of === "TRACK" ? "TRACKS" : "ARTISTS", plan);
-    this.trackOrder = of === "TRACK" ? undefined : plan.trackOrder;
   }
 
   /** Calls `visit` with the index of each first listen among the events before `to`. */
@@ -37,14 +38,19 @@ export class FirstListens {
     }
   }
 
-  /** Of an artist's listens at one instant, that of the lowest track id is first, in whatever order they arrived. */
+  /** Of listens at one instant, the lowest track id is first and then the lowest context, in whatever order they arrived. */
   private winsTie(timeline: Timeline, later: number, earlier: number): boolean {
-    const { trackOrder } = this;
+    if (
+      timeline.intoWeek(later) !== timeline.intoWeek(earlier) ||
+      timeline.time(later) !== timeline.time(earlier)
+    )
+      return false;
+    const { trackOrder = [], contextOrder = [] } = this.plan;
+    const [track, other] = [timeline.track(later), timeline.track(earlier)];
+    if (track !== other) return trackOrder[track] < trackOrder[other];
     return (
-      trackOrder !== undefined &&
-      timeline.intoWeek(later) === timeline.intoWeek(earlier) &&
-      timeline.time(later) === timeline.time(earlier) &&
-      trackOrder[timeline.track(later)] < trackOrder[timeline.track(earlier)]
+      contextOrder[timeline.contextOf(timeline.kind(later))] <
+      contextOrder[timeline.contextOf(timeline.kind(earlier))]
     );
   }
 }

@@ -38,12 +38,18 @@ export async function planTallies(reader: Reader, measures: PlacedMeasure[]): Pr
     });
   }
   const hasFirstOfArtist = measures.some(({ firstListen }) => firstListen === "ARTIST");
+  const { version, catalogVersion } = await reader.state();
   const tallies = measures.map(({ tally }) => tally);
   return {
     measures: planned,
     artists: hasFirstOfArtist || tallies.includes("ARTISTS") ? await trackField(reader, "artist") : undefined,
     genres: tallies.includes("GENRES") ? await trackField(reader, "genre") : undefined,
-    trackOrder: hasFirstOfArtist ? await readTrackOrder(reader) : undefined,
+    trackOrder: hasFirstOfArtist
+      ? await readOrder(reader, "tracks where artist is not null", catalogVersion)
+      : undefined,
+    contextOrder: measures.some(({ firstListen }) => firstListen)
+      ? await readOrder(reader, "contexts", version)
+      : undefined,
   };
 }
 
@@ -94,17 +100,16 @@ async function trackField(reader: Reader, field: "artist" | "genre"): Promise<Tr
   return { numbers, count: groups.length };
 }
 
-/** Kept in memory until the catalog changes. */
-async function readTrackOrder(reader: Reader): Promise<Int32Array> {
+/** By key, the place of some rows in the order of their ids, from 1. Kept in memory until `version` changes. */
+function readOrder(reader: Reader, rows: string, version: number): Promise<Int32Array> {
   const load = async (): Promise<Int32Array> => {
     const { keys, last } = await reader.row<{ keys: Buffer; last: number }>(
       `select coalesce(string_agg(int4send(key), '' order by id), '') as keys, coalesce(max(key), 0) as last
-       from tracks where artist is not null`,
+       from ${rows}`,
     );
     const order = sharedIntegers(last + 1);
-    unpackWords([keys]).forEach((key, place) => (order[key] = place));
+    unpackWords([keys]).forEach((key, place) => (order[key] = place + 1));
     return order;
   };
-  const { catalogVersion } = await reader.state();
-  return reader.memory.remember("order of tracks", catalogVersion, load, ({ byteLength }) => byteLength);
+  return reader.memory.remember(`order of ${rows}`, version, load, ({ byteLength }) => byteLength);
 }

@@ -35,4 +35,6 @@ export interface TallyPlan {
   genres?: TrackField;
   /** By the key of a track that has an artist: its place in the order of ids. */
   trackOrder?: Int32Array;
+  /** The same by the key of a context. Having none comes first. */
+  contextOrder?: Int32Array;
 }
