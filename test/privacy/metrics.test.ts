@@ -10,6 +10,7 @@ const DEFINITIONS = {
   revenue: { measure: { tally: "VALUE", ...of("purchase") } },
   shares: { measure: of("share") },
   gifts: { measure: of("gift") },
+  tips: { measure: of("tip") },
   refunds: { measure: of("refund") },
   renewals: { measure: of("renew") },
   "plays a gift": { measure: {}, per: of("gift") },
@@ -43,6 +44,8 @@ describe("a shop of 60 users", () => {
       ...range(12).map((n) => action("share", `b${n}`, "t", on(1))),
       ...range(12).map((n) => action("gift", `b${n}`, "t", on(1))),
       action("gift", "control0", "t", on(2)),
+      ...range(27).map((n) => action("tip", `b${n}`, "t", on(0))),
+      ...["control0", ...range(12).map((n) => `b${15 + n}`)].map((id) => action("tip", id, "t", on(1))),
       ...ids.map((id) => action("renew", id, "t", on(3))),
       action("renew", "b0", "t", on(-3)),
       { ...action("zeds_event", "b29", "t", on(1), "zed's room"), properties: { session: "zed's" } },
@@ -132,6 +135,16 @@ describe("a shop of 60 users", () => {
     const tuesday = 'grain: DAY, from: "2025-01-07", to: "2025-01-07"';
     expect(await means(`metric: {name: "shares"}, ${tuesday}`)).toEqual([close(12 / 60)]);
     expect(await means(`metric: {name: "gifts"}, ${tuesday}`)).toEqual([null]);
+  });
+
+  test("the young's Monday is hidden, since their week less that is the one who tipped on Tuesday", async () => {
+    const [tips, young] = [
+      'metric: {name: "tips"}, from: "2025-01-06", to: "2025-01-07"',
+      "users: {maxAge: 21}",
+    ];
+    expect(await means(`${tips}, grain: DAY`)).toEqual([close(27 / 60), close(13 / 60)]);
+    expect(await means(`${tips}, ${young}`)).toEqual([close(16 / 30)]);
+    expect(await means(`${tips}, ${young}, grain: DAY`)).toEqual([null, null]);
   });
 
   test("a split lists no rare value, and notIn cannot tell one from a value that nobody has", async () => {
