@@ -25,6 +25,7 @@ import { reportHeterogeneityRates } from "./heterogeneity-rates.js";
 import { reportLiftCoverage } from "./lift-coverage.js";
 import { benchShapeRates } from "./shape-rates.js";
 import { reportTallyRates } from "./tally-rates.js";
+import { reportSurveyCoverage } from "./survey-coverage.js";
 import { report } from "./timing.js";
 
 const KINDS = ["raw", "CUPED", "normalised"] as const;
@@ -174,5 +175,6 @@ export async function benchErrorRates(scale: number): Promise<void> {
   reportDecisionRates(scale);
   reportLiftCoverage(experiments);
   reportHeterogeneityRates(experiments);
+  reportSurveyCoverage(experiments);
   await benchShapeRates(scale);
 }

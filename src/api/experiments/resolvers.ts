@@ -49,7 +49,7 @@ class ReadoutArgs {
 
   @Required(
     () => Boolean,
-    "Whether to adjust each plain measure by its own value in the 28 days before assignment, which narrows intervals. Ratios, outcomes and means over weeks are not adjusted.",
+    "Whether to adjust each plain measure by its own value in the 28 days before assignment, and surveyed satisfaction by the model's predictions. Both narrow intervals. Ratios, outcomes and means over weeks are not adjusted.",
     true,
   )
   cuped!: boolean;

@@ -73,12 +73,12 @@ class VariantSummary {
   @Required(() => String, "Its name.")
   variant!: string;
 
-  @Required(() => SafeInt, "Its users who have a value.")
+  @Required(() => SafeInt, "Its users who have a value. For `SURVEYED_SATISFACTION`, those who answered.")
   users!: number;
 
   @Optional(
     () => Float,
-    "Per user, after CUPED and capping. Null without users, or without plays for the skip rate.",
+    "Per user, after CUPED, capping and any help from predictions. Null without users, or without plays for the skip rate.",
   )
   mean!: number | null;
 }
@@ -103,6 +103,18 @@ class MetricResult {
     "Whether CUPED adjusted its means. Only plain signals and active days can be, and only by earlier counts that vary.",
   )
   cuped!: boolean;
+
+  @Required(
+    () => Boolean,
+    "Whether a survey's means borrow strength from the satisfaction model's predictions for everyone. Only `SURVEYED_SATISFACTION` can, and `cuped: false` gives the survey's own.",
+  )
+  predictionPowered!: boolean;
+
+  @Optional(
+    () => String,
+    "Why `SURVEYED_SATISFACTION` rests on the answers alone. Null if it is prediction-powered or cannot be measured, and for other metrics.",
+  )
+  surveyAloneReason!: string | null;
 
   @Optional(
     () => String,

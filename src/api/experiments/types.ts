@@ -211,7 +211,7 @@ class ReadoutBasis {
 
   @Optional(
     () => Int,
-    "The satisfaction model's version. Null unless `SATISFACTION` is among the metrics or decides, and its model is fitted.",
+    "The satisfaction model's version. Null unless `SATISFACTION` is among the metrics or decides and its model is fitted, or a metric is `predictionPowered`.",
   )
   modelVersion!: OnDemand<number | null>;
 

@@ -5,7 +5,8 @@ import type { Observations } from "./estimate.js";
 export function capOutliers(observations: Observations, percentile: number): Observations {
   if (observations.kind === "ratio") return observations;
   const { values: y, cap } = capped(observations.y, percentile);
-  if (observations.kind === "mean") return { ...observations, y, cap };
+  // Predictions have no outliers, since they stay within the surveyed range.
+  if (observations.kind !== "cuped") return { ...observations, y, cap };
   return { ...observations, y, cap, x: capped(observations.x, percentile).values };
 }
 

@@ -2,6 +2,7 @@ import { compareMeans, type MeanComparison } from "../../stats/inference/compare
 import { goodnessOfFit } from "../../stats/inference/goodness-of-fit.js";
 import { holm } from "../../stats/inference/holm.js";
 import type { Estimate } from "../../stats/inference/moments.js";
+import { FEWEST_PAIRS } from "../../stats/inference/prediction-powered.js";
 import type { Metric } from "../definitions/metric.js";
 import type { Design } from "./design.js";
 import { estimateGroups, type Observations } from "./estimate.js";
@@ -32,6 +33,10 @@ export interface JudgedMetric {
   cap: number;
   /** Whether CUPED changed its means. */
   cuped: boolean;
+  /** Whether a model's predictions changed its means. */
+  predictionPowered: boolean;
+  /** For a survey that they did not change, why not. */
+  surveyAloneReason: string | null;
   /** What the store still lacks to measure it. */
   missing: string | null;
   estimates: Estimate[];
@@ -71,9 +76,22 @@ export function compareVariants(
       }));
       const { cap = NaN, missing = null } = observed[index];
       const cuped = estimates.some(({ adjustment }) => adjustment);
-      return { metric, cap, cuped, missing, estimates, contrasts };
+      const predictionPowered = estimates.some(({ weightError }) => weightError !== undefined);
+      const surveyAloneReason = predictionPowered ? null : whyAlone(observed[index], variantOf);
+      return { metric, cap, cuped, predictionPowered, surveyAloneReason, missing, estimates, contrasts };
     }),
   };
+}
+
+/** Why predictions did not help a survey of these users. Null for any other metric. */
+function whyAlone(observed: Observations, variantOf: Int32Array): string | null {
+  if (observed.kind === "mean") return observed.surveyAloneReason ?? null;
+  if (observed.kind !== "powered") return null;
+  const { y, x } = observed;
+  const pairs = variantOf.filter((variant, user) => variant >= 0 && !Number.isNaN(y[user] + x[user])).length;
+  return pairs < FEWEST_PAIRS
+    ? `Under ${FEWEST_PAIRS} users answered only about weeks later than those that the satisfaction model may have been fitted on.`
+    : "The satisfaction model adds nothing: its predictions do not rise with the answers, or everyone answered.";
 }
 
 /** Corrects the p of these contrasts for their number, and gives each its verdict. */

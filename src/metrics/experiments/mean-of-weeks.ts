@@ -18,17 +18,22 @@ export interface MeanQuestion extends SurfaceQuestion {
   nth: number | null;
 }
 
-/** For each rule, a column of each user's mean over their `WholeWeeks`. NaN for a user with no value. */
+/**
+ * For each rule, a column of each user's mean over their `WholeWeeks`. NaN for a user with no value. `only` narrows a
+ * model or a survey to some of the complete weeks.
+ */
 export const MEAN_OF_WEEKS = defineReducer(import.meta, {
   name: "mean of weeks",
-  reads: ({ surface, rules }: MeanQuestion & { rules: WeeklyRule[] }) =>
+  reads: ({ surface, rules }: MeanQuestion & { rules: (WeeklyRule & { only?: number[] })[] }) =>
     weekTotals(surface, rules.some(needsDetail)),
   narrow: narrowObserved,
   begin(question) {
     const { observedUsers, rules } = question;
     const weeks = new WholeWeeks(question);
     const record = new WeeklyRecord(weeks.complete, new WeekTotals());
-    const values = rules.map((rule) => weeklyValue(rule, weeks.complete));
+    const values = rules.map((rule) =>
+      weeklyValue(rule, rule.only ? new WeekSet(rule.only) : weeks.complete),
+    );
     const means = emptyColumns(question, rules.length);
     return measureEach<"weeks">(observedUsers, means, new WeekTotals(), (position, totals) => {
       if (!weeks.find(position)) return;

@@ -15,6 +15,7 @@ import {
   windowOf,
   type Measurement,
 } from "./measurement.js";
+import { withPredictions } from "./observe-survey.js";
 import { joinColumns } from "./observed-users.js";
 
 /** Observes metrics that have one window and are means over whole weeks. `nth` narrows them to that week. */
@@ -33,13 +34,19 @@ export async function observeWeeks(
     const surface = await surfaceFor(reader, measurement, some[0]);
     const window = windowOf(some[0]);
     const question = { ...surfaceQuestion(surface), observedUsers, window, nth };
+    const projected = new Map<LogMetric, WeeklyRule>();
     const keep = async (measured: LogMetric[], parts: Float64Array[][]): Promise<void> => {
       const columns = joinColumns(parts, measured.length, keys.size);
       await leaveOutUnfinished(reader, measurement, window, columns);
-      measured.forEach((metric, index) => found.push([metric, { kind: "mean", y: columns[index] }]));
+      for (const [index, metric] of measured.entries()) {
+        const [rule, y] = [projected.get(metric), columns[index]];
+        if (metric.kind === "survey" && rule?.kind === "survey") {
+          const answers = { surface, question: metric.question, rule, y };
+          found.push([metric, await withPredictions(reader, measurement, question, answers)]);
+        } else found.push([metric, { kind: "mean", y }]);
+      }
     };
 
-    const projected = new Map<LogMetric, WeeklyRule>();
     const others: TalliedMetric[] = [];
     for (const metric of some) {
       const rule = await weeklyRule(reader, surface, metric, modelVersionFor(measurement, surface.name));

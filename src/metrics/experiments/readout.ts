@@ -92,11 +92,14 @@ function uncoveredDays(coverage: Coverage, { assignedAt, endsAt }: ObservedUsers
   return Math.max(0, last - first + 1) - coverage.countCovered(first, last);
 }
 
-/** The version of the model behind the readout's own satisfaction metric, or else behind the decision's. */
-async function modelVersionOf(reader: Reader, { metrics, measurement }: Analysis): Promise<number | null> {
+/** The version of the model behind the readout's own predicted or prediction-powered metric, or else behind the decision's. */
+async function modelVersionOf(
+  reader: Reader,
+  { metrics, measurement, judged }: Analysis,
+): Promise<number | null> {
   const definition = measurement.experiment?.definition ?? null;
   const isPredicted = ({ kind }: Metric): boolean => kind === "model";
-  const shown = metrics.find(isPredicted);
+  const shown = metrics.find(isPredicted) ?? judged.metrics.find((one) => one.predictionPowered)?.metric;
   const metric = shown ?? withObjectives(definition, []).find(isPredicted);
   if (!metric) return null;
   const own = shown ? measurement.surface.name : (definition?.surface ?? null);

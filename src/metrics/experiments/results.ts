@@ -28,6 +28,8 @@ export interface MetricResult {
   usersLeftOut: number;
   cap: number | null;
   cuped: boolean;
+  predictionPowered: boolean;
+  surveyAloneReason: string | null;
   missing: string | null;
   variants: { variant: string; users: number; mean: number | null }[];
   comparisons: ComparisonResult[];
@@ -63,19 +65,23 @@ export function resultsOf(design: Design, { judged, validity }: Assessment): Res
     },
     valid: isValid(validity),
     validity,
-    metrics: metrics.map(({ metric, cap, cuped, missing, estimates, contrasts }) => ({
-      name: metric.name,
-      usersLeftOut: users - sum(estimates.map(({ n }) => n)),
-      cap: orNull(cap),
-      cuped,
-      missing,
-      variants: estimates.map(({ n, mean }, index) => ({
-        variant: design.variants[index],
-        users: n,
-        mean: orNull(mean),
-      })),
-      comparisons: contrasts.map((contrast) => comparisonOf(design, metric, contrast)),
-    })),
+    metrics: metrics.map(
+      ({ metric, cap, cuped, predictionPowered, surveyAloneReason, missing, estimates, contrasts }) => ({
+        name: metric.name,
+        usersLeftOut: users - sum(estimates.map(({ n }) => n)),
+        cap: orNull(cap),
+        cuped,
+        predictionPowered,
+        surveyAloneReason,
+        missing,
+        variants: estimates.map(({ n, mean }, index) => ({
+          variant: design.variants[index],
+          users: n,
+          mean: orNull(mean),
+        })),
+        comparisons: contrasts.map((contrast) => comparisonOf(design, metric, contrast)),
+      }),
+    ),
   };
 }
 

@@ -27,6 +27,7 @@ export const SATISFACTION_MODEL: z.ZodType<SatisfactionModel> = z
     surface: name.nullable(),
     question: name.nullable(),
     responses: positiveCount,
+    lastWeek: z.int32().optional(),
     features: featureNames,
     goals: GOAL_CENTRES,
     forest: z.object({ base: real, trees: z.array(tree) }),

@@ -49,7 +49,8 @@ export async function fitSatisfaction(
   const trained = await inWorker(TRAIN_SATISFACTION, examples);
   onProgress?.(4, STEPS);
   const responses = examples.targets.length;
-  const model = { ...trained, surface, question: survey.question || null, responses, goals };
+  const lastWeek = byUser.flat().reduce((last, { week }) => Math.max(last, week), -Infinity);
+  const model = { ...trained, surface, question: survey.question || null, responses, lastWeek, goals };
   return store.write(async (writer) => {
     if (!storedGoals) await GOAL_MODELS.save(writer, surface, goalModel);
     return SATISFACTION_MODELS.save(writer, surface, model);

@@ -1,6 +1,7 @@
+import { weekOf } from "../../runtime/calendar.js";
 import type { Forest } from "../../stats/trees/forest.js";
 import { positionsOf, type Named } from "../../store/models/model-features.js";
-import { ModelKind } from "../../store/models/model-kind.js";
+import { ModelKind, type Fitted } from "../../store/models/model-kind.js";
 import type { Calibration } from "../fitting/calibration.js";
 import type { GoalCentres } from "../goals/goal-features.js";
 import { alignGoalFeatures, nameGoalFeatures } from "../goals/goal-model.js";
@@ -26,8 +27,18 @@ export interface SatisfactionModel extends Trained {
   surface: string | null;
   question: string | null;
   responses: number;
+  /** The number of the latest week that any of them is about. Models of earlier releases lack it: see `lastFittedWeek`. */
+  lastWeek?: number;
   /** Its own copy, so that fitting the goals again does not move its predictions. */
   goals: GoalCentres;
+}
+
+/**
+ * A model keeps no user's id, so it is taken to have learnt every response about this week or an earlier one. Only
+ * weeks that are over are fitted on, which gives a bound for a model that does not name the week.
+ */
+export function lastFittedWeek({ lastWeek, fittedAt }: Fitted<SatisfactionModel>): number {
+  return lastWeek ?? weekOf(fittedAt.getTime()) - 1;
 }
 
 /** The columns that follow the distances in a model that was stored without names. This list never changes. */

@@ -35,12 +35,15 @@ export function compareMeans(control: Estimate, treated: Estimate): MeanComparis
   const { n: nt, mean: mt } = treated;
   const [vc, vt] = variancesOf(control, treated);
   const welch = vc + vt;
-  const variance = varianceOfDifference({ ...control, variance: vc }, { ...treated, variance: vt });
+  const sampling = varianceOfDifference({ ...control, variance: vc }, { ...treated, variance: vt });
+  const variance = sampling + varianceFromWeight(control, treated, 1, 1);
   const degrees = 1 / ((vc / welch) ** 2 / (nc - 1) + (vt / welch) ** 2 / (nt - 1));
   const difference = mt - mc;
   const z = difference / Math.sqrt(variance);
   const size = Math.abs(mc) || NaN;
-  const relativeVariance = (((vt + vc * (mt / mc) ** 2) / size ** 2) * variance) / welch;
+  const relativeVariance =
+    (((vt + vc * (mt / mc) ** 2) / size ** 2) * sampling) / welch +
+    varianceFromWeight(control, treated, mt / mc, 1) / size ** 2;
   return {
     difference,
     standardError: Math.sqrt(variance),
@@ -59,6 +62,11 @@ export function varianceOfDifference(
 ): number {
   const pooled = (((nc - 1) * nc * vc + (nt - 1) * nt * vt) / (nc + nt - 2)) * (1 / nc + 1 / nt);
   return vc + vt > 0 ? Math.max(vc + vt, pooled) : NaN;
+}
+
+/** An error in the weight of predictions moves both means at once. It adds this to the variance of b treated - a control. */
+export function varianceFromWeight(control: Estimate, treated: Estimate, a: number, b: number): number {
+  return (b * (treated.weightError ?? 0) - a * (control.weightError ?? 0)) ** 2;
 }
 
 /**

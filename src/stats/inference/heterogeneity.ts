@@ -1,5 +1,5 @@
 import { chiSquaredTail } from "./chi-squared.js";
-import { compareMeans, varianceOfDifference } from "./compare-means.js";
+import { compareMeans, varianceFromWeight, varianceOfDifference } from "./compare-means.js";
 import type { Estimate } from "./moments.js";
 import { sequentialPValue } from "./sequential.js";
 
@@ -43,7 +43,10 @@ export function testEqualLifts(parts: Part[]): Heterogeneity {
   const misfit = (s: number): number =>
     sides.reduce((sum, [control, treated]) => {
       const [c, t] = [scaled(control, s), scaled(treated, 1 - s)];
-      const variance = varianceOfDifference(c, t) + sharedVariance(control, treated, s);
+      const variance =
+        varianceOfDifference(c, t) +
+        sharedVariance(control, treated, s) +
+        varianceFromWeight(control, treated, s, 1 - s);
       return sum + (t.mean - c.mean) ** 2 / variance;
     }, 0);
   return testOf(parts, leastOf(misfit));

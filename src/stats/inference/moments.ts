@@ -14,6 +14,11 @@ export interface Estimate {
     /** Of c with y - c, within this group. */
     covariance: number;
   };
+  /**
+   * For a prediction-powered mean: how far it falls if the weight that all groups give their predictions rises by its
+   * standard error. `variance` leaves this out.
+   */
+  weightError?: number;
 }
 
 /** The number of pairs, the first pair, and the sums of the others' differences from it and of their products. */
