@@ -1,5 +1,6 @@
 import { beforeAll, describe } from "@jest/globals";
 import { seedDemo } from "../src/cli/demo/seed-demo.js";
+import { plantedTruths } from "./demo/planted-truths.js";
 import { docsExamples } from "./docs/examples.js";
 import { demoViews } from "./pages/demo-views.js";
 import { useService } from "./support/service.js";
@@ -8,5 +9,6 @@ import { useService } from "./support/service.js";
 const service = useService({ simulated: true });
 beforeAll(() => seedDemo(service.store, { size: 300, seed: 1 }));
 
+describe("the planted truths", () => plantedTruths(service));
 describe("the dashboard", () => demoViews(service));
 describe("the docs", () => docsExamples(service));

@@ -24,9 +24,12 @@ export const command = serverCommand("demo")
     ),
   );
 
+/** Raise it when the simulation changes, so that a demo that was stored before is made again. */
+const SIMULATION = 2;
+
 /** A comment on the store's table, written last, says which simulation it holds in full. */
 async function seedOnce(store: Store, options: SimulationOptions): Promise<void> {
-  const wanted = `${PACKAGE.version}, ${options.size} users, seed ${options.seed}`;
+  const wanted = `${PACKAGE.version}, simulation ${SIMULATION}, ${options.size} users, seed ${options.seed}`;
   const { held } = await store.read((reader) =>
     reader.row<{ held: string | null }>("select obj_description('store'::regclass, 'pg_class') as held"),
   );

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "@jest/globals";
 import { SURFACE } from "../../seeds/weekly.js";
+import { seedMetrics } from "../../src/cli/demo/seed-metrics.js";
 import { seedRepeats } from "../../src/cli/demo/seed-repeats.js";
 import { seedWeekly } from "../../src/cli/demo/seed-weekly.js";
 import { near } from "../support/near.js";
@@ -32,7 +33,8 @@ const QUESTIONS = `{
   planExperiment(metric: { metric: LISTENS }, ${ON}, lift: 0.05, weeks: 2) { usersPerVariant } }`;
 
 beforeAll(async () => {
-  for (const seed of [seedRepeats, seedWeekly]) await seed(service.store, { size: 300, seed: 1 });
+  for (const seed of [seedMetrics, seedRepeats, seedWeekly])
+    await seed(service.store, { size: 300, seed: 1 });
 });
 
 async function answerWith(tuning, memoryBytes = undefined) {

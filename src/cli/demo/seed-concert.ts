@@ -1,3 +1,4 @@
+import { inTheApp } from "../../../seeds/app/in-the-app.js";
 import { simulateAnswers, simulateTastes } from "../../../seeds/concert.js";
 import { simulateListeners } from "../../../seeds/listeners.js";
 import type { SimulationOptions } from "../../../seeds/simulation.js";
@@ -15,14 +16,15 @@ const NAME = "Spring Gala";
 const HALL = { size: 120, tracksAGenre: 60, heard: 80, songs: 24 };
 
 /** The first users get tickets to a concert of five contrasting pairs of the choir's songs, and then rate it. */
-export async function seedConcert(store: Store, { seed }: SimulationOptions): Promise<void> {
+export async function seedConcert(store: Store, options: SimulationOptions): Promise<void> {
+  const { seed } = options;
   const tastes = simulateTastes({ ...HALL, seed });
   const holders = simulateListeners({ ...HALL, seed }).map(({ id }) => ({
     id,
     attributes: { ticket: "gala" },
   }));
   await store.write((writer) => upsertUsers(writer, holders));
-  await loadSimulation(store, tastes);
+  await loadSimulation(store, inTheApp("concert", tastes, options));
 
   const planning = { audience: { ids: holders.map(({ id }) => id) }, candidates: tastes.songs };
   const pairs = await store.read(async (reader) => {

@@ -1,3 +1,4 @@
+import { inTheApp } from "../../../seeds/app/in-the-app.js";
 import { simulateHabits } from "../../../seeds/habits.js";
 import type { SimulationOptions } from "../../../seeds/simulation.js";
 import { fitForecast } from "../../metrics/forecast/fit-forecast.js";
@@ -6,6 +7,8 @@ import { DEFAULT_RECOMMENDER, fitRecommender } from "../../metrics/recommend/fit
 import type { Store } from "../../store/db/store.js";
 import { loadSimulation } from "./load-simulation.js";
 import { seedConcert } from "./seed-concert.js";
+import { seedCustomers } from "./seed-customers.js";
+import { seedMetrics } from "./seed-metrics.js";
 import { seedRepeats } from "./seed-repeats.js";
 import { seedWeekly } from "./seed-weekly.js";
 
@@ -36,10 +39,12 @@ async function fitFeedback(store: Store, { seed }: SimulationOptions): Promise<v
 
 /** In order: a step may fit models on what the steps before it stored. */
 const STEPS: ((store: Store, options: SimulationOptions) => Promise<void>)[] = [
+  seedMetrics,
   seedRepeats,
-  (store, options) => loadSimulation(store, simulateHabits(options)),
+  (store, options) => loadSimulation(store, inTheApp("habits", simulateHabits(options), options)),
   seedConcert,
   seedWeekly,
+  seedCustomers,
   fitFeedback,
 ];
 

@@ -1,3 +1,4 @@
+import { inTheApp } from "../../../seeds/app/in-the-app.js";
 import { simulateListeners } from "../../../seeds/listeners.js";
 import { simulateRepeats } from "../../../seeds/repeats.js";
 import type { SimulationOptions } from "../../../seeds/simulation.js";
@@ -17,8 +18,6 @@ const DROPPED_SHARE = 0.2;
 
 export async function seedRepeats(store: Store, options: SimulationOptions): Promise<void> {
   await store.write((writer) => upsertUsers(writer, simulateListeners(options)));
-  await loadSimulation(
-    store,
-    simulateRepeats({ ...options, newReleases: NEW_RELEASES, droppedShare: DROPPED_SHARE }),
-  );
+  const repeats = simulateRepeats({ ...options, newReleases: NEW_RELEASES, droppedShare: DROPPED_SHARE });
+  await loadSimulation(store, inTheApp("repeats", repeats, options));
 }
