@@ -26,25 +26,26 @@ const OVERVIEW = graphql(`
         name
       }
     }
-    metrics: __type(name: "Metric") {
-      enumValues {
-        name
-      }
+    metrics {
+      name
+      builtIn
+      description
     }
   }
 `);
 
-export type Overview = ResultOf<typeof OVERVIEW>["overview"];
+type Answer = ResultOf<typeof OVERVIEW>;
+export type Overview = Answer["overview"] & Pick<Answer, "metrics">;
 
-/** The values of two of the schema's enums, in its order. `askOverview` fills them in before any view opens. */
-export const enums = { signals: [] as Input<"Signal">[], metrics: [] as Input<"Metric">[] };
+/** The signals and the built-in metrics, in the schema's order. `askOverview` fills them in before any view opens. */
+export const enums = { signals: [] as Input<"Signal">[], metrics: [] as string[] };
 
 /** The first request of every view. */
 export async function askOverview(): Promise<Overview> {
   const { overview, signals, metrics } = (await ask(OVERVIEW, {})).data;
   enums.signals = valuesOf(signals);
-  enums.metrics = valuesOf(metrics);
-  return overview;
+  enums.metrics = metrics.filter(({ builtIn }) => builtIn).map(({ name }) => name);
+  return { ...overview, metrics };
 }
 
 /** gql.tada has no types for introspection. */

@@ -43,6 +43,22 @@ query Trend {
   }
 }
 `,
+  `# A metric of your own: minutes for each listen. defineMetric gives one a name.
+query DefinedMetric {
+  trend(
+    metric: {
+      define: {
+        measure: { tally: MINUTES, events: { listened: true } }
+        per: { tally: COUNT, events: { listened: true } }
+      }
+    }
+  ) {
+    week
+    complete
+    mean
+  }
+}
+`,
   `# Ship or not?
 query Experiments {
   experiments {

@@ -3,6 +3,8 @@ const LABELS = new Map([
   ["DOWNSTREAM", "Downstream listens"],
   ["MAX_LOVE", "Love of the top track"],
   ["SUM_LOVE", "Total track love"],
+  ["ACTIVE", "Share who played"],
+  ["ARTISTS", "Different artists"],
   ["BACKGROUND", "Background listening"],
   ["NOW_AND_LATER", "Listen now and later"],
   ["DONT_SHIP", "Don’t ship"],

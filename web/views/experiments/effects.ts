@@ -92,10 +92,14 @@ export function describeEffect(effect: Effect): string {
   return `${effect.variant}: ${format(effect.estimate)} (${span(effect, format)})`;
 }
 
-/** A metric's name, or a sentence, with the schema's spelling of metrics put into words. */
+/**
+ * A metric's name, or a sentence, with the built-in metrics put into words. What a team wrote keeps its spelling: a
+ * variant in quotes, a name such as `ACTIVE-7`, and the tally that opens a formula, as in `MINUTES of play`.
+ */
 export function inWords(text: string): string {
-  const metrics = new RegExp(`\\b(?:${enums.metrics.join("|")})\\b`, "g");
-  return text.replace(metrics, (metric, at: number) =>
-    at === 0 ? label(metric) : label(metric).toLowerCase(),
-  );
+  const metrics = new RegExp(`["“].*?["”]|(?<![^ ])(${enums.metrics.join("|")})(?=$|[,.]? |\\.$)(?! of )`, "g");
+  return text.replace(metrics, (whole, metric: string | undefined, at: number) => {
+    if (metric === undefined) return whole;
+    return at === 0 ? label(metric) : label(metric).toLowerCase();
+  });
 }

@@ -6,6 +6,7 @@ import { hiddenNote, notice } from "../../page/notice.js";
 import type { Report, View, Visit } from "../../page/view.js";
 import { label } from "../../text/label.js";
 import { counted } from "../../text/numbers.js";
+import { sentence } from "../../text/sentence.js";
 import { byWeekPanel } from "./by-week-panel.js";
 import { effectsOf, inWords, isClear, RESULT } from "./effects.js";
 import { forestPanel } from "./forest-panel.js";
@@ -21,15 +22,26 @@ const EXPERIMENTS = graphql(`
 
 const READOUT = graphql(
   `
-    query Readout($name: String!) {
+    query Readout($name: String!, $seesUsers: Boolean!) {
       experiment(name: $name) {
         control
+        hypothesis
         running
         amended
+        primary {
+          metric
+          better
+        }
+        guardrails {
+          metric
+          better
+        }
         readout {
           hidden
           users
           usersInSeveralVariants
+          usersFilteredOut @include(if: $seesUsers)
+          filterWarning
           validity {
             passed
             reason
@@ -37,6 +49,7 @@ const READOUT = graphql(
           basis {
             sequential
             surface
+            capPercentile
           }
           decision {
             action
@@ -79,7 +92,7 @@ const NONE: Report = {
   ),
 };
 
-export async function experiments({ address }: Visit): Promise<View> {
+export async function experiments({ address, overview }: Visit): Promise<View> {
   const names = (await ask(EXPERIMENTS, {})).data.experiments.map(({ name }) => name);
   if (names.length === 0) return { report: () => Promise.resolve(NONE) };
   const name = address.text("name") ?? names[0];
@@ -94,7 +107,7 @@ export async function experiments({ address }: Visit): Promise<View> {
   );
 
   const report = async (): Promise<Report> => {
-    const { data, operation } = await ask(READOUT, { name });
+    const { data, operation } = await ask(READOUT, { name, seesUsers: overview.fewestUsers === null });
     if (!data.experiment) return { finding: `There is no experiment called “${name}”.` };
     const { metrics, byWeek, basis, sampleRatio } = data.experiment.readout;
     const measured = metrics.map(({ name }) => name);
@@ -115,7 +128,7 @@ export async function experiments({ address }: Visit): Promise<View> {
       finding: finding(data.experiment),
       detail: detail(data.experiment),
       body: [
-        forestPanel(effectsOf(metrics, basis.sequential), operation),
+        forestPanel(effectsOf(metrics, basis.sequential), metricNotes(data.experiment), operation),
         measured.length > 0 && byWeekPanel(weekly, metric, operation),
         splitPanel(sampleRatio, operation),
       ],
@@ -133,7 +146,7 @@ function finding({ readout: { decision, validity, metrics } }: Experiment): stri
   return inWords(`A variant differs clearly from the control on ${moved.join(", ")}.`);
 }
 
-function detail({ control, running, amended, readout }: Experiment): string {
+function detail({ control, hypothesis, running, amended, readout }: Experiment): string {
   const { users, usersInSeveralVariants, basis, decision, validity, metrics, byWeek } = readout;
   const hidden = metrics.filter(({ hidden }) => hidden).map(({ name }) => name);
   const reason =
@@ -147,7 +160,11 @@ function detail({ control, running, amended, readout }: Experiment): string {
   return [
     splitReason(reason).rest,
     amended && !decision && "Its definition was amended after data had come.",
-    `${counted(users, "user")}${basis.surface ? ` on ${basis.surface}` : ""}, with “${control ?? "control"}” as the control.`,
+    hypothesis && `The hypothesis: ${sentence(hypothesis)}`,
+    `${counted(users, "user")}, with “${control ?? "control"}” as the control.`,
+    readout.usersFilteredOut && `Its filter leaves out ${counted(readout.usersFilteredOut, "other")}.`,
+    readout.filterWarning,
+    basis.surface && `A metric is measured on ${basis.surface}, unless its name says otherwise.`,
     readout.hidden && "Others entered it too, and are left out so that your key cannot single them out.",
     running && "It is still running.",
     basis.sequential
@@ -161,6 +178,21 @@ function detail({ control, running, amended, readout }: Experiment): string {
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** What the chart of effects cannot show. */
+function metricNotes({ primary, guardrails, readout: { metrics, basis } }: Experiment): string[] {
+  const list = (names: string[]): string => [...new Set(names)].join(", ");
+  const falling = [primary ?? [], guardrails].flat().filter(({ better }) => better === "LOWER");
+  const undrawn = metrics.filter((one) => !one.hidden && effectsOf([one], basis.sequential).length === 0);
+  return [
+    falling.length > 0 && `Lower is better for ${list(falling.map(({ metric }) => metric))}.`,
+    metrics.some(({ name }) => /\(days \d+ to \d+\)$/.test(name)) &&
+      "Days run from each user’s assignment, and only those who have finished them count.",
+    basis.capPercentile !== null && `Outliers are capped at percentile ${basis.capPercentile}.`,
+    undrawn.length > 0 &&
+      `Too few users have a value, or it does not vary, to draw ${list(undrawn.map(({ name }) => name))}.`,
+  ].flatMap((note) => (note ? inWords(note) : []));
 }
 
 /** A reason's first sentence says what was found, and makes the headline. The rest says what to do. */

@@ -6,6 +6,7 @@ import { GREY } from "../../charts/colours.js";
 import { notice } from "../../page/notice.js";
 import { panel } from "../../page/panel.js";
 import { counted, whole } from "../../text/numbers.js";
+import { wrap } from "../../text/wrap.js";
 import {
   describeEffect,
   FORMATS,
@@ -17,7 +18,15 @@ import {
   type Effect,
 } from "./effects.js";
 
-export function forestPanel(effects: Effect[], operation: Operation): HTMLElement {
+/** In pixels, for the names beside the chart. */
+const LINE_HEIGHT = 12;
+const CHARACTER_WIDTH = 6.8;
+
+/** How many characters of a name fit in a line on a phone. */
+const NARROWEST = 15;
+
+/** `notes` are sentences on this experiment's own metrics. */
+export function forestPanel(effects: Effect[], notes: string[], operation: Operation): HTMLElement {
   if (effects.length === 0)
     return notice("Effects", "No metric has enough users, or varies, to be compared.");
   const several = new Set(effects.map(({ variant }) => variant)).size > 1;
@@ -27,7 +36,10 @@ export function forestPanel(effects: Effect[], operation: Operation): HTMLElemen
   });
   return panel({
     title: `A clear effect in ${whole(effects.filter(isClear).length)} of ${counted(effects.length, "comparison")}`,
-    note: "Verdicts are corrected for the number of comparisons and intervals are not, so an interval can miss zero without a verdict. Normalized metrics are in deviations from each user’s habit.",
+    note: [
+      "Verdicts are corrected for the number of comparisons and intervals are not, so an interval can miss zero without a verdict. Normalized metrics are in deviations from each user’s habit.",
+      ...notes,
+    ].join(" "),
     body: [forests, verdictLegend(effects)],
     operation,
     rows: effects,
@@ -38,13 +50,21 @@ export function forestPanel(effects: Effect[], operation: Operation): HTMLElemen
 
 function forest(effects: Effect[], measure: Effect["measure"], several: boolean): HTMLElement {
   const format = FORMATS[measure];
-  const y = (_: Effect, index: number): number => index;
   const nameOf = ({ metric, variant }: Effect): string => inWords(metric) + (several ? `, ${variant}` : "");
   const description = effects
     .map((effect) => `${inWords(effect.metric)}, ${describeEffect(effect)}`)
     .join("; ");
-  return chart(description, 32 * effects.length + 58, (width) => {
+  // A chart's height is set before its width is known, so each row is as tall as its name is on a phone.
+  let height = 0;
+  const middles = effects.map((effect) => {
+    const own = Math.max(32, LINE_HEIGHT * wrap(nameOf(effect), NARROWEST).length + 8);
+    height += own;
+    return height - own / 2;
+  });
+  const y = (_: Effect, index: number): number => middles[index];
+  return chart(description, height + 58, (width) => {
     const marginLeft = Math.min(230, 0.38 * width);
+    const characters = Math.max(NARROWEST, Math.floor((marginLeft - NAMES.tickPadding) / CHARACTER_WIDTH));
     return {
       marginTop: 4,
       marginBottom: 54,
@@ -58,13 +78,12 @@ function forest(effects: Effect[], measure: Effect["measure"], several: boolean)
         ticks: width / 160,
         tickFormat: format,
       },
-      y: { type: "band" },
+      y: { domain: [height, 0] },
       color: VERDICT_COLOURS,
       marks: [
-        axisY({
+        axisY(middles, {
           ...NAMES,
-          tickFormat: (index: number) => nameOf(effects[index]),
-          lineWidth: marginLeft / 13,
+          tickFormat: (_: number, index: number) => wrap(nameOf(effects[index]), characters).join("\n"),
         }),
         ruleX([0], { stroke: GREY }),
         ruleY(effects, {

@@ -1,12 +1,13 @@
 import { ask } from "../../api/ask.js";
-import { type Input, graphql } from "../../api/graphql.js";
-import { enums, hasModel } from "../../api/overview.js";
+import { graphql } from "../../api/graphql.js";
+import { hasModel, type Overview } from "../../api/overview.js";
 import { controls, field, menu, moreControls, type Option } from "../../page/controls.js";
 import type { Content } from "../../page/element.js";
 import { fitCommand, notice, unlessRefused } from "../../page/notice.js";
 import type { Report, View, Visit } from "../../page/view.js";
 import { label } from "../../text/label.js";
 import { counted, decimal, finePercent } from "../../text/numbers.js";
+import { sentence } from "../../text/sentence.js";
 import { surfaceMenu, userFields, userFilter } from "../filters.js";
 import { GOALS, goalsPanel } from "./goals-panel.js";
 import { LOVE, lovePanel } from "./love-panel.js";
@@ -53,14 +54,15 @@ const MODELS = graphql(
   [GOALS, MODEL, LOVE],
 );
 
-type Metric = Input<"Metric">;
+type Metric = Overview["metrics"][number];
+
+/** The built-in metrics that are shown as percentages. */
+const SHARES = ["SKIP_RATE", "ACTIVE"];
 
 export function satisfaction(visit: Visit): View {
   const surface = chosenSurface(visit);
-  const fromTheLog: Metric[] = [...enums.signals, "SKIP_RATE", "MAX_LOVE", "SUM_LOVE"];
-  const isFitted = hasModel(visit.overview, "satisfaction", surface);
-  const metrics: Metric[] = isFitted ? ["SATISFACTION", ...fromTheLog] : fromTheLog;
-  const metric = visit.address.choice("metric", metrics);
+  const metrics = metricsOn(visit.overview, surface);
+  const metric = metrics.find(({ name }) => name === visit.address.text("metric")) ?? metrics[0];
   const userFilters = userFields(visit);
   return {
     subject: surface ?? undefined,
@@ -69,8 +71,8 @@ export function satisfaction(visit: Visit): View {
       menu(
         "Metric",
         "metric",
-        metrics.map((value): Option => [value, label(value)]),
-        metric,
+        metrics.map((one): Option => [one.name, titleOf(one)]),
+        metric.name,
       ),
       field("From", "from", { type: "date" }),
       field("To", "to", { type: "date" }),
@@ -78,6 +80,20 @@ export function satisfaction(visit: Visit): View {
     ),
     report: () => report(visit, surface, metric),
   };
+}
+
+/** Predicted satisfaction comes first, where it has a model. The surveyed one is left out, as it needs a question. */
+function metricsOn(overview: Overview, surface: string | null): Metric[] {
+  const predicted = overview.metrics.filter(({ name }) => name === "SATISFACTION");
+  const others = overview.metrics.filter(
+    ({ name }) => !["SATISFACTION", "SURVEYED_SATISFACTION"].includes(name),
+  );
+  return hasModel(overview, "satisfaction", surface) ? [...predicted, ...others] : others;
+}
+
+/** A team's own metric keeps its spelling. */
+function titleOf({ name, builtIn }: Metric): string {
+  return builtIn ? label(name) : name;
 }
 
 /** The surface asked for, else one that has a model. Null is the whole log. */
@@ -91,21 +107,22 @@ async function report(visit: Visit, surface: string | null, metric: Metric): Pro
   const { address, overview } = visit;
   const span = { from: address.text("from"), to: address.text("to") };
   const users = userFilter(visit);
-  const { data, operation } = await ask(TREND, { surface, metric: { metric }, ...span, users });
-  const format = metric === "SKIP_RATE" ? finePercent : decimal;
+  const { data, operation } = await ask(TREND, { surface, metric: { name: metric.name }, ...span, users });
+  const format = SHARES.includes(metric.name) ? finePercent : decimal;
   const last = data.trend.findLast(({ complete, hidden }) => complete && !hidden);
   return {
-    finding: describeTrend(data.trend, label(metric), format),
+    finding: describeTrend(data.trend, titleOf(metric), format),
     detail: [
+      !metric.builtIn && metric.description && `${sentence(metric.description)} `,
       last &&
         overview.users > 1 &&
-        `The mean over ${counted(last.users, "user")}, of whom ${counted(last.activeUsers, "was", "were")} active that week. `,
+        `It covers ${counted(last.users, "user")}, of whom ${counted(last.activeUsers, "was", "were")} active that week, and an amount is their mean. `,
       "Only weeks that the log covers in full are compared.",
       users && " The filters apply to the trend; the models describe all users.",
     ],
     body: [
       data.trend.some(({ mean }) => mean !== null) &&
-        trendPanel(data.trend, label(metric), operation, format),
+        trendPanel(data.trend, titleOf(metric), operation, format),
       await unlessRefused("Goals and the satisfaction model", () =>
         modelPanels(visit, surface, data.surveyQuestions),
       ),
