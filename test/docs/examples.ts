@@ -5,8 +5,10 @@ import { promisify } from "node:util";
 import { afterEach, beforeEach, expect, test } from "@jest/globals";
 import { exportStore } from "../../src/export/export-store.js";
 import { importPaths } from "../../src/import/import-paths.js";
+import { createApiKey } from "../../src/store/access/api-keys.js";
 import { useFolders } from "../support/command.js";
 import { Service } from "../support/service.js";
+import { teamFiles } from "./team-files.js";
 
 const PYTHON = process.env.PYTHON ?? "python3";
 
@@ -86,6 +88,7 @@ export function docsExamples(demo) {
     expect(read("weeks.csv")).toMatch(/^user.id,week,complete,counts.listens,counts.saves\n/);
     expect(read("weeks.csv").trim().split("\n")).toHaveLength(some.totalCount + 1);
     expect(read("weeks.jsonl").trim().split("\n")).toHaveLength(all.totalCount);
+    expect(read("artists.csv")).toMatch(/^start,complete,mean\n2025-03-03,true,\d\.\d+\n/);
   });
 
   for (const language of ["python", "r"]) {
@@ -97,24 +100,29 @@ export function docsExamples(demo) {
     );
   }
 
-  test("the product teams' commands run", async () => {
-    await copyDemo();
+  test("the product teams' page goes from a raw export in an empty store to the decision that it shows", async () => {
+    service = await new Service().start();
+    const page = "docs/product-teams.md";
+    const shown = (wanted) => blocksOf(page).find(({ language }) => language === wanted).code;
     const folder = newFolder();
-    const files = {
-      "users.csv": "user_id,age\nann,30",
-      "tracks.csv": "track_id,title\nsong,A Song",
-      "events.csv":
-        "user_id,track_id,timestamp,ms_played,context\nann,song,2025-03-03T09:00:00Z,90000,discover_weekly",
-      "surveys.csv": "user_id,week,score,surface,question\nann,2025-03-03,4,discover_weekly,this_week",
-      "assignments.csv": "user_id,experiment,variant,assigned_at\nann,ranker,production,2025-03-03T00:00:00Z",
-    };
-    for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-    const { stdout } = await follow("docs/product-teams.md", ["sh"], folder);
-    expect(stdout).toMatch(/events\.csv.*Satisfaction model version 2.*Serving at/s);
+    for (const [name, text] of Object.entries(teamFiles(shown("csv"))))
+      writeFileSync(join(folder, name), text);
+    const { stdout } = await follow(page, ["sh"], folder);
+    expect(stdout).not.toContain("warning");
+    expect(stdout).toMatch(
+      /^label .*^android .*^ios .*^web .*^usersAvailable +usersPerVariant\n +\d+ +\d+\n/ms,
+    );
+    expect(stdout).toContain(`"action": "SHIP"`);
+    expect(stdout).toContain(JSON.stringify(shown("text").trim()));
+    expect(stdout).toMatch(/Satisfaction model version 1.*Serving at/s);
   });
 
   test("the frontends' code runs with its key, and its types check", async () => {
     await copyDemo();
     expect((await follow("docs/frontends.md", ["sh", "js"])).stdout).toMatch(/shape: '[A-Z_]+'/);
+    const key = await service.store.write((writer) => createApiKey(writer, "chart", "aggregates"));
+    service.headers = { authorization: `Bearer ${key}` };
+    const { trend } = await service.data(operationsOf("docs/frontends.md")[0].code);
+    expect(trend.at(-1).mean).toBeGreaterThan(0);
   });
 }
