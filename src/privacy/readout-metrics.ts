@@ -12,8 +12,11 @@ export async function thinMetrics(reader: Reader, analysis: Analysis): Promise<S
   const thin = new Set<Metric>();
   for (const [index, metric] of analysis.metrics.entries()) {
     const isRare = metric.surface !== null && !(await isPublicContext(reader, metric.surface));
-    if (isRare || (isTeamsOwn(metric) && hasFewContributors(analysis, analysis.observed[index])))
-      thin.add(metric);
+    const observed = analysis.observed[index];
+    const hasFew = isTeamsOwn(metric)
+      ? hasFewContributors(analysis, observed)
+      : analysis.judged.metrics[index].predictionPowered && hasFewPredictions(analysis, observed);
+    if (isRare || hasFew) thin.add(metric);
   }
   return thin;
 }
@@ -42,6 +45,17 @@ function hasFewContributors(analysis: Analysis, observed: Observations): boolean
     countByVariant(analysis, (user) => !Number.isNaN(y[user]) && column[user] !== 0);
   const [own, others] = [contributors(y), observed.kind === "mean" ? [] : contributors(observed.x)];
   return Math.max(...own) < FEWEST_USERS || [...own, ...others].some(isTooFew);
+}
+
+/** Two readouts with and without predictions differ by how those of the users who answered differ from the others'. */
+function hasFewPredictions(analysis: Analysis, observed: Observations): boolean {
+  if (observed.kind !== "powered") return false;
+  const { y, x } = observed;
+  return [true, false].some((isSilent) =>
+    countByVariant(analysis, (user) => !Number.isNaN(x[user]) && Number.isNaN(y[user]) === isSilent).some(
+      isTooFew,
+    ),
+  );
 }
 
 /** `counts` takes a user's position. */

@@ -88,9 +88,14 @@ export async function publicWeeks({ reader }: PublicView, whole: PublicReadout):
   // A block's first entrant can be the only one in it who has finished a week.
   if (whole.isFiltered) throw forbidden("ask for the weeks of a filtered readout");
   const metrics = whole.analysis.metrics.filter(({ kind }) => kind !== "outcome");
-  const hidden = new Set(metrics.filter((metric) => whole.thin.has(metric) || !hasPublicWeeks(metric)));
-  const weeks = await effectByWeek(reader, whole.analysis);
-  return weeks.map((week) => screenResults(week, whole.sampleRatio, metrics, hidden));
+  return (await effectByWeek(reader, whole.analysis)).map((week) => {
+    // A week does not say how many users its predictions rest on.
+    const hidden = metrics.filter(
+      (metric, index) =>
+        whole.thin.has(metric) || !hasPublicWeeks(metric) || week.metrics[index].predictionPowered,
+    );
+    return screenResults(week, whole.sampleRatio, metrics, new Set(hidden));
+  });
 }
 
 export async function publicBreakdown(
@@ -111,6 +116,8 @@ export async function publicBreakdown(
 const HIDDEN_RESULT = {
   usersLeftOut: null,
   cuped: false,
+  predictionPowered: false,
+  surveyAloneReason: null,
   missing: null,
   variants: [],
   comparisons: [],
@@ -148,11 +155,13 @@ function screenResults<Some extends Results>(
 /** Whether the shown users' figures on the metrics that decide, and the reasons that quote them, are safe to give. */
 async function hasPublicObjectives(reader: Reader, trial: Trial, keys: KeySet): Promise<boolean> {
   const doubtful = withObjectives(trial.experiment.definition, []).filter(
-    (metric) => isTeamsOwn(metric) || metric.surface !== null,
+    (metric) => isTeamsOwn(metric) || metric.surface !== null || metric.kind === "survey",
   );
   if (doubtful.length === 0) return true;
   const analysis = await analyse(reader, trial, doubtful, { cuped: true, users: { keys } });
-  const isMissing = analysis.observed.some(({ missing }) => missing !== undefined);
+  const isMissing = analysis.observed.some(
+    ({ missing }, index) => missing !== undefined && isTeamsOwn(doubtful[index]),
+  );
   return !isMissing && (await thinMetrics(reader, analysis)).size === 0;
 }
 

@@ -4,6 +4,7 @@ import { SATISFACTION_MODELS } from "../../src/metrics/satisfaction/satisfaction
 import { boost } from "../../src/stats/trees/boost.js";
 import { Random } from "../../src/runtime/random.js";
 import { near } from "../support/near.js";
+import { askerWith } from "../support/public-key.js";
 import { range } from "../support/range.js";
 import { action, DAY, HOUR, MONDAY, play, WEEK } from "../support/rows.js";
 import { useService } from "../support/service.js";
@@ -259,4 +260,43 @@ test("the survey stands alone beside a model of another question, or none", asyn
     "The surface has no satisfaction model.",
   ]);
   expect((await readout("price", "basis { modelVersion }")).basis).toEqual({ modelVersion: null });
+});
+
+test("a public key gets prediction-powered means only where each kind of user behind them is ten or more", async () => {
+  const ask = await askerWith(service, "aggregates");
+  const shown = async (name, cuped = true) => {
+    const first = "metrics { hidden predictionPowered variants { mean } }";
+    const fields = `${first} byWeek { ${first} } decision { hidden }`;
+    const { data } = await ask(`{ experiment(name: "${name}") { readout(cuped: ${cuped}) { ${fields} } } }`);
+    const { metrics, byWeek, decision } = data.experiment.readout;
+    return { whole: metrics[0], week: byWeek[1].metrics[0], decision };
+  };
+  const hidden = { hidden: true, predictionPowered: false, variants: [] };
+  const figures = (predictionPowered, means) => ({
+    hidden: false,
+    predictionPowered,
+    variants: near(means.map((mean) => ({ mean }))),
+  });
+
+  await begin("public", "week", before);
+  expect(await shown("public")).toEqual({
+    whole: figures(true, POWERED_MEANS),
+    week: hidden,
+    decision: { hidden: false },
+  });
+
+  // Each variant has the 30 who answered, and three who did not.
+  await assign("few silent", 33, (n, isB) => ({
+    userId: VARIANTS[+isB] + (n < 23 ? n : n + 67),
+    assignedAt: START,
+  }));
+  await define({
+    name: "few silent",
+    surface: "home",
+    modelVersion: before,
+    primary: { metric: surveyed("week") },
+  });
+  expect(await shown("few silent")).toEqual({ whole: hidden, week: hidden, decision: { hidden: true } });
+  const own = figures(false, OWN_MEANS);
+  expect(await shown("few silent", false)).toMatchObject({ whole: own, week: own });
 });
