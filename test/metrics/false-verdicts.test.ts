@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { simulateDays, TALLY_KINDS } from "../../bench/simulated-tallies.js";
 import { highestByChance, SPLITS, tallyRates } from "../../bench/tally-rates.js";
+import { estimateGroups } from "../../src/metrics/experiments/estimate.js";
 import { Random } from "../../src/runtime/random.js";
 import { range } from "../support/range.js";
 import { action, DAY, MONDAY, play } from "../support/rows.js";
@@ -13,8 +14,7 @@ describe("simulated experiments of 800 users", () => {
     const rates = tallyRates({ ...options, share });
     for (const kind of TALLY_KINDS) expect(rates[kind].sequential).toBeLessThanOrEqual(0.05);
 
-    // Where a few users have most of a ratio's denominator, the fixed-horizon test needs thousands of users.
-    for (const kind of TALLY_KINDS.filter((kind) => kind !== "clicks per impression"))
+    for (const kind of TALLY_KINDS)
       expect(rates[kind].fixed).toBeLessThanOrEqual(highestByChance(options.populations * SPLITS.fixed));
   });
 
@@ -24,6 +24,20 @@ describe("simulated experiments of 800 users", () => {
     ))
       expect(Math.min(sequential, fixed)).toBeGreaterThan(0.5);
   });
+});
+
+test("a ratio takes the jackknife's variance only where a few users hold much of its denominator", () => {
+  const varianceOf = (y, x) =>
+    estimateGroups(
+      { kind: "ratio", y: Float64Array.from(y), x: Float64Array.from(x) },
+      new Int32Array(y.length),
+      1,
+    )[0].variance;
+  // R = 0.5. Without each user in turn it is 4/9, 4/9 and 1, so the variance is 2/3 (2 (1/18)² + (1/2)²) = 83/486.
+  expect(varianceOf([1, 1, 3], [1, 1, 8])).toBeCloseTo(83 / 486, 12);
+  // By the delta method: R = 0.75, each residual is ±0.5 and mean x is 2, so it is (40 × 0.25 / 39) / 40 / 4.
+  const [y, x] = [range(40).map((user) => 1 + (user % 2)), range(40).map(() => 2)];
+  expect(varianceOf(y, x)).toBeCloseTo(0.25 / 39 / 4, 12);
 });
 
 describe("aaCheck on a simulated log of 1,000 users", () => {

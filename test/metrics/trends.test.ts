@@ -125,6 +125,8 @@ describe("limits", () => {
     "a split by %s has at most 250 parts and 25,000 points",
     async (field) => {
       expect((await service.data(split(field, "enough", days(100)))).trends).toHaveLength(250);
+      const ofTwo = await service.data(split(field, "many", `users: {ids: ["u7", "u250"]}`));
+      expect(ofTwo.trends).toEqual([{ label: "250" }, { label: "7" }]);
       expect(await service.error(split(field, "many"))).toEqual({
         code: "LIMIT_EXCEEDED",
         message: expect.stringContaining('"many" gives over 250 parts'),

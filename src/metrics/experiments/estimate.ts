@@ -21,7 +21,38 @@ export function estimateGroups(observations: Observations, groupOf: Int32Array, 
     if (groupOf[user] >= 0 && !Number.isNaN(y[user])) moments[groupOf[user]].add(y[user], x ? x[user] : 0);
   }
   if (kind === "cuped") return cuped(moments);
-  return moments.map((group) => (kind === "ratio" ? group.ratio() : group.mean()));
+  if (kind === "ratio") return estimateRatios(y, observations.x, groupOf, moments);
+  return moments.map((group) => group.mean());
+}
+
+/** The delta method's variance stands unless the jackknife's is over this many times as large. */
+const MOST_UNDERSTATED = 1.1;
+
+/**
+ * Users who hold much of a denominator pull the ratio towards themselves, and the delta method then understates its
+ * variance. The jackknife does not: leaving one user out moves the ratio by (y - R x) / (Σx - x).
+ */
+function estimateRatios(
+  y: Float64Array,
+  x: Float64Array,
+  groupOf: Int32Array,
+  moments: Moments[],
+): Estimate[] {
+  const ratios = moments.map((group) => group.ratio());
+  const totals = moments.map(({ n, meanX }) => n * meanX);
+  const squares = moments.map(() => 0);
+  for (let user = 0; user < y.length; user++) {
+    const group = groupOf[user];
+    if (group < 0 || Number.isNaN(y[user])) continue;
+    squares[group] += ((y[user] - ratios[group].mean * x[user]) / (totals[group] - x[user])) ** 2;
+  }
+  return ratios.map((ratio, group) => {
+    const variance = (squares[group] * (ratio.n - 1)) / ratio.n;
+    // A variance of 0 is exact, and one user with the whole denominator gives that too.
+    return ratio.variance > 0 && variance > MOST_UNDERSTATED * ratio.variance
+      ? { ...ratio, variance }
+      : ratio;
+  });
 }
 
 function estimatePowered(y: Float64Array, x: Float64Array, groupOf: Int32Array, groups: number): Estimate[] {

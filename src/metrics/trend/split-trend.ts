@@ -1,5 +1,6 @@
 import { reduce } from "../../engine/reduce.js";
 import { startOfPeriod, weekOf } from "../../runtime/calendar.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
 import { sharedIntegers } from "../../runtime/collections/shared-arrays.js";
 import { WordList } from "../../runtime/collections/word-list.js";
 import { badInput, quote, RepriseError } from "../../runtime/reprise-error.js";
@@ -7,6 +8,7 @@ import type { Maybe } from "../../store/catalog/filters.js";
 import { findKeys } from "../../store/catalog/keys.js";
 import { requireProperty } from "../../store/catalog/known-names.js";
 import { readFieldChanges } from "../../store/catalog/users/field-changes.js";
+import { selectUsersAt } from "../../store/catalog/users/select-users-at.js";
 import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { ageBand, usersByAgeBand, usersByAttribute } from "../catalog/partitions.js";
@@ -68,26 +70,40 @@ function requireFewParts({ name, field }: Breakdown, parts: number, { periods }:
 }
 
 /** By age or by an attribute, as of each period's start. */
-async function byField(reader: Reader, { periods }: OpenTrend, by: Breakdown): Promise<LabelledSplit> {
+async function byField(reader: Reader, open: OpenTrend, by: Breakdown): Promise<LabelledSplit> {
   const isAge = by.field === "AGE_BAND";
   const latest = await (isAge ? usersByAgeBand(reader, by.ageBounds) : usersByAttribute(reader, by.name));
   const changes = await readFieldChanges(reader, isAge ? "age" : { attribute: by.name ?? "" });
-  const partOfLabel = new Map(latest.groups.map(({ label }, part) => [label, part]));
-  const partOfValue = changes.values.map((value) => {
+  const selected = await everSelected(reader, open);
+  // Only the selected users' values count towards the limit on parts. Bands stay in order of age.
+  const held = selected && !isAge ? new Set(selected.keys.map((user) => latest.groupOf(user))) : null;
+  const groups = latest.groups.filter((_, group) => held?.has(group) ?? true);
+  const partOfLabel = new Map(groups.map(({ label }, part) => [label, part]));
+  const always = latest.merge(groups, ({ label }) => partOfLabel.get(label) ?? NO_PART).numbers;
+
+  const partOf = (value: string | null): number => {
     if (value === null) return NO_PART;
     if (isAge) return ageBand(by.ageBounds, Number(value));
     if (!partOfLabel.has(value)) partOfLabel.set(value, partOfLabel.size);
     return partOfLabel.get(value) ?? NO_PART;
-  });
+  };
   const runs = new WordList();
-  for (const user of changes.users)
-    addRuns(
-      runs,
-      user,
-      periods.starts.map((start) => partOfValue[changes.indexAt(user, start)]),
-    );
+  for (const user of changes.users.filter((key) => selected?.has(key) ?? true)) {
+    const parts = open.periods.starts.map((start) => partOf(changes.values[changes.indexAt(user, start)]));
+    addRuns(runs, user, parts);
+  }
   const labels = [...partOfLabel.keys()];
-  return { labels, parts: userParts(labels.length, latest.numbers, runs.view()) };
+  return { labels, parts: userParts(labels.length, always, runs.view()) };
+}
+
+/** The users who pass the trend's filter in any of its periods, or null for everyone. */
+async function everSelected(reader: Reader, { question, periods }: OpenTrend): Promise<KeySet | null> {
+  const keys = new Set<number>();
+  for (const passing of new Set(await selectUsersAt(reader, question.users, periods.starts))) {
+    if (passing === null) return null;
+    for (const key of passing.keys) keys.add(key);
+  }
+  return new KeySet(keys);
 }
 
 async function byGoal(reader: Reader, { surface, periods }: OpenTrend): Promise<LabelledSplit> {
@@ -128,13 +144,14 @@ async function byProperty(reader: Reader, open: OpenTrend, by: Breakdown): Promi
   const [start, end] = [periods.first, periods.last + 1].map((period) =>
     startOfPeriod(periods.grain, period),
   );
-  const found = await reduce(reader, VALUES_IN_USE, {
+  const question = {
     property,
     surface: surface.key,
     start,
     end,
     most: MOST_PARTS,
-  });
+  };
+  const found = await reduce(reader, VALUES_IN_USE, question, await everSelected(reader, open));
   const labels = await reader.column<string>("select value from property_values where key = any($1)", [
     found.flat(),
   ]);
