@@ -2,6 +2,9 @@ import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 import { WordList } from "../../runtime/collections/word-list.js";
 
 const WORD_BYTES = Int32Array.BYTES_PER_ELEMENT;
+const WORDS_A_CACHE_LINE = 16;
+/** A longer run has long loops, which the processor fetches ahead for by itself. */
+const MOST_PREFETCHED_WORDS = 2 ** 13;
 
 /**
  * A block ends with its *directory*: this many bytes for each user, and as many once more. The directory can be read
@@ -58,6 +61,8 @@ export abstract class Cursor {
   protected block = NO_USERS;
   protected words = NO_USERS.words;
   private position = 0;
+  /** Never read. It keeps the compiler from dropping the loop of `prefetch`. */
+  protected prefetched = 0;
 
   /** The user's key, or 0 before it is opened. */
   get user(): number {
@@ -70,6 +75,18 @@ export abstract class Cursor {
     this.words = block.words;
     this.position = position;
     this.readHeader(block.starts[position]);
+  }
+
+  /**
+   * Reads one word of each of the run's cache lines, for a caller who will read most of it. The processor fetches those
+   * together, where the caller's short loops would wait for each in turn.
+   */
+  prefetch(): void {
+    const { words, block, position } = this;
+    const end = Math.min(block.starts[position + 1], block.starts[position] + MOST_PREFETCHED_WORDS);
+    let sum = 0;
+    for (let at = block.starts[position]; at < end; at += WORDS_A_CACHE_LINE) sum ^= words[at];
+    this.prefetched = sum;
   }
 
   copyTo(writer: BlockWriter): void {

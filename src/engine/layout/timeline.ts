@@ -99,7 +99,7 @@ export class Timeline extends Cursor {
     const week = weekOf(time);
     const place = this.search(this.weeksAt, 0, this.weeks, week);
     const first = place === 0 ? 0 : this.endOfWeek(place - 1);
-    if (place === this.weeks || this.weekAt(place) > week) return first;
+    if (place === this.weeks || this.weekAt(place) > week || time === startOfWeek(week)) return first;
     return this.search(this.eventsAt, first, this.endOfWeek(place), time - startOfWeek(week));
   }
 

@@ -29,6 +29,7 @@ export class Tallier {
 
   /** Every stretch that is then tallied must lie within these indexes. */
   open(timeline: Timeline, from: number, to: number): void {
+    timeline.prefetch();
     for (const bank of this.banks) bank.open(timeline, from, to);
   }
 
