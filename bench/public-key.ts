@@ -35,7 +35,7 @@ export function benchPublicKey(scale: number): Promise<void> {
 async function compareKeys(url: string, store: Store): Promise<void> {
   const [analyst, aggregates] = await store.write(async (writer) => [
     await createApiKey(writer, "analyst", "analyst"),
-    await createApiKey(writer, "public", "aggregates", ["country"]),
+    await createApiKey(writer, "public", "aggregates", { attributes: ["country"] }),
   ]);
   const time = async (query: string, key: string): Promise<number> => {
     // A new version of the store, so that blocks and pools are worked out again.

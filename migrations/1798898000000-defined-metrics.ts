@@ -7,5 +7,8 @@ export class DefinedMetrics1798898000000 extends SqlMigration {
       description text,
       definition jsonb not null
     );
+
+    -- The defined metrics that an aggregates key may read, by name.
+    alter table api_keys add column metrics text[] not null default '{}';
   `;
 }

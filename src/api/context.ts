@@ -1,5 +1,6 @@
 import type { PublicView } from "../privacy/rule.js";
 import { cancelled } from "../runtime/reprise-error.js";
+import type { Grants } from "../store/access/api-key.js";
 import type { Reader, ReadOptions } from "../store/db/reader.js";
 import type { Store } from "../store/db/store.js";
 
@@ -19,8 +20,8 @@ export class Context {
     /** Whether the store holds the demo's simulated service. */
     readonly simulated: boolean,
     private readonly options: ReadOptions = {},
-    /** The user attributes that a public key may use. Null for a caller who may see single users. */
-    private readonly publicAttributes: string[] | null = null,
+    /** What a public key may use. Null for a caller who may see single users. */
+    private readonly grants: Grants | null = null,
   ) {}
 
   get reader(): Reader {
@@ -35,7 +36,7 @@ export class Context {
   }
 
   get publicView(): PublicView | null {
-    return this.publicAttributes && { reader: this.reader, attributes: this.publicAttributes };
+    return this.grants && { ...this.grants, reader: this.reader };
   }
 
   /** Whether the answer so far depends on the time of day. */
@@ -69,7 +70,7 @@ export class Context {
         ...this.options,
         replicaFrom: this.state.mutated ? undefined : this.options.replicaFrom,
         // Users share a block by their present attributes, so their past ones could tell them apart.
-        latestAttributesOnly: this.publicAttributes !== null,
+        latestAttributesOnly: this.grants !== null,
       });
       this.state.reading = { reader, loaders: new Map() };
     }

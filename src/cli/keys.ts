@@ -10,6 +10,12 @@ import { withStore } from "./with-store.js";
 const ROLE_HELP =
   "aggregates: safe to publish, as it tells of no group under 10 users; analyst: also single users; ingest: only sends data; admin: all";
 
+interface CreateOptions {
+  role: Role;
+  attribute?: string[];
+  metric?: string[];
+}
+
 const create = new Command("create")
   .description("make a key and print it; from then on, every request needs a key")
   .argument("<name>", "who or what will use it")
@@ -19,10 +25,16 @@ const create = new Command("create")
     "a user attribute by which an aggregates key may filter and group; repeat it for more",
     repeatable(String),
   )
+  .option(
+    "--metric <name>",
+    "a defined metric that an aggregates key may read, and so publish; repeat it for more",
+    repeatable(String),
+  )
   .addHelpText("after", "\nExample:\n  reprise keys create web-app --role aggregates --attribute country")
-  .action(async (name: string, { role, attribute }: { role: Role; attribute?: string[] }) => {
+  .action(async (name: string, { role, attribute, metric }: CreateOptions) => {
+    const grants = { attributes: attribute, metrics: metric };
     console.log(
-      await withStore((store) => store.write((writer) => createApiKey(writer, name, role, attribute))),
+      await withStore((store) => store.write((writer) => createApiKey(writer, name, role, grants))),
     );
     console.error("Keep this key: only its hash is stored. Send it as `Authorization: Bearer KEY`.");
   });
@@ -40,15 +52,19 @@ const list = new Command("list")
           ? "There are no keys. This is a copy of a store that had some, so the server answers nobody until you make one."
           : "There are no keys, so the server answers only on this machine.",
       );
-    const rows = keys.map(({ id, name, role, attributes, createdAt, revokedAt }) => [
+    const rows = keys.map(({ id, name, role, attributes, metrics, createdAt, revokedAt }) => [
       String(id),
       role,
       `made ${isoDay(createdAt.getTime())}`,
       revokedAt ? `revoked ${isoDay(revokedAt.getTime())}` : "in use",
-      printable(attributes.length > 0 ? `${name} (${attributes.join(", ")})` : name),
+      printable(name + inBrackets("", attributes) + inBrackets("metrics: ", metrics)),
     ]);
     printAligned(rows, [0]);
   });
+
+function inBrackets(label: string, names: string[]): string {
+  return names.length > 0 ? ` (${label}${names.join(", ")})` : "";
+}
 
 const revoke = new Command("revoke")
   .description("stop a key from working, at once and on every server")

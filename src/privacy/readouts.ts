@@ -2,7 +2,7 @@ import { analyse, assessWhole } from "../metrics/experiments/analysis.js";
 import type { Decision } from "../metrics/experiments/decision/decide.js";
 import { readDecision } from "../metrics/experiments/decision/read-decision.js";
 import type { DescribedExperiment } from "../metrics/experiments/describe.js";
-import { withObjectives } from "../metrics/experiments/objectives.js";
+import { keptMetricsOf, withObjectives } from "../metrics/experiments/objectives.js";
 import { readout, type Readout } from "../metrics/experiments/readout.js";
 import { resultsOf, type MetricResult, type Results } from "../metrics/experiments/results.js";
 import { breakDown, effectByWeek, type Segment } from "../metrics/experiments/segments.js";
@@ -12,6 +12,7 @@ import type { Breakdown } from "../metrics/trend/split-trend.js";
 import type { KeySet } from "../runtime/collections/key-set.js";
 import type { Reader } from "../store/db/reader.js";
 import { traitOfExperiment, traitsOfFilter, traitsOfGrouping } from "./asked-traits.js";
+import { privateAmong } from "./experiments.js";
 import { isTeamsOwn, requirePublicMetric } from "./metrics.js";
 import { hasPublicWeeks, isUniversal, thinMetrics } from "./readout-metrics.js";
 import {
@@ -34,6 +35,8 @@ interface PublicReadout extends Readout {
   thin: Set<Metric>;
   /** Those that are hidden for any selection of users, which could be subtracted from everyone. */
   partial: Set<Metric>;
+  /** Whether any of its metrics is one that the key may not read. */
+  hasPrivate: boolean;
 }
 
 /** A readout of the entrants whose variant the key may see. Its split, checks and decision are of all entrants. */
@@ -49,7 +52,7 @@ export async function publicReadout(
   if (typeof options.capPercentile === "number") throw forbidden("choose a cap");
   await requirePublicSurface(reader, options.surface);
   for (const [index, metric] of (options.metrics ?? []).entries())
-    await requirePublicMetric(view, metric, `metrics[${index}]`);
+    await requirePublicMetric(view, metric, `metrics[${index}]`, keptMetricsOf(definition ?? {}));
   if (definition?.surface && !(await isPublicContext(reader, definition.surface))) throw hiddenAnswer();
 
   const variant = await traitOfExperiment(view, "name", name);
@@ -64,17 +67,22 @@ export async function publicReadout(
   const { design, metrics } = result.analysis;
   const { sampleRatio } = resultsOf(design, assessWhole(design, trial));
   const hidden = trial.entrants.users.some((user) => !shown.has(user));
-  const thin = await thinMetrics(reader, result.analysis);
+  const unlisted = privateAmong(view, definition, metrics);
+  const hasPrivate = unlisted.length > 0;
+  const thin = new Set([...unlisted, ...(await thinMetrics(reader, result.analysis))]);
   const partial = new Set(metrics.filter((metric) => thin.has(metric) || !isUniversal(metric, trial)));
   return {
-    ...screenResults(result, sampleRatio, metrics, isFiltered ? partial : thin),
+    ...screenResults(result, { sampleRatio, hasPrivate }, metrics, isFiltered ? partial : thin),
     hidden,
     isFiltered,
     thin,
     partial,
+    hasPrivate,
     usersInSeveralVariants: trial.entrants.inSeveral.length,
     async decision() {
       const whole = await result.decision();
+      if (whole && privateAmong(view, definition, withObjectives(definition, [])).length > 0)
+        return withoutFigures(whole, PRIVATE_REASON) as Decision;
       const part = hidden ? await readDecision(reader, trial, shown) : whole;
       if (!whole || !part) return null;
       return (await hasPublicObjectives(reader, trial, shown))
@@ -94,7 +102,7 @@ export async function publicWeeks({ reader }: PublicView, whole: PublicReadout):
       (metric, index) =>
         whole.thin.has(metric) || !hasPublicWeeks(metric) || week.metrics[index].predictionPowered,
     );
-    return screenResults(week, whole.sampleRatio, metrics, new Set(hidden));
+    return screenResults(week, whole, metrics, new Set(hidden));
   });
 }
 
@@ -107,9 +115,7 @@ export async function publicBreakdown(
   const segments = await breakDown(view.reader, whole.analysis, { ...by, keys });
   // An empty list would read as no data.
   if (segments.length === 0) throw hiddenAnswer();
-  return segments.map((segment) =>
-    screenResults(segment, whole.sampleRatio, whole.analysis.metrics, whole.partial),
-  );
+  return segments.map((segment) => screenResults(segment, whole, whole.analysis.metrics, whole.partial));
 }
 
 /** What a metric's result has in place of its figures, and of all that tells how they were made. */
@@ -130,17 +136,23 @@ const MISSING = "Its definition names something that the store lacks. An analyst
 /** `metrics` are those of the results, in their order. `sampleRatio` is that of the whole experiment. */
 function screenResults<Some extends Results>(
   results: Some,
-  sampleRatio: Results["sampleRatio"],
+  { sampleRatio, hasPrivate }: Pick<PublicReadout, "sampleRatio" | "hasPrivate">,
   metrics: Metric[],
   hidden: Set<Metric>,
 ): Some {
   const strays = sampleRatio.variants.filter(({ users }) => isTooFew(users)).map(({ variant }) => variant);
   const isShown = ({ variant }: { variant: string }): boolean => !strays.includes(variant);
   const screen = (own: MetricResult, index: number): Screened<MetricResult> => {
-    const { variants, comparisons, missing } = own;
+    const { variants, missing } = own;
     if (hidden.has(metrics[index]) || variants.some(({ users }) => isTooFew(users)))
       return { ...own, ...HIDDEN_RESULT };
-    const result = missing !== null && isTeamsOwn(metrics[index]) ? { ...own, missing: MISSING } : own;
+    // Holm's correction can give one metric a multiple of another's p.
+    const comparisons = own.comparisons.map((one) => (hasPrivate ? { ...one, adjustedPValue: null } : one));
+    const result = {
+      ...own,
+      comparisons,
+      missing: missing !== null && isTeamsOwn(metrics[index]) ? MISSING : missing,
+    };
     if (strays.length === 0) return result;
     return {
       ...result,
@@ -167,6 +179,9 @@ async function hasPublicObjectives(reader: Reader, trial: Trial, keys: KeySet): 
 
 const HIDDEN_REASON = `The figures behind this decision are hidden, as they could reveal under ${FEWEST_USERS} users. An analyst key shows them.`;
 
+const PRIVATE_REASON =
+  "The figures behind this decision are hidden, as it rests on a metric that this key may not read. An analyst key shows them, and `reprise keys create --metric` opens a named metric to a new key.";
+
 /** The decision is always that on all users. It comes with the shown users' figures only if those lead to it too. */
 function screenDecision(whole: Decision, part: Decision): Screened<Decision> {
   const conclusions = withoutFigures(whole);
@@ -174,17 +189,20 @@ function screenDecision(whole: Decision, part: Decision): Screened<Decision> {
   return agree && !isTooFew(part.fewestUsers) ? part : conclusions;
 }
 
-function withoutFigures({ action, variant, amended, variants }: Decision): Screened<Decision> {
+function withoutFigures(
+  { action, variant, amended, variants }: Decision,
+  reason = HIDDEN_REASON,
+): Screened<Decision> {
   return {
     hidden: true,
     action,
     variant,
     amended,
-    reason: HIDDEN_REASON,
+    reason,
     variants: variants.map(({ variant, action, guardrails, deterioration }) => ({
       variant,
       action,
-      reason: HIDDEN_REASON,
+      reason,
       guardrails: guardrails.map(({ metric, status, margin }) => ({ metric, status, margin })),
       deterioration: deterioration.map(({ metric, status }) => ({ metric, status })),
     })),

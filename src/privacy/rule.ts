@@ -1,4 +1,5 @@
 import { RepriseError } from "../runtime/reprise-error.js";
+import type { Grants } from "../store/access/api-key.js";
 import type { Reader } from "../store/db/reader.js";
 
 // docs/access.md has the promise that this folder keeps. Its words:
@@ -14,10 +15,8 @@ export const FEWEST_USERS = 10;
 export const WHY_HIDDEN = `This is hidden: it rests on under ${FEWEST_USERS} users, or would reveal as few by subtraction.`;
 
 /** The store as one public key sees it. */
-export interface PublicView {
+export interface PublicView extends Grants {
   reader: Reader;
-  /** The user attributes that the key's maker listed. */
-  attributes: string[];
 }
 
 /** An answer from which some figures may have been taken out. */

@@ -66,7 +66,7 @@ export class RequestContext extends Context {
       signal: hungUp,
       replicaFrom: caller.version,
     };
-    super(store, simulated, options, seesIndividuals(caller.role) ? null : caller.attributes);
+    super(store, simulated, options, seesIndividuals(caller.role) ? null : caller.grants);
   }
 
   override async close(): Promise<void> {

@@ -31,11 +31,11 @@ export class AnswerCache {
   }
 
   /** `request` is all else that the answer depends on. */
-  keyOf({ version, role, attributes }: Caller, request: unknown): string {
+  keyOf({ version, role, grants }: Caller, request: unknown): string {
     // Older answers can never be asked for again, and may be about a user who has been erased.
     if (version !== this.version) this.answers.clear();
     this.version = version;
-    return digest(JSON.stringify([version, weekOf(Date.now()), role, attributes, request]));
+    return digest(JSON.stringify([version, weekOf(Date.now()), role, grants, request]));
   }
 
   get(key: string): HttpAnswer | undefined {

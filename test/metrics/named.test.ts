@@ -195,11 +195,11 @@ describe("a store with keys", () => {
   const service = useService();
 
   test("a public key learns no value that a definition names, and only an admin's changes metrics", async () => {
+    await service.data(DEFINE, { name: "mine", definition: minutesOn("secret") });
     const [outsider, analyst] = [
-      await askerWith(service, "aggregates"),
+      await askerWith(service, "aggregates", [], ["mine"]),
       await askerWith(service, "analyst"),
     ];
-    await service.data(DEFINE, { name: "mine", definition: minutesOn("secret") });
     const ask = (asker, fields) => asker(`{ metric(name: "mine") { ${fields} } }`);
     expect(await ask(outsider, "name better")).toEqual({
       data: { metric: { name: "mine", better: "HIGHER" } },

@@ -109,7 +109,9 @@ describe("with a public key", () => {
   const { service, tab } = useSeededTab();
 
   test("the experiment opens too, without the count of those filtered out", async () => {
-    const key = await service.store.write((writer) => createApiKey(writer, "page", "aggregates"));
+    const key = await service.store.write((writer) =>
+      createApiKey(writer, "page", "aggregates", { metrics: ["wait_MINUTES"] }),
+    );
     await tab.page.addInitScript(`sessionStorage.setItem("reprise-key", "${key}")`);
     expect(await tab.open("?view=experiments")).toMatch(/^Keep running: “ACTIVE”/);
     expect(await tab.page.textContent(".detail")).not.toContain("Its filter leaves out");

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "@jest/globals";
+import { afterEach, beforeAll, describe, expect, test } from "@jest/globals";
 import { trialsOf } from "../experiments/trials.js";
 import { askerWith, codeOf } from "../support/public-key.js";
 import { range } from "../support/range.js";
@@ -57,7 +57,7 @@ describe("a shop of 60 users", () => {
       );
     }
     await assign("e", 30, () => ({ assignedAt: MONDAY }));
-    ask = await askerWith(service, "aggregates", ["country"]);
+    ask = await askerWith(service, "aggregates", ["country"], Object.keys(DEFINITIONS));
     analyst = await askerWith(service, "analyst");
   });
 
@@ -192,6 +192,31 @@ describe("a shop of 60 users", () => {
     expect([byWeek[0], byWeek[1], breakdown[0], young]).toEqual(
       Array(4).fill({ metrics: [{ hidden: true }, { hidden: false }] }),
     );
+  });
+
+  describe("a filtered readout of a newer experiment", () => {
+    // It divides the blocks first, which would leave "e" none.
+    afterEach(() => service.data('mutation { deleteExperiment(name: "new") }'));
+
+    async function hidden(args) {
+      const { data } = await ask(`{ experiment(name: "new") { readout(${args}) { metrics { hidden } } } }`);
+      return data.experiment.readout.metrics.map(({ hidden }) => hidden);
+    }
+
+    test("hides an outcome that is named like a built-in metric", async () => {
+      // Among the young, each variant has 14 users with the outcome. In another block, one alone might have it.
+      await assign("new", 30, (n) => ({ assignedAt: MONDAY, outcomes: n > 0 ? { MINUTES: n } : {} }));
+      const metrics = 'metrics: [{outcome: "MINUTES"}, {metric: MINUTES}]';
+      expect(await hidden(metrics)).toEqual([false, false]);
+      expect(await hidden(`${metrics}, users: {maxAge: 21}`)).toEqual([true, false]);
+    });
+
+    test("hides even minutes where some assignments have no time", async () => {
+      await assign("new", 30, (n) => ({ assignedAt: n > 0 ? MONDAY : null }));
+      const metrics = "metrics: [{metric: MINUTES}]";
+      expect(await hidden(metrics)).toEqual([false]);
+      expect(await hidden(`${metrics}, users: {maxAge: 21}`)).toEqual([true]);
+    });
   });
 
   test("an experiment's own window is shown for all users only", async () => {

@@ -32,10 +32,6 @@ test("every question that a public key may ask has a public answer, or tells of 
     "GroupedCurve.track",
     "Query.concert",
     "Query.concerts",
-    "Query.experiment",
-    "Query.experiments",
-    "Query.metric",
-    "Query.metrics",
     "Track.audioFeatures",
   ]);
   expect(

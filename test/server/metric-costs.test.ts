@@ -48,7 +48,7 @@ describe("an experiment of ten weeks", () => {
     for (const name of ["plain", "own"]) await assign(name, 10, () => ({ assignedAt: MONDAY }));
     await service.data(`mutation { defineMetric(name: "theirs", definition: ${BY_ARTIST}) { name } }`);
     await define({ name: "own", primary: { metric: { name: "theirs" } }, secondary: [windowed(7)] });
-    ask = await askerWith(service, "aggregates");
+    ask = await askerWith(service, "aggregates", [], ["theirs"]);
   });
 
   /** What a field is charged before it runs, beyond its fixed price. */

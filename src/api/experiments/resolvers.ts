@@ -16,6 +16,7 @@ import { testHeterogeneity, type EffectScale } from "../../metrics/experiments/h
 import { MOST_METRICS } from "../../metrics/experiments/objectives.js";
 import { readout, type Readout as Result } from "../../metrics/experiments/readout.js";
 import { assessSegments, breakDown, effectByWeek, MOST_WEEKS } from "../../metrics/experiments/segments.js";
+import { publicExperiment, publicExperiments } from "../../privacy/experiments.js";
 import { publicBreakdown, publicReadout, publicWeeks } from "../../privacy/readouts.js";
 import { deleteExperiment } from "../../store/experiments/delete-experiment.js";
 import { findExperiment, listExperiments } from "../../store/experiments/find-experiment.js";
@@ -26,7 +27,7 @@ import { metricCount, SCAN, USUAL } from "../costs.js";
 import { Optional, Required } from "../fields.js";
 import { LARGEST_BATCH, validBatch } from "../ingest/to-rows.js";
 import { WriteReport } from "../ingest/types.js";
-import { askedOf, Policy } from "../policy.js";
+import { asked, askedOf, Policy } from "../policy.js";
 import { readoutWork, weeksWork } from "../metrics/costs.js";
 import { MetricInput } from "../metrics/inputs.js";
 import { Breakdown } from "../trend/breakdown.js";
@@ -60,13 +61,13 @@ class ReadoutArgs {
 
 @Resolver(() => Experiment)
 class ExperimentResolver {
-  @Policy({ access: "aggregates", rows: 4 })
+  @Policy({ access: "aggregates", rows: 4, publicly: asked(publicExperiments) })
   @Query(() => [Experiment], { description: "All experiments, by name." })
   async experiments(@Ctx() { reader }: Context): Promise<Experiment[]> {
     return (await listExperiments(reader)).map((experiment) => describeExperiment(reader, experiment));
   }
 
-  @Policy({ access: "aggregates" })
+  @Policy({ access: "aggregates", publicly: asked(publicExperiment) })
   @Query(() => Experiment, {
     nullable: true,
     description: "One experiment. Null if there is none with this name.",

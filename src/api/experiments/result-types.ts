@@ -51,7 +51,7 @@ class Comparison {
 
   @Optional(
     () => Float,
-    `What the verdict goes by: the p of the test in force, after Holm's correction. ${NO_ERROR}`,
+    `What the verdict goes by: the p of the test in force, after Holm's correction. ${NO_ERROR} Also null beside a metric that is kept from this key, whose p it could give away.`,
   )
   adjustedPValue!: number | null;
 

@@ -27,7 +27,10 @@ const PartEnum = enumOf<DefinitionPart>("DefinitionPart", "A part of a definitio
   "A metric as an experiment keeps it. Redefining or deleting the metric later does not change it.",
 )
 class ExperimentMetric {
-  @Required(() => String, "Its name in readouts.")
+  @Required(
+    () => String,
+    "Its name in readouts. An aggregates key gets one like `private metric 1` for an inline metric, or one that its maker did not list.",
+  )
   metric!: string;
 
   // A definition can hold the values of properties, such as a session's id, so a public key may not read it.

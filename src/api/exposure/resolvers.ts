@@ -6,6 +6,7 @@ import type { GroupingField } from "../../metrics/exposure/grouping.js";
 import { DEFAULT_RANGE, LAST_EXPOSURE } from "../../metrics/exposure/range.js";
 import { selectHistories, type CurveQuestion } from "../../metrics/exposure/selection.js";
 import { publicCurve, publicCurveOfEach, publicCurves } from "../../privacy/curves.js";
+import type { Grants } from "../../store/access/api-key.js";
 import { TracksArg, UsersArg, type TrackFilter, type UserFilter } from "../catalog/filters.js";
 import { trackByKey } from "../catalog/resolvers.js";
 import { Track, User } from "../catalog/types.js";
@@ -100,8 +101,8 @@ const loadUserCurve = batchedBy(async (reader, users, question: CurveQuestion) =
 const loadTrackCurve = batchedBy(async (reader, tracks, question: CurveQuestion) =>
   curveOfEach(reader, "tracks", tracks, await selectHistories(reader, question)),
 );
-const loadPublicCurve = batchedBy((reader, tracks, [attributes, question]: [string[], CurveQuestion]) =>
-  publicCurveOfEach({ reader, attributes }, tracks, question),
+const loadPublicCurve = batchedBy((reader, tracks, [grants, question]: [Grants, CurveQuestion]) =>
+  publicCurveOfEach({ ...grants, reader }, tracks, question),
 );
 
 @Resolver(() => GroupedCurve)
@@ -158,7 +159,7 @@ class TrackCurveResolver {
     access: "aggregates",
     cost: curveCost(),
     publicly: ({ view, context, source, args }: PublicCall<{ key: number }, CurveQuestion>) =>
-      loadPublicCurve(context, source.key, [view.attributes, args]),
+      loadPublicCurve(context, source.key, [{ attributes: view.attributes, metrics: view.metrics }, args]),
   })
   @FieldResolver(() => ExposureCurve, { description: "The curve of this track's histories." })
   exposureCurve(

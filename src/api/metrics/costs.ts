@@ -11,10 +11,11 @@ import type { Readout } from "../../metrics/experiments/readout.js";
 import { finishedWeeks } from "../../metrics/experiments/segments.js";
 import { MOST_PARTS, type Breakdown } from "../../metrics/trend/split-trend.js";
 import type { TrendQuestion } from "../../metrics/trend/trend.js";
+import { isPrivate } from "../../privacy/metrics.js";
 import { RepriseError } from "../../runtime/reprise-error.js";
 import { countValues } from "../../store/catalog/count-values.js";
 import type { Maybe } from "../../store/catalog/filters.js";
-import type { Reader } from "../../store/db/reader.js";
+import type { Context } from "../context.js";
 import { SCAN, type Call } from "../costs.js";
 import { isPrepaid, observingWork, tallyingWork } from "./work.js";
 
@@ -31,7 +32,7 @@ export async function trendWork({
 }: Call<unknown, TrendQuestion & { by?: Breakdown }>): Promise<number> {
   const { reader, publicView } = context;
   const { metric, users, grain, by } = args;
-  const metrics = await lookUp(reader, [metric]);
+  const metrics = await lookUp(context, [metric]);
   if (!by && grain === "WEEK" && metrics.every(isPrepaid)) return 0;
   // A public key is refused this split, and its cost would tell of the property.
   if (by?.field === "EVENT_PROPERTY")
@@ -47,7 +48,7 @@ export async function readoutWork({
   context,
 }: Call<DescribedExperiment, MetricArgs>): Promise<number> {
   const kept = keptMetricsOf((await source.trial()).experiment.definition ?? {});
-  if (args.metrics) return observingWork(await lookUp(context.reader, args.metrics, kept));
+  if (args.metrics) return observingWork(await lookUp(context, args.metrics, kept));
   return observingWork([...kept.map((metric) => parseMetric(metric, "metric")), ...DEFAULT_METRICS]);
 }
 
@@ -63,15 +64,21 @@ export async function weeksWork({ source: { analysis }, context }: Call<Readout>
 }
 
 export async function rehearsalWork({ args, context }: Call<unknown, MetricArgs>): Promise<number> {
-  return observingWork(await lookUp(context.reader, args.metric ? [args.metric] : (args.metrics ?? [])));
+  return observingWork(await lookUp(context, args.metric ? [args.metric] : (args.metrics ?? [])));
 }
 
 /**
  * None if the field will refuse them, as it then does no work and gives its own error. Whether the store has the events
  * and surfaces that they name is not asked, since a cost that depended on it would tell a public key of rare ones.
  */
-async function lookUp(reader: Reader, inputs: MetricInput[], kept: MetricInput[] = []): Promise<Metric[]> {
+async function lookUp(
+  { reader, publicView }: Context,
+  inputs: MetricInput[],
+  kept: MetricInput[] = [],
+): Promise<Metric[]> {
   if (inputs.length > MOST_METRICS) return [];
+  // A private metric's price would show that it exists.
+  if (publicView && inputs.some((input) => isPrivate(publicView, input))) return [];
   const metrics: Metric[] = [];
   try {
     for (const input of inputs)

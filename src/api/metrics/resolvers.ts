@@ -9,6 +9,7 @@ import {
   validOwnName,
 } from "../../metrics/definitions/named-metrics.js";
 import { spellDefinition } from "../../metrics/definitions/spell-definition.js";
+import { publicMetric, publicMetrics } from "../../privacy/metrics.js";
 import { briefDefinition } from "../../store/metrics/brief-definition.js";
 import type { Direction, MetricDefinition as Definition } from "../../store/metrics/definition.js";
 import {
@@ -19,7 +20,7 @@ import {
 import type { Context } from "../context.js";
 import { STATEMENT } from "../costs.js";
 import { Optional, Required } from "../fields.js";
-import { AggregateType, Policy } from "../policy.js";
+import { AggregateType, asked, Policy } from "../policy.js";
 import { Json } from "../scalars.js";
 import { DirectionEnum, MetricDefinition } from "./inputs.js";
 
@@ -82,16 +83,19 @@ const NameArg = Arg("name", () => String, { description: "The metric's name. Let
 
 @Resolver()
 class MetricsResolver {
-  @Policy({ access: "aggregates", rows: 40 })
-  @Query(() => [NamedMetric], { description: "The built-in metrics, and then the defined ones by name." })
+  @Policy({ access: "aggregates", rows: 40, publicly: asked(publicMetrics) })
+  @Query(() => [NamedMetric], {
+    description:
+      "The built-in metrics, and then the defined ones by name. An aggregates key gets only the defined ones that its maker listed.",
+  })
   metrics(@Ctx() { reader }: Context): Promise<NamedMetric[]> {
     return listMetrics(reader);
   }
 
-  @Policy({ access: "aggregates" })
+  @Policy({ access: "aggregates", publicly: asked(publicMetric) })
   @Query(() => NamedMetric, {
     nullable: true,
-    description: "A built-in or defined metric. Null if none has the name.",
+    description: "A built-in or defined metric. Null if none that this key may read has the name.",
   })
   metric(@NameArg name: string, @Ctx() { reader }: Context): Promise<NamedMetric | null> {
     return findMetric(reader, name);
@@ -113,7 +117,7 @@ class MetricsResolver {
     definition: MetricDefinition,
     @Arg("description", () => String, {
       nullable: true,
-      description: "What it means, for people. Every key can read it.",
+      description: "What it means, for people. Every key that may read the metric can read this.",
     })
     description: string | null,
     @Ctx() context: Context,

@@ -23,7 +23,7 @@ export interface NamedMetric {
   definition: MetricDefinition | null;
 }
 
-function isBuiltIn(name: string): name is MetricName {
+export function isBuiltIn(name: string): name is MetricName {
   return METRIC_NAMES.some((builtIn) => builtIn === name);
 }
 

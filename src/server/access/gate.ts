@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { RepriseError } from "../../runtime/reprise-error.js";
-import type { Role } from "../../store/access/api-key.js";
+import type { Grants, Role } from "../../store/access/api-key.js";
 import { hashOfKey } from "../../store/access/api-keys.js";
 import { EDITION, notWhole } from "../../store/db/edition.js";
 import type { Store } from "../../store/db/store.js";
@@ -10,8 +10,7 @@ export interface Caller {
   /** Null on a server that has no keys. */
   keyId: number | null;
   role: Role;
-  /** The user attributes that an aggregates key may use. */
-  attributes: string[];
+  grants: Grants;
   version: number;
 }
 
@@ -25,13 +24,14 @@ interface Head {
   /** Null during a restore, when the keys may not be back yet. */
   edition: string | null;
   /** By hash. Null if no key is needed: none has ever been made, here or in the store that this one is a copy of. */
-  keys: Partial<Record<string, { id: number; role: Role; attributes: string[]; revoked: boolean }>> | null;
+  keys: Partial<Record<string, { id: number; role: Role; grants: Grants; revoked: boolean }>> | null;
 }
 
 /** The keys come along only when the store has changed since the version given. */
 const headSince = (version: number): string => `
   select version, ${EDITION} as edition, case when version <> ${version} then coalesce(
-    (select json_object_agg(hash, json_build_object('id', id, 'role', role, 'attributes', attributes, 'revoked', revoked_at is not null))
+    (select json_object_agg(hash, json_build_object('id', id, 'role', role, 'revoked', revoked_at is not null,
+       'grants', json_build_object('attributes', attributes, 'metrics', metrics)))
      from api_keys),
     case when needs_key then '{}'::json end
   ) end as keys from store`;
@@ -61,7 +61,8 @@ export class Gate {
 
   async identify(authorization: string | undefined): Promise<Caller> {
     const { version, keys } = await this.head();
-    if (keys === null && !this.exposed) return { keyId: null, role: "admin", attributes: [], version };
+    if (keys === null && !this.exposed)
+      return { keyId: null, role: "admin", grants: { attributes: [], metrics: [] }, version };
     const given = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
     if (!given)
       throw new RepriseError(
@@ -71,7 +72,7 @@ export class Gate {
     const key = keys?.[hashOfKey(given)];
     if (!key || key.revoked)
       throw new RepriseError("UNAUTHENTICATED", "That key is unknown, or has been revoked.");
-    return { keyId: key.id, role: key.role, attributes: key.attributes, version };
+    return { keyId: key.id, role: key.role, grants: key.grants, version };
   }
 
   /**

@@ -3,8 +3,16 @@ import { Column, CreateDateColumn, Entity, PrimaryGeneratedColumn } from "typeor
 export const ROLES = ["aggregates", "analyst", "ingest", "admin"] as const;
 export type Role = (typeof ROLES)[number];
 
+/** What its maker opened to an aggregates key, by name. */
+export interface Grants {
+  /** The user attributes by which it may filter and group. */
+  attributes: string[];
+  /** The defined metrics that it may read. */
+  metrics: string[];
+}
+
 @Entity("api_keys")
-export class ApiKey {
+export class ApiKey implements Grants {
   @PrimaryGeneratedColumn()
   id!: number;
 
@@ -14,9 +22,11 @@ export class ApiKey {
   @Column("text")
   role!: Role;
 
-  /** The user attributes by which an aggregates key may filter and group. */
   @Column("text", { array: true })
   attributes!: string[];
+
+  @Column("text", { array: true })
+  metrics!: string[];
 
   /** The key itself is never stored. */
   @Column("text")

@@ -6,7 +6,8 @@ import { LONGEST_LABEL, validId } from "../../runtime/validation.js";
 import { readAttributeNames } from "../catalog/known-names.js";
 import type { Transaction } from "../db/transaction.js";
 import type { Writer } from "../db/writer.js";
-import { ApiKey, type Role } from "./api-key.js";
+import { listDefinedMetrics } from "../metrics/defined-metric.js";
+import { ApiKey, type Grants, type Role } from "./api-key.js";
 
 /** The most attributes that keys may list. Each one divides the users into smaller groups, and small groups are hidden. */
 const MOST_LISTED = 10;
@@ -21,12 +22,11 @@ export async function createApiKey(
   writer: Writer,
   givenName: string,
   role: Role,
-  listed: string[] = [],
+  grants: Partial<Grants> = {},
 ): Promise<string> {
   const name = validId("name", givenName, LONGEST_LABEL);
-  const attributes = listed.map((attribute) => validId("--attribute", attribute, LONGEST_LABEL));
-  if (attributes.length > 0 && role !== "aggregates")
-    throw badInput("--role", role, "aggregates, with --attribute");
+  const attributes = validGrant("--attribute", role, grants.attributes);
+  const metrics = validGrant("--metric", role, grants.metrics);
   const all = new Set([...(await listedAttributes(writer)), ...attributes]);
   const expected = `at most ${MOST_LISTED} different ones, over all the keys in use`;
   if (all.size > MOST_LISTED) throw badInput("--attribute", attributes, expected);
@@ -35,14 +35,24 @@ export async function createApiKey(
     const known = await readAttributeNames(writer, "users");
     throw unknownName("--attribute", attribute, "an attribute that users have", known);
   }
+  const defined = (await listDefinedMetrics(writer)).map((metric) => metric.name);
+  for (const metric of metrics) {
+    if (!defined.includes(metric))
+      throw unknownName("--metric", metric, "a defined metric (built-in ones are always open)", defined);
+  }
   if (await writer.entities((manager) => manager.existsBy(ApiKey, { name, revokedAt: IsNull() }))) {
     throw badInput("name", name, "one that no key in use has");
   }
   const key = `reprise_${randomBytes(32).toString("base64url")}`;
   await writer.entities((manager) =>
-    manager.insert(ApiKey, { name, role, attributes, hash: hashOfKey(key) }),
+    manager.insert(ApiKey, { name, role, attributes, metrics, hash: hashOfKey(key) }),
   );
   return key;
+}
+
+function validGrant(option: string, role: Role, names: string[] = []): string[] {
+  if (names.length > 0 && role !== "aggregates") throw badInput("--role", role, `aggregates, with ${option}`);
+  return [...new Set(names.map((name) => validId(option, name, LONGEST_LABEL)))];
 }
 
 export async function revokeApiKey(writer: Writer, name: string): Promise<void> {
