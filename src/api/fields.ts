@@ -20,7 +20,7 @@ export function Optional(type: TypeThunk, description: string): PropertyDecorato
 /** The field `hidden`, on a type of which a public key may not see everything. `effect` says what it then lacks. */
 export function Hidden(effect: string): PropertyDecorator {
   return (target, property) => {
-    const description = `Whether figures are hidden from this key, as they could tell of under ${FEWEST_USERS} users. If so, ${effect}`;
+    const description = `Whether figures are hidden from this key, as they could tell of under ${FEWEST_USERS} users or are private. If so, ${effect}`;
     Field(() => Boolean, { description })(target, property);
     Extensions({ hidden: true })(target, property);
   };

@@ -48,9 +48,10 @@ function describeMasked(view: PublicView, experiment: Experiment): DescribedExpe
     names.set(identity, name);
     return { ...kept, name };
   };
-  const history = experiment.history.map((version) => ({
-    ...version,
-    definition: withMetrics(version.definition, mask),
+  const history = experiment.history.map(({ definition, definedAt, amendments }) => ({
+    definition: withMetrics(definition, mask),
+    definedAt,
+    amendments,
   }));
   return describeExperiment(view.reader, Object.assign(new Experiment(), experiment, { history }));
 }

@@ -226,7 +226,7 @@ describe.each([
   const ask: any = {};
   beforeAll(async () => {
     await fillShop(service, new Random(seed), size);
-    ask.aggregates = await askerWith(service, "aggregates", ["country"]);
+    ask.aggregates = await askerWith(service, "aggregates", ["country"], ["purchases"]);
     ask.analyst = await askerWith(service, "analyst");
   }, 60_000);
 

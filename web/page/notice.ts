@@ -13,8 +13,8 @@ export function notice(title: string, text: string, ...commands: string[]): HTML
 }
 
 /** A sentence for what the API marks as `hidden`, which must not pass for missing data. */
-export function hiddenNote(what: string): string {
-  return `${what} hidden from your key, as too few users are behind them.`;
+export function hiddenNote(what: string, otherCause = ""): string {
+  return `${what} hidden from your key, as too few users are behind them${otherCause}.`;
 }
 
 /** The command that fits a model. The surface is a name from data, so it is quoted for the shell. */

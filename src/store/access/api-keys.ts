@@ -6,7 +6,7 @@ import { LONGEST_LABEL, validId } from "../../runtime/validation.js";
 import { readAttributeNames } from "../catalog/known-names.js";
 import type { Transaction } from "../db/transaction.js";
 import type { Writer } from "../db/writer.js";
-import { listDefinedMetrics } from "../metrics/defined-metric.js";
+import { listDefinedMetrics } from "../../store/metrics/defined-metric.js";
 import { ApiKey, type Grants, type Role } from "./api-key.js";
 
 /** The most attributes that keys may list. Each one divides the users into smaller groups, and small groups are hidden. */

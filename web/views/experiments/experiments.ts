@@ -149,6 +149,7 @@ function finding({ readout: { decision, validity, metrics } }: Experiment): stri
 function detail({ control, hypothesis, running, amended, readout }: Experiment): string {
   const { users, usersInSeveralVariants, basis, decision, validity, metrics, byWeek } = readout;
   const hidden = metrics.filter(({ hidden }) => hidden).map(({ name }) => name);
+  const orPrivate = " or it may not read the metric";
   const reason =
     decision?.reason ?? validity.flatMap(({ passed, reason }) => (passed ? [] : [reason])).join(" ");
   const statuses = { HELD: "holds", BREACHED: "is breached", UNDECIDED: "is undecided" };
@@ -172,8 +173,9 @@ function detail({ control, hypothesis, running, amended, readout }: Experiment):
       : "The intervals are those of its fixed horizon.",
     usersInSeveralVariants > 0 &&
       `${counted(usersInSeveralVariants, "user")} in several variants had to be left out.`,
-    hidden.length > 0 && inWords(hiddenNote(`The results on ${hidden.join(", ")} are`)),
-    byWeek.some((week) => week.metrics.some(({ hidden }) => hidden)) && hiddenNote("Some weeks’ results are"),
+    hidden.length > 0 && inWords(hiddenNote(`The results on ${hidden.join(", ")} are`, orPrivate)),
+    byWeek.some((week) => week.metrics.some(({ hidden }) => hidden)) &&
+      hiddenNote("Some weeks’ results are", orPrivate),
     ...(guardrails ?? ["For a decision, name a primary metric with the defineExperiment mutation."]),
   ]
     .filter(Boolean)
