@@ -83,7 +83,7 @@ export async function raceSharedPasses(service: Service): Promise<void> {
     return [alone, await time([...numbers.map(minutes), ...numbers.map(artists)])];
   }, HEATS);
   report(
-    "a readout of ten new metrics",
+    "a readout of ten such metrics",
     `${duration(ten)}, of one ${duration(one)}: ${(ten / one).toFixed(1)} times`,
     {
       text: "under 4 times",

@@ -105,7 +105,8 @@ export const EXPORTERS: Exporter[] = [
   },
   {
     name: "metrics",
-    sql: `select name as metric_name, description as metric_description, definition::text as metric_definition
+    sql: `select name as metric_name, description as metric_description, definition::text as metric_definition,
+                 true as reprise_exported
           from defined_metrics order by name`,
   },
   {

@@ -27,6 +27,13 @@ function faultOf(issue: z.core.$ZodIssue): string {
       return ` is ${describe(issue.input)}; expected one of ${issue.values.join(", ")}`;
     case "invalid_type":
       return ` is ${describe(issue.input)}; expected ${TYPES[issue.expected] ?? issue.expected}`;
+    case "too_small":
+    case "too_big": {
+      const bound = issue.code === "too_big" ? `at most ${issue.maximum}` : `at least ${issue.minimum}`;
+      return Array.isArray(issue.input)
+        ? ` has ${issue.input.length} items; expected ${bound}`
+        : `: ${issue.message}`;
+    }
     default:
       return `: ${issue.message}`;
   }

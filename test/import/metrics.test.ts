@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
+import { exportStore } from "../../src/export/export-store.js";
 import { reprise } from "../support/command.js";
 import { MONDAY, play } from "../support/rows.js";
 import { useImporter } from "./importer.js";
@@ -241,4 +242,32 @@ test("in a folder, other YAML is passed over, and a log with a key called metric
     "events",
     "metrics",
   ]);
+});
+
+test("other tools' YAML beside a log is passed over", async () => {
+  importer.write("logs/e.csv", "user_id,track_id,timestamp,ms_played\nann,t,2025-01-06T10:00:00Z,40000");
+  importer.write(
+    "logs/schema.yml",
+    "version: 2\nmetrics:\n  - name: a\n    type_params:\n      measure:\n        name: b",
+  );
+  importer.write("logs/conf.yml", Buffer.from("city: Malmö\n", "latin1"));
+  const reports = await importer.importPath(`${importer.folder}/logs`);
+  expect(reports.flatMap(({ problems }) => problems)).toEqual([]);
+  expect(await importer.events()).toHaveLength(1);
+});
+
+test("an empty list of metrics in YAML is no error", async () => {
+  const [{ problems }] = await importer.importPath(importer.write("metrics.yaml", "metrics: []\n"));
+  expect(problems).toEqual([]);
+});
+
+test("removing an export leaves its metrics, unless their kind is named", async () => {
+  await importer.import({ metrics: [IOS] });
+  const folder = `${importer.folder}/backup`;
+  await exportStore(service.store, folder);
+  await importer.importPath(folder, { remove: true });
+  expect(await stored()).toEqual([IOS]);
+  const file = readdirSync(folder).find((name) => name.includes("metrics"));
+  await importer.importPath(`${folder}/${file}`, { remove: true, kind: "metrics" });
+  expect(await stored()).toEqual([]);
 });

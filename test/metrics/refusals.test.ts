@@ -44,6 +44,8 @@ describe("a bad definition", () => {
     ["events.firstListen", { events: { names: ["save"], firstListen: "TRACK" } }],
     ["events.listened", { events: { listened: false, firstListen: "ARTIST" } }],
     ["events.properties", { events: { properties: Array(11).fill(platform) } }],
+    ["events.properties[0].in", { events: { properties: [platform, { ...platform, in: ["web"] }] } }],
+    ["events.properties[0].in", { events: { properties: [platform, { name: "platform", notIn: ["ios"] }] } }],
     ["events.properties[1]", { events: { properties: [platform, { name: "platform" }] } }],
     ["events.properties[0]", { events: { properties: [{ ...platform, notIn: ["tv"] }] } }],
     ["events.properties[0].in", { events: { properties: [{ name: "platform", in: [] }] } }],

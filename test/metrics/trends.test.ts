@@ -138,6 +138,14 @@ describe("limits", () => {
     },
   );
 
+  test("a split by a property has only the values that the metric itself lets pass", async () => {
+    const metric = `{define: {measure: {events: {properties: [{name: "many", in: ["3", "4", "none"]}]}}}}`;
+    const { trends } = await service.data(
+      `{ trends(metric: ${metric}, by: {field: EVENT_PROPERTY, name: "many"}) { label } }`,
+    );
+    expect(trends).toEqual([{ label: "3" }, { label: "4" }]);
+  });
+
   test.each([
     ["DAY", 1],
     ["WEEK", 7],

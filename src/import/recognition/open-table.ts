@@ -11,7 +11,7 @@ import { isPosition, type RawTable, addColumns, type RawRow } from "../container
 import type { Member } from "../containers/unpacker.js";
 import { FORMATS } from "../formats/index.js";
 import type { ImportOptions } from "../options.js";
-import { Unrelated } from "../refusal.js";
+import { Refusal, Unrelated } from "../refusal.js";
 import { fieldsNamed } from "./detect-format.js";
 import { isMetricsDocument } from "./is-metrics-document.js";
 
@@ -50,7 +50,10 @@ async function openText(
   { name, bytes }: Member,
   { map = [], encoding, firstRow, kind }: ImportOptions,
 ): Promise<RawTable> {
-  const [chunks, text] = await peek(decodeText(bytes, encoding), HEAD_CHARACTERS);
+  const [chunks, text] = await peek(decodeText(bytes, encoding), HEAD_CHARACTERS).catch((error: unknown) => {
+    // Most YAML files are settings, and one that cannot be read must not cost a zip its log.
+    throw isYaml(name) && error instanceof Refusal ? new Unrelated(error.message) : error;
+  });
   const head = chunks.join("");
   if (isMetricsDocument(name, head, kind)) {
     const { metricsTable } = await import("../containers/metrics-document.js");

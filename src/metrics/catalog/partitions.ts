@@ -98,7 +98,7 @@ async function usersBy(reader: Reader, field: UserField, timeOf?: TimeOf): Promi
   return latest.move(changes.users, (user) => changes.values[changes.indexAt(user, timeOf(user))]);
 }
 
-/** Divides a table by the SQL expression `label`. The result is kept in memory until the catalog changes. */
+/** Divides a table by the SQL expression `label`. The result is kept in memory until the table changes. */
 async function partition(
   reader: Reader,
   table: string,
@@ -116,7 +116,12 @@ async function partition(
     const groups = rows.map(({ label, artist }) => ({ label, artist }));
     return new Partition(groups, numbers);
   };
-  const { catalogVersion } = await reader.state();
+  const { catalogVersion, trackVersion } = await reader.state();
   const name = JSON.stringify([sql, parameters]);
-  return reader.memory.remember(name, catalogVersion, load, ({ bytes }) => bytes);
+  return reader.memory.remember(
+    name,
+    table === "tracks" ? trackVersion : catalogVersion,
+    load,
+    ({ bytes }) => bytes,
+  );
 }

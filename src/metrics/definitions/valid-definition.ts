@@ -1,5 +1,5 @@
 import { parseShape } from "../../runtime/parse-shape.js";
-import { badInput } from "../../runtime/reprise-error.js";
+import { badInput, quote } from "../../runtime/reprise-error.js";
 import { LONGEST_ID, LONGEST_LABEL, validId, validText } from "../../runtime/validation.js";
 import { listedIn } from "../../store/catalog/filters.js";
 import { eventName } from "../../store/events/event-name.js";
@@ -79,7 +79,7 @@ function validTracks(tracks: NonNullable<EventFilter["tracks"]>, where: string):
 /** Conditions on properties or attributes. Null for none. */
 export function validConditions(conditions: Conditions, where: string): Conditions {
   if (!conditions?.length) return null;
-  return conditions.map((condition, at) => {
+  const valid = conditions.map((condition, at) => {
     listedIn(condition, `${where}[${at}]`);
     return {
       name: validId(`${where}[${at}].name`, condition.name, LONGEST_LABEL),
@@ -87,6 +87,18 @@ export function validConditions(conditions: Conditions, where: string): Conditio
       notIn: validValues(condition.notIn, `${where}[${at}].notIn`),
     };
   });
+  for (const [at, { name, in: values }] of valid.entries()) {
+    const others = valid.filter((other) => other.name === name);
+    const passes = (value: string): boolean =>
+      others.every((other) => other.in?.includes(value) ?? !other.notIn?.includes(value));
+    if (values && !values.some(passes))
+      throw badInput(
+        `${where}[${at}].in`,
+        values,
+        `a value that the other conditions on ${quote(name)} let pass; for any of several values, list them in one`,
+      );
+  }
+  return valid;
 }
 
 function validValues(values: string[] | null, where: string): string[] | null {

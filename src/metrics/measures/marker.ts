@@ -50,8 +50,8 @@ export class Marker {
     this.noveltyBits = bitsOf(measures.filter(({ firstListen }) => firstListen));
   }
 
-  /** Makes ready the marks of the events from one index up to another. */
-  open(timeline: Timeline, from: number, to: number): void {
+  /** Makes ready the marks of the events from one index up to another. Returns the bits that any of them may have. */
+  open(timeline: Timeline, from: number, to: number): number {
     const { classifiers } = this;
     const markOfKind = classifiers[0].classify(timeline);
     for (let surface = 1; surface < classifiers.length; surface++) {
@@ -62,7 +62,10 @@ export class Marker {
     this.timeline = timeline;
     this.markOfKind = markOfKind;
     if (to > this.ruledOut.length) this.ruledOut = new Int32Array(2 * to);
-    if (this.novelties.length + this.trackFilters.length > 0) this.judgeTracks(from, to);
+    let possible = 0;
+    for (let kind = 0; kind < timeline.kinds; kind++) possible |= markOfKind[kind];
+    if (possible !== 0 && this.novelties.length + this.trackFilters.length > 0) this.judgeTracks(from, to);
+    return possible;
   }
 
   markOf(index: number): number {

@@ -38,14 +38,14 @@ export async function planTallies(reader: Reader, measures: PlacedMeasure[]): Pr
     });
   }
   const hasFirstOfArtist = measures.some(({ firstListen }) => firstListen === "ARTIST");
-  const { version, catalogVersion } = await reader.state();
+  const { version, trackVersion } = await reader.state();
   const tallies = measures.map(({ tally }) => tally);
   return {
     measures: planned,
     artists: hasFirstOfArtist || tallies.includes("ARTISTS") ? await trackField(reader, "artist") : undefined,
     genres: tallies.includes("GENRES") ? await trackField(reader, "genre") : undefined,
     trackOrder: hasFirstOfArtist
-      ? await readOrder(reader, "tracks where artist is not null", catalogVersion)
+      ? await readOrder(reader, "tracks where artist is not null", trackVersion)
       : undefined,
     contextOrder: measures.some(({ firstListen }) => firstListen)
       ? await readOrder(reader, "contexts", version)

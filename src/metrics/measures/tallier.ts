@@ -68,6 +68,8 @@ class Bank {
   private readonly values: Column[];
   private readonly byThing: ByThing[];
   private timeline = new Timeline();
+  /** The bits that the user's events may have. Other measures need not read them, as most parts of a split do not. */
+  private possible = 0;
   /** The indexes and the marks of the events that were last selected. */
   private selected = new Int32Array();
   private marks = new Int32Array();
@@ -89,14 +91,15 @@ class Bank {
 
   open(timeline: Timeline, from: number, to: number): void {
     this.timeline = timeline;
-    this.marker.open(timeline, from, to);
+    this.possible = this.marker.open(timeline, from, to);
     if (to - from > this.selected.length)
       [this.selected, this.marks] = [new Int32Array(2 * (to - from)), new Int32Array(2 * (to - from))];
   }
 
   /** It reads only as far as it takes to find an event for each measure. */
   findAny(from: number, to: number, values: Float64Array, row: number): void {
-    const { marker, anyBits } = this;
+    const { marker } = this;
+    const anyBits = this.anyBits & this.possible;
     let found = 0;
     for (let index = from; index < to && (found & anyBits) !== anyBits; index++)
       found |= marker.markOf(index);
@@ -118,6 +121,7 @@ class Bank {
   }
 
   private count(bit: number, from: number, to: number): number {
+    if (!has(this.possible, bit)) return 0;
     const { marker } = this;
     let count = 0;
     for (let index = from; index < to; index++) count += has(marker.markOf(index), bit);
@@ -125,6 +129,7 @@ class Bank {
   }
 
   private sumPlayed(bit: number, from: number, to: number): number {
+    if (!has(this.possible, bit)) return 0;
     const { marker, timeline } = this;
     let milliseconds = 0;
     for (let index = from; index < to; index++) {
@@ -135,6 +140,7 @@ class Bank {
   }
 
   private sumValues(bit: number, from: number, to: number): number {
+    if (!has(this.possible, bit)) return 0;
     const { marker, timeline } = this;
     let sum = 0;
     for (let index = from; timeline.hasValues && index < to; index++)
@@ -144,6 +150,7 @@ class Bank {
 
   /** Selects the events that have any of some bits, and returns how many they are. */
   private select(bits: number, from: number, to: number): number {
+    if (!has(this.possible, bits)) return 0;
     const { marker, selected, marks } = this;
     let count = 0;
     for (let index = from; index < to; index++) {
@@ -170,6 +177,7 @@ class Bank {
   }
 
   private countSelected(bit: number, selected: number): number {
+    if (!has(this.possible, bit)) return 0;
     const { marks } = this;
     let count = 0;
     for (let at = 0; at < selected; at++) count += has(marks[at], bit);

@@ -49,7 +49,7 @@ export class Things {
 
   private numberDays(timeline: Timeline, indexes: Int32Array, count: number): number {
     const { of } = this;
-    for (let at = 0, place = 0; at < count; at++) {
+    for (let at = 0, place = timeline.placeOf(indexes[0]); at < count; at++) {
       while (timeline.endOfWeek(place) <= indexes[at]) place++;
       of[at] = 1 + 7 * place + ((timeline.intoWeek(indexes[at]) / DAY) | 0);
     }

@@ -4,7 +4,8 @@ import { WordList } from "../../runtime/collections/word-list.js";
 import { WHOLE_LOG } from "../../store/events/signals.js";
 import { earlierGoals } from "../goals/earlier-goal.js";
 import type { GoalCentres } from "../goals/goal-features.js";
-import { addRuns } from "./user-parts.js";
+import type { PropertyCondition } from "../measures/plan.js";
+import { addRun } from "./user-parts.js";
 
 /** The runs of each user's earlier goal, for periods that lie in these weeks. */
 export const GOAL_RUNS = defineReducer(import.meta, {
@@ -14,7 +15,12 @@ export const GOAL_RUNS = defineReducer(import.meta, {
   begin({ weeks, model }) {
     const runs = new WordList();
     return {
-      add: (user, totals) => addRuns(runs, user, weeks.map(earlierGoals(model, totals))),
+      add(user, totals) {
+        const goals = weeks.map(earlierGoals(model, totals));
+        goals.forEach((goal, position) => {
+          if (goals.at(position + 1) !== goal) addRun(runs, user, position + 1, goal);
+        });
+      },
       end: () => runs.view(),
     };
   },
@@ -22,6 +28,8 @@ export const GOAL_RUNS = defineReducer(import.meta, {
 
 interface ValuesQuestion {
   property: number;
+  /** Only the values that pass these. */
+  conditions: PropertyCondition[];
   surface: number;
   /** The span of time. */
   start: number;
@@ -34,9 +42,13 @@ interface ValuesQuestion {
 export const VALUES_IN_USE = defineReducer(import.meta, {
   name: "values in use",
   reads: (): ProjectionOf<"timelines"> => TIMELINES,
-  begin({ property, surface, start, end, most }: ValuesQuestion) {
+  begin({ property, conditions, surface, start, end, most }: ValuesQuestion) {
     const found = new Set<number>();
-    const isNew = (value: number): boolean => value !== 0 && !found.has(value) && found.size <= most;
+    const isNew = (value: number): boolean =>
+      value !== 0 &&
+      !found.has(value) &&
+      found.size <= most &&
+      conditions.every(({ values, isIn }) => values.includes(value) === isIn);
     return {
       add(_, timeline) {
         const valueOf = (kind: number): number =>

@@ -1,5 +1,6 @@
 import { reduce } from "../../engine/reduce.js";
 import { startOfPeriod, weekOf } from "../../runtime/calendar.js";
+import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 import { KeySet } from "../../runtime/collections/key-set.js";
 import { sharedIntegers } from "../../runtime/collections/shared-arrays.js";
 import { WordList } from "../../runtime/collections/word-list.js";
@@ -12,10 +13,11 @@ import { selectUsersAt } from "../../store/catalog/users/select-users-at.js";
 import type { Reader } from "../../store/db/reader.js";
 import { compareText } from "../catalog/compare-text.js";
 import { ageBand, usersByAgeBand, usersByAttribute } from "../catalog/partitions.js";
-import type { Tallying } from "../definitions/measure.js";
+import { tallying, type Tallying } from "../definitions/measure.js";
 import { isTallied } from "../definitions/metric.js";
 import { goalLabels } from "../goals/earlier-goal.js";
 import { GOAL_MODELS } from "../goals/goal-model.js";
+import { planTallies } from "../measures/plan-tallies.js";
 import { GOAL_RUNS, VALUES_IN_USE } from "./split-reducers.js";
 import {
   measureTrend,
@@ -25,7 +27,7 @@ import {
   type TrendPoint,
   type TrendQuestion,
 } from "./trend.js";
-import { addRuns, NO_PART, RUN_SIZE, type UserParts } from "./user-parts.js";
+import { addRun, NO_PART, RUN_SIZE, type UserParts } from "./user-parts.js";
 
 /** Enough for every country. */
 export const MOST_PARTS = 250;
@@ -65,7 +67,7 @@ export async function splitTrend(
 function requireFewParts({ name, field }: Breakdown, parts: number, { periods }: OpenTrend): void {
   const most = Math.min(MOST_PARTS, Math.floor(MOST_POINTS / periods.starts.length));
   if (parts <= most) return;
-  const message = `by ${quote(name ?? field)} gives over ${most} parts, the limit for a trend of ${periods.starts.length} periods.`;
+  const message = `by ${quote(name ?? field)} gives over ${most} parts, the limit for a trend of ${periods.starts.length} periods. Narrow it with a filter or a shorter span.`;
   throw new RepriseError("LIMIT_EXCEEDED", message);
 }
 
@@ -89,8 +91,12 @@ async function byField(reader: Reader, open: OpenTrend, by: Breakdown): Promise<
   };
   const runs = new WordList();
   for (const user of changes.users.filter((key) => selected?.has(key) ?? true)) {
-    const parts = open.periods.starts.map((start) => partOf(changes.values[changes.indexAt(user, start)]));
-    addRuns(runs, user, parts);
+    let start = 0;
+    changes.visitSteps(user, (value, until) => {
+      const end = firstAtLeast(open.periods.starts, until);
+      if (end > start) addRun(runs, user, end, partOf(value));
+      start = end;
+    });
   }
   const labels = [...partOfLabel.keys()];
   return { labels, parts: userParts(labels.length, always, runs.view()) };
@@ -98,12 +104,8 @@ async function byField(reader: Reader, open: OpenTrend, by: Breakdown): Promise<
 
 /** The users who pass the trend's filter in any of its periods, or null for everyone. */
 async function everSelected(reader: Reader, { question, periods }: OpenTrend): Promise<KeySet | null> {
-  const keys = new Set<number>();
-  for (const passing of new Set(await selectUsersAt(reader, question.users, periods.starts))) {
-    if (passing === null) return null;
-    for (const key of passing.keys) keys.add(key);
-  }
-  return new KeySet(keys);
+  const passing = [...new Set(await selectUsersAt(reader, question.users, periods.starts))];
+  return passing.every((users) => users !== null) ? KeySet.union(passing) : null;
 }
 
 async function byGoal(reader: Reader, { surface, periods }: OpenTrend): Promise<LabelledSplit> {
@@ -144,8 +146,13 @@ async function byProperty(reader: Reader, open: OpenTrend, by: Breakdown): Promi
   const [start, end] = [periods.first, periods.last + 1].map((period) =>
     startOfPeriod(periods.grain, period),
   );
+  const properties = metric.measure.properties?.filter((condition) => condition.name === name) ?? null;
+  const { measures } = await planTallies(reader, [
+    { ...tallying("COUNT"), properties, surface: surface.key },
+  ]);
   const question = {
     property,
+    conditions: measures[0].conditions,
     surface: surface.key,
     start,
     end,

@@ -15,11 +15,8 @@ export interface UserParts {
 /** The words of a run in a list: its user, the position after its last period, and its part. */
 export const RUN_SIZE = 3;
 
-/** Adds the runs of a user who is in these parts, by position. */
-export function addRuns(list: WordList, user: number, parts: number[]): void {
-  parts.forEach((part, position) => {
-    if (parts.at(position + 1) !== part) list.append([user, position + 1, part]);
-  });
+export function addRun(list: WordList, user: number, end: number, part: number): void {
+  for (const word of [user, end, part]) list.push(word);
 }
 
 /** Fills `partAt` with the user's part in each period. */

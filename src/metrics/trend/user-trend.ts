@@ -1,28 +1,21 @@
-import { Timeline } from "../../engine/layout/timeline.js";
-import { TIMELINES } from "../../engine/projections.js";
-import { readEach } from "../../engine/read-each.js";
+import { reduce } from "../../engine/reduce.js";
+import { groupBy } from "../../runtime/collections/group-by.js";
+import { KeySet } from "../../runtime/collections/key-set.js";
 import { orNull } from "../../stats/inference/moments.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
 import { WeekSet } from "../coverage/week-set.js";
 import { isTallied, measuresOf, type MetricInput } from "../definitions/metric.js";
 import { planPeriods } from "../measures/plan-periods.js";
-import { TalliedPeriods } from "../measures/tallied-periods.js";
 import { mondayOf, readRecords } from "../weeks/surface.js";
-import { normalizedWeek } from "../weeks/user-week.js";
-import { WeeklyRecord, type Baseline } from "../weeks/weekly-record.js";
+import { NOT_NORMALIZED, TALLY_USER_WEEKS, weekTallier, type WeekFigures } from "./tally-user-weeks.js";
 import { resolveOverTime, surfaceOf } from "./trend.js";
 import { weeklyRule } from "./weekly-rule.js";
 import { weeklyValue } from "./weekly-value.js";
 
-/** A metric in one week of one user. Only a measure that is no ratio has a baseline. */
-export interface MetricWeek {
+export interface MetricWeek extends WeekFigures {
   week: string;
   complete: boolean;
-  value: number | null;
-  baseline: Baseline | null;
-  zScore: number | null;
-  ratio: number | null;
 }
 
 /** Some weeks of one user, in ascending order. */
@@ -30,8 +23,6 @@ export interface WeeksWanted {
   user: number;
   weeks: number[];
 }
-
-const NOT_NORMALIZED = { baseline: null, zScore: null, ratio: null };
 
 /** A metric in each of the wanted weeks, idle or not. */
 export async function metricWeeks(
@@ -60,19 +51,15 @@ export async function metricWeeks(
     );
   }
 
-  const periods = new TalliedPeriods(await planPeriods(reader, surface.key, measuresOf(metric)));
-  const record = new WeeklyRecord(surface.complete, periods);
-  const timelines = await readEach(reader, TIMELINES, users);
-  return wanted.map(({ user, weeks }, index) => {
-    if (user !== wanted.at(index - 1)?.user || index === 0)
-      periods.read(timelines.get(user) ?? new Timeline());
-    return weeks.map((week) => {
-      if (metric.kind === "ratio") {
-        const per = record.total(week, 1);
-        return { ...describe(week), ...NOT_NORMALIZED, value: per > 0 ? record.total(week, 0) / per : null };
-      }
-      const own = normalizedWeek(record, week, 0);
-      return { ...describe(week), ...own, value: metric.kind === "normalized" ? own.zScore : own.value };
-    });
+  const weeksOf = new Map(
+    [...groupBy(wanted, ({ user }) => user)].map(([user, own]) => [user, own.flatMap(({ weeks }) => weeks)]),
+  );
+  const plan = await planPeriods(reader, surface.key, measuresOf(metric));
+  const tallies = { plan, kind: metric.kind, complete: surface.complete.weeks, weeksOf };
+  const found = new Map((await reduce(reader, TALLY_USER_WEEKS, tallies, new KeySet(weeksOf.keys()))).flat());
+  const withoutEvents = weekTallier(tallies);
+  return wanted.map(({ user, weeks }) => {
+    const figures = found.get(user) ?? withoutEvents(weeks);
+    return weeks.map((week) => ({ ...describe(week), ...NOT_NORMALIZED, value: null, ...figures.get(week) }));
   });
 }

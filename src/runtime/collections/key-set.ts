@@ -23,6 +23,15 @@ export class KeySet {
     return sets.reduce((a, b) => (a && b ? new KeySet(a.keys.filter((key) => b.has(key))) : (a ?? b)), null);
   }
 
+  /** The keys that are in any set. */
+  static union(sets: KeySet[]): KeySet {
+    const bits = new Int32Array(Math.max(0, ...sets.map((set) => set.bits.length)));
+    for (const set of sets) set.bits.forEach((word, at) => (bits[at] |= word));
+    return new KeySet(
+      new Int32Array(32 * bits.length).map((_, key) => key).filter((key) => hasKey(bits, key)),
+    );
+  }
+
   get size(): number {
     return this.keys.length;
   }

@@ -10,6 +10,8 @@ interface StoreState {
   version: number;
   /** The version at which users' or tracks' descriptions last changed. */
   catalogVersion: number;
+  /** The same for tracks alone. */
+  trackVersion: number;
   /** Changes when a backup is restored, which brings an old version back. */
   edition: string;
   /** The time up to which a pipeline says that the log is whole. */
@@ -91,7 +93,8 @@ export class Reader extends Transaction {
 
   private async readState(): Promise<StoreState> {
     const { edition, ...state } = await this.row<Omit<StoreState, "edition"> & { edition: string | null }>(
-      `select version, catalog_version as "catalogVersion", declared_end as "declaredEnd", ${EDITION} as edition from store`,
+      `select version, catalog_version as "catalogVersion", track_version as "trackVersion",
+              declared_end as "declaredEnd", ${EDITION} as edition from store`,
     );
     if (edition === null) throw notWhole();
     return { ...state, edition };

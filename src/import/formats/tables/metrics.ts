@@ -12,10 +12,13 @@ import {
 } from "../../../store/metrics/write-metrics.js";
 import { jsonIn } from "../../containers/flattener.js";
 import type { Saved } from "../../intake/intake.js";
-import { Refusal } from "../../refusal.js";
+import { Refusal, Unrelated } from "../../refusal.js";
 import type { Row } from "../../rows/row.js";
 import { tidyDefinition } from "../../values/tidy-definition.js";
 import type { Format } from "../format.js";
+
+/** The column that marks an export's metrics. */
+const EXPORTED = "reprise_exported";
 
 const CHANGED = "the store has another definition or description; --force deletes it even so";
 
@@ -76,8 +79,12 @@ async function warningsOf(reader: Reader, metrics: DefinedMetric[]): Promise<str
 export const metrics: Format = {
   name: "metrics",
   required: ["metric_name", "metric_definition"],
-  optional: ["metric_description"],
-  begin() {
+  optional: ["metric_description", EXPORTED],
+  begin(options, sample) {
+    if (options.remove && options.kind !== "metrics" && sample.some((row) => row.has(EXPORTED)))
+      throw new Unrelated(
+        "it is part of an export, which cannot be removed; --kind metrics deletes its metrics even so",
+      );
     const read: DefinedMetric[] = [];
     return {
       add(row) {

@@ -56,6 +56,12 @@ export class FieldChanges {
     while (this.since[step] > time) step--;
     return this.valueIndexes[step];
   }
+
+  /** Visits what one of `users` had, oldest first: each value, and the time of the next. */
+  visitSteps(user: number, visit: (value: string | null, until: number) => void): void {
+    for (let step = this.starts[user], end = this.starts[user + 1]; step < end; step++)
+      visit(this.values[this.valueIndexes[step]], step + 1 < end ? this.since[step + 1] : Infinity);
+  }
 }
 
 /**

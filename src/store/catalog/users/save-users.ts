@@ -34,7 +34,7 @@ export async function saveUsers(writer: Writer, rows: readonly UserRow[]): Promi
     dated += await saveHistories(writer, changed);
     stored += sumOf(changed, "stored");
   }
-  writer.changes.catalog ||= stored > 0;
+  writer.changes.users ||= stored > 0;
   if (stored >= MANY_ROWS) writer.grown.add("users");
   if (dated >= MANY_ROWS) writer.grown.add("user_history");
   return { stored, duplicates: rows.length - stored };

@@ -26,6 +26,8 @@ interface ChangedSlice extends Slice {
 export class WriteChanges {
   /** Whether the description of any user or track changed. */
   catalog = false;
+  /** Set in place of `catalog` where only users changed. */
+  users = false;
   /** Whether anything at all may have changed, so that nothing which was derived before can be kept. */
   everything = false;
   /** Whether a user was erased. */
@@ -59,7 +61,8 @@ export class WriteChanges {
     return `
       with raised as (
         update store set previous_version = version, version = ${next}, weight = weight + ${weight},
-          catalog_version = ${this.catalog || this.everything ? next : "catalog_version"},
+          catalog_version = ${this.users || this.catalog || this.everything ? next : "catalog_version"},
+          track_version = ${this.catalog || this.everything ? next : "track_version"},
           erased_version = ${this.erasure ? next : "erased_version"}
         returning *
       ), recorded as (
