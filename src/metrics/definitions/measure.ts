@@ -20,7 +20,7 @@ export function tallyingOf({ tally, property, events }: Measure): Tallying {
   return { tally, property, classes: [own], ...conditions };
 }
 
-export const PLAYS: EventClass = { names: ["play"], listened: null, place: "ON" };
+const PLAYS: EventClass = { names: ["play"], listened: null, place: "ON" };
 export const SIGNAL_CLASSES: EventClass[] = SIGNALS.map((signal) => SIGNAL_EVENTS[signal]);
 /** The events that count towards a track's love. */
 export const LOVED = SIGNAL_CLASSES.filter((_, signal) => signal !== SKIPS);

@@ -20,7 +20,7 @@ export const LONGEST_LIST = 100;
 export const FEWEST_LISTENS = 5;
 
 /** All that one user has played, and the forecasts that follow from it. */
-export class Rotation {
+class Rotation {
   constructor(
     private readonly outlook: Outlook,
     /** By track id. */

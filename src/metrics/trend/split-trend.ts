@@ -31,7 +31,7 @@ import { addRun, NO_PART, RUN_SIZE, type UserParts } from "./user-parts.js";
 
 /** Enough for every country. */
 export const MOST_PARTS = 250;
-export const MOST_POINTS = 25_000;
+const MOST_POINTS = 25_000;
 
 export type BreakdownField = "USER_ATTRIBUTE" | "AGE_BAND" | "GOAL" | "EVENT_PROPERTY";
 
