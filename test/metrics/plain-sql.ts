@@ -68,6 +68,14 @@ const LOG = `
   create index on log (who, at);
   analyze log`;
 
+/** A copy of the assignments, since Citus cannot plan the query of a readout if it names a distributed table. */
+const ASSIGNMENTS = `
+  drop table if exists assignment_log;
+  create temp table assignment_log as
+  select e.id as experiment, u.id as who, v.id as variant, (extract(epoch from assigned_at) * 1000)::bigint as at
+  from assignments a join users u on u.key = user_key join labels v on v.key = variant_key
+  join experiments e on e.key = a.experiment_key`;
+
 const text = pg.escapeLiteral;
 const among = (column, values) => `${column} = any(array[${values.map(text)}]::text[])`;
 const all = (conditions) => `(${["true", ...conditions.filter(Boolean)].join(" and ")})`;
@@ -199,14 +207,14 @@ export class PlainSql {
     return (await this.client.query(statement)).rows;
   }
 
-  /** Reads the stored events afresh. Each of `users` has all of a user's fields from `since` on. */
+  /** Reads the stored events and assignments afresh. Each of `users` has all of a user's fields from `since` on. */
   async refresh({ users, coveredDays, logEnd }) {
     const traits = users.map(({ id, since, age, attributes }) => ({
       who: id,
       since: Date.parse(since),
       fields: { age, ...attributes },
     }));
-    await this.client.query(`${LOG};
+    await this.client.query(`${LOG}; ${ASSIGNMENTS};
       drop table if exists traits, covered, log_end;
       create temp table log_end as select ${logEnd} as at;
       create temp table traits as select * from
@@ -282,10 +290,8 @@ export class PlainSql {
     const earlier = cuped && !byWeeks ? tallied(measure, scope, `assigned - ${MONTH}`, "assigned") : "0";
     return this.rows(`
       with entrants as (
-        select u.id as who, min(v.id) as variant, (extract(epoch from min(assigned_at)) * 1000)::bigint as assigned
-        from assignments a join users u on u.key = user_key join labels v on v.key = variant_key
-        join experiments e on e.key = a.experiment_key
-        where e.id = ${text(experiment)} and extract(epoch from assigned_at) * 1000 < ${endsAt} group by 1
+        select who, min(variant) as variant, min(at) as assigned from assignment_log
+        where experiment = ${text(experiment)} and at < ${endsAt} group by 1
       ), observed as materialized (
         select variant, ${per ? tallied(per, scope, from, to) : earlier} as x,
           ${byWeeks ? meanOfWeeks : `case when ${over} then ${tallied(measure, scope, from, to)} end`} as y
