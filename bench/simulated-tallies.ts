@@ -14,6 +14,7 @@ export const TALLY_KINDS = [
   "spend, CUPED",
   "saves per play",
   "clicks per impression",
+  "value per purchase",
   "artists",
   "artists, CUPED",
   "retention",
@@ -61,10 +62,12 @@ class Totals {
   impressions = 0;
   clicks = 0;
   spend = 0;
+  purchases = 0;
 
   add({ artists, saves, impressions, clicks, prices }: SimulatedDay): this {
     for (const artist of artists) this.artists.add(artist);
     for (const price of prices) this.spend += price;
+    this.purchases += prices.length;
     this.plays += artists.length;
     this.saves += saves;
     this.impressions += impressions;
@@ -77,7 +80,10 @@ class Totals {
 export function simulateTallies(random: Random, users: number): Record<TallyKind, Observations[]> {
   const column = (): Float64Array => new Float64Array(users).fill(NaN);
   const daily = (): Float64Array[] => Array.from({ length: DAYS }, column);
-  const [spend, saves, plays, clicks, impressions, artists, retained] = Array.from({ length: 7 }, daily);
+  const [spend, purchases, saves, plays, clicks, impressions, artists, retained] = Array.from(
+    { length: 8 },
+    daily,
+  );
   const before = { spend: column(), artists: column(), active: column() };
   for (let user = 0; user < users; user++) {
     const entry = random.below(ENTRY_DAYS);
@@ -92,6 +98,7 @@ export function simulateTallies(random: Random, users: number): Record<TallyKind
       const look = entry + since;
       totals.add(day);
       spend[look][user] = totals.spend;
+      purchases[look][user] = totals.purchases;
       saves[look][user] = totals.saves;
       plays[look][user] = totals.plays;
       clicks[look][user] = totals.clicks;
@@ -110,6 +117,7 @@ export function simulateTallies(random: Random, users: number): Record<TallyKind
     "spend, CUPED": cuped(spend, before.spend),
     "saves per play": ratio(saves, plays),
     "clicks per impression": ratio(clicks, impressions),
+    "value per purchase": ratio(spend, purchases),
     artists: plain(artists),
     "artists, CUPED": cuped(artists, before.artists),
     retention: plain(retained),

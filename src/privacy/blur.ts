@@ -39,12 +39,14 @@ export function blurCells(cells: number[][], traits: Trait[], weights: ((member:
   );
   const countUnknown = (): number =>
     ofCells.reduce((sum, { values }) => sum + values.filter((value) => value === UNKNOWN).length, 0);
-  for (let before = -1; before < countUnknown(); ) {
+  for (let before = -1; before < countUnknown();) {
     before = countUnknown();
     for (const total of totals) blur([...cells.keys()], ofCells, (cell) => total[cell]);
   }
   traits.forEach(({ values }, trait) =>
-    cells.forEach((members, cell) => members.forEach((member) => (values[member] = ofCells[trait].values[cell]))),
+    cells.forEach((members, cell) =>
+      members.forEach((member) => (values[member] = ofCells[trait].values[cell])),
+    ),
   );
 }
 

@@ -46,7 +46,7 @@ export async function publicReadout(
   options: Parameters<typeof readout>[2],
 ): Promise<PublicReadout> {
   const { reader } = view;
-  const trial = await experiment.trial();
+  const trial = withPublicWarning(await experiment.trial());
   const { name, definition } = trial.experiment;
   // Two caps differ by the values of the few users between them.
   if (typeof options.capPercentile === "number") throw forbidden("choose a cap");
@@ -90,6 +90,15 @@ export async function publicReadout(
         : (withoutFigures(whole) as Decision);
     },
   };
+}
+
+/** The usual warning, which a decision's reason repeats, names attributes and counts those who are left out. */
+function withPublicWarning(trial: Trial): Trial {
+  if (trial.filterWarning === null) return trial;
+  const filterWarning = trial.filterIsLopsided
+    ? "The users whom the definition's filter leaves out do not follow the planned split. An analyst key shows how."
+    : "The definition's filter names an attribute that no user has. An analyst key shows which.";
+  return { ...trial, filterWarning };
 }
 
 export async function publicWeeks({ reader }: PublicView, whole: PublicReadout): Promise<Segment[]> {

@@ -73,7 +73,9 @@ async function trendOfEveryone(reader: Reader, open: PublicTrend): Promise<Point
   const isThin = ({ point, turnout }: Attended<TrendPoint>): boolean =>
     mustHide(headcountsOf(point), false) || (turnout !== undefined && turnout.total < FEWEST_USERS);
   const thinWeeks = new Set(all.filter((one) => isThin(one) && !isBlank(one)).map(({ point }) => point.week));
-  return trim(all.map((one) => (isThin(one) || thinWeeks.has(one.point.week) ? hiddenPeriod(one.point) : one.point)));
+  return trim(
+    all.map((one) => (isThin(one) || thinWeeks.has(one.point.week) ? hiddenPeriod(one.point) : one.point)),
+  );
 }
 
 /** The question about the users whose traits each period can show, and how to screen its answer. */
@@ -93,14 +95,20 @@ async function narrow(
     return own?.map((day) => (isBlank(day) ? NOBODY : users)) ?? [users];
   });
   const screen = (point: TrendPoint, position: number): Screened<TrendPoint> =>
-    mustHide(headcountsOf(point), (days ?? weeks)[position].turnout !== undefined) ? hiddenPeriod(point) : point;
+    mustHide(headcountsOf(point), (days ?? weeks)[position].turnout !== undefined)
+      ? hiddenPeriod(point)
+      : point;
   return {
     question: { ...question, onlyIn: (position) => shown[position] },
     screen: (points) => trim(points.map(screen)),
   };
 }
 
-function attend(reader: Reader, blocks: UserBlocks, { question, needsValue }: PublicTrend): Promise<Attended<TrendPoint>[]> {
+function attend(
+  reader: Reader,
+  blocks: UserBlocks,
+  { question, needsValue }: PublicTrend,
+): Promise<Attended<TrendPoint>[]> {
   return withTurnouts(blocks, (everyone) => trend(reader, { ...question, ...everyone, needsValue }));
 }
 

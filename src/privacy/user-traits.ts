@@ -36,8 +36,8 @@ export async function readTraits(reader: Reader, size: number): Promise<Map<stri
   const experiments = (await listExperiments(reader)).sort((a, b) => b.key - a.key);
   for (const experiment of experiments.slice(0, NEWEST_EXPERIMENTS)) {
     // Whoever fails the definition's filter has no variant, or the filter would cut through blocks.
-    const filter = experiment.definition?.users ?? null;
-    const { entrants } = await admit(reader, await readEntrants(reader, experiment), filter);
+    const assigned = await readEntrants(reader, experiment);
+    const { entrants } = await admit(reader, assigned, experiment.definition, assigned.variants);
     const { users, variantOf, variants } = entrants;
     const values = new Int32Array(size).fill(UNKNOWN);
     users.forEach((user, index) => (values[user] = variantOf[index]));

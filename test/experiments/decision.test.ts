@@ -237,6 +237,34 @@ describe("on the simulated playlist", () => {
     expect(await redefine({ modelVersion: 1 })).toEqual([1, true]);
   });
 
+  test.each(["primary", "guardrail"])("so it is with the model of a %s's own surface", async (name) => {
+    const metric = { metric: "SATISFACTION", surface: SURFACE };
+    const objectives =
+      name === "primary"
+        ? { primary: { metric } }
+        : { primary: { metric: { outcome: "gain" } }, guardrails: [{ metric, margin: 1 }] };
+    const row = {
+      experiment: name,
+      userId: "lone",
+      variant: "control",
+      assignedAt: null,
+      outcomes: [["gain", 1]],
+    };
+    await service.store.write((writer) => saveAssignments(writer, [row]));
+    await service.data(DEFINE, { input: { name, ...objectives, modelVersion: 1 } });
+    const newest = (await service.data(FIT, { seed: 2 })).fitSatisfactionModel.version;
+    await service.data(DEFINE, { input: { name, modelVersion: null } });
+    const { experiment } = await service.data(
+      `{ experiment(name: "${name}") { definitions { modelVersion amendments } } }`,
+    );
+    expect(experiment.definitions).toEqual([
+      { modelVersion: 1, amendments: [] },
+      { modelVersion: newest, amendments: ["MODEL"] },
+    ]);
+    const { message } = await service.error(DEFINE, { input: { name, modelVersion: 99 } });
+    expect(message).toContain(`input.modelVersion names a model of the surface "${SURFACE}"`);
+  });
+
   test("an export gives the same readout in an empty store", async () => {
     const [folder, other] = [newFolder(), await new Service().start()];
     await reprise(["export", folder], { env: { DATABASE_URL: service.database.url } });

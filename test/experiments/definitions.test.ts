@@ -7,7 +7,7 @@ import { reprise, useFolders } from "../support/command.js";
 import { sql } from "../support/database.js";
 import { MONDAY, play, WEEK } from "../support/rows.js";
 import { Service, useService } from "../support/service.js";
-import { trialsOf } from "./trials.js";
+import { DEFINE, trialsOf } from "./trials.js";
 
 const service = useService();
 const { assign, define, experiment, readout } = trialsOf(service);
@@ -198,4 +198,39 @@ describe("in another store", () => {
       readout: { decision: { action: "SHIP" } },
     });
   });
+});
+
+test.each([
+  { metric: "LISTENS", normalized: true },
+  { metric: "MAX_LOVE" },
+  { metric: "SATISFACTION" },
+  { metric: "SURVEYED_SATISFACTION" },
+])("a mean over whole weeks needs a window of 14 days: %j", async (metric) => {
+  const until = (toDay) => ({
+    name: "weeks",
+    primary: { metric: { ...metric, window: { fromDay: 7, toDay } } },
+  });
+  const { message } = await service.error(DEFINE, { input: until(20) });
+  expect(message).toContain(`primary.metric.window is {"fromDay":7,"toDay":20}; expected 14 days or more`);
+  await define(until(21));
+});
+
+test("an unclear effect whose interval leaves out 0 says that it was corrected", async () => {
+  // The gain is 2.1 standard errors, so p is 0.036 alone and 0.072 beside a second variant. The lift is 1.33%,
+  // give or take 1.9623 × √((1 + 1.0133²) / 499) / 10 = 1.251%.
+  const outcomesOf = (n, treated) => ({ outcomes: { gain: (n % 2 ? 11 : 9) + 0.133 * treated } });
+  await define({ name: "three", primary, fixedHorizon: true });
+  await assign("three", 500, outcomesOf, ["control", "b", "c"]);
+  expect((await readout("three", "decision { reason }")).decision.reason).toContain(
+    "(+0.079% to +2.6%, before the correction for comparing several variants)",
+  );
+});
+
+test("an unclear effect is given as a difference where only its lift's interval leaves out 0", async () => {
+  // 16 against 8 in 500 differ by -0.016 ± 0.019, while the delta method gives the lift as -50% ± 42%.
+  await define({ name: "halved", primary, fixedHorizon: true });
+  await assign("halved", 500, (n, treated) => ({ outcomes: { gain: Number(n < (treated ? 8 : 16)) } }));
+  expect((await readout("halved", "decision { reason }")).decision.reason).toContain(
+    "shows no clear effect on gain (-0.035 to +0.003)",
+  );
 });

@@ -7,7 +7,7 @@ import { sql } from "../support/database.js";
 import { askerWith, codeOf } from "../support/public-key.js";
 import { MONDAY, play } from "../support/rows.js";
 import { Service } from "../support/service.js";
-import { trialsOf } from "./trials.js";
+import { DEFINE, trialsOf } from "./trials.js";
 
 const service = new Service();
 beforeEach(() => service.start());
@@ -91,6 +91,19 @@ test("events pass a deletion, while assignments and definitions wait and then st
   await waiting;
   expect(await rowCounts()).toEqual([1, 1, 1, 0]);
   expect(await experiment("old", "hypothesis control")).toEqual({ hypothesis: null, control: "b" });
+});
+
+test("a redefinition that loses to a deletion, and cannot stand alone, leaves no experiment behind", async () => {
+  await define({ name: "old", primary: { metric: { outcome: "gain" } } });
+  let refused;
+  await service.store.write(async (writer) => {
+    await deleteExperiment(writer, "old");
+    const guardrails = [{ metric: { outcome: "safety" }, margin: 1 }];
+    refused = service.error(DEFINE, { input: { name: "old", guardrails } });
+    await untilWaiting(LOCKS.experiments);
+  });
+  expect((await refused).message).toContain("input.primary");
+  expect(await rowCounts()).toEqual([0, 0, 0, 0]);
 });
 
 test("only an admin may delete, and a public key's blocks follow", async () => {

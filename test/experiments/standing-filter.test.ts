@@ -61,7 +61,7 @@ test("flagged bots are out of the readout, its checks, weeks and breakdown, and 
     valid: true,
     usersInSeveralVariants: 0,
     usersFilteredOut: 80,
-    filterWarning: null,
+    filterWarning: expect.stringContaining(`(0 in "control", 60 in "b")`),
     decision: { action: "KEEP_RUNNING" },
     ...level(60, 3),
     byWeek: [level(60, 3)],
@@ -87,6 +87,41 @@ test("a flag that falls on one variant upsets the split of those who are left", 
     sampleRatio: { mismatch: true },
     decision: { action: "INVALID" },
   });
+});
+
+/** An experiment of its own users, in which "b" gains 5. `flagged` gives how many of each variant fail the filter. */
+async function flag(name, sizes, flagged, more = {}) {
+  for (const [at, variant] of ["control", "b"].entries()) {
+    const id = (n) => `${name} ${variant}${n}`;
+    await assign(name, sizes[at], (n) => ({ userId: id(n), outcomes: { gain: (n % 2) + 5 * at } }), [
+      variant,
+    ]);
+    await service.addUsers(range(flagged[at]).map((n) => ({ id: id(n), attributes: { bot: "true" } })));
+  }
+  await define({ name, primary: { metric: { outcome: "gain" } }, users: NO_BOTS, ...more });
+}
+
+const JUDGED = "valid filterWarning decision { action reason }";
+
+test("flags on one variant hold back shipping, even where the rest still fit the split", async () => {
+  await flag("afterwards", [100, 100], [0, 29]);
+  const counts = expect.stringContaining(`(0 in "control", 29 in "b") do not follow the planned split`);
+  expect(await readout("afterwards", JUDGED)).toEqual({
+    valid: true,
+    filterWarning: counts,
+    decision: { action: "DONT_SHIP", reason: counts },
+  });
+});
+
+// Both of two in a variant of 5% has a chance of 0.0025, although chi-squared is 38.
+test.each([
+  ["even", [100, 100], [12, 17]],
+  ["in proportion", [600, 100], [120, 20]],
+  ["too few to tell", [950, 50], [0, 2]],
+])("flags that are %s hold nothing back", async (name, sizes, flagged) => {
+  const weights = ["control", "b"].map((variant, at) => ({ variant, weight: sizes[at] }));
+  await flag(name, sizes, flagged, { weights });
+  expect(await readout(name, JUDGED)).toMatchObject({ filterWarning: null, decision: { action: "SHIP" } });
 });
 
 test("the readout and the decision warn of an attribute that nobody has, until it comes", async () => {

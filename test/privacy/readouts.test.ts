@@ -161,6 +161,8 @@ describe("where an experiment's filter leaves out two bots of 100 users, and a t
   test.each([
     "users { minAge }",
     "readout { usersFilteredOut }",
+    "hypothesis",
+    "definitions { hypothesis }",
     "readout { heterogeneity(by: {field: AGE_BAND}) { partsLeftOut } }",
     "secondary { formula }",
     "primary { definition }",

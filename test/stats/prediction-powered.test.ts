@@ -69,13 +69,13 @@ test("a group with no answer has no mean, and one with a single answer no varian
   ]);
 });
 
-// In 400 runs, a coverage of 95% has a standard error of 1.1 points.
+// In 1,500 runs, a coverage of 95% has a standard error of 0.56 points, so 93% is over three of them below it.
 test.each([
   ["a model fitted before", 0.9],
   ["the active answer more", 0.9],
   ["a useless model", 1.01],
 ])("simulated, %s: the interval covers the effect, at under %d of the survey's width", (name, most) => {
-  const { covered, liftCovered, width } = surveyCoverage(400, { ...SURVEY_CASES[name], users: 600 });
-  expect(Math.min(covered, liftCovered)).toBeGreaterThan(0.92);
+  const { covered, liftCovered, width } = surveyCoverage(1500, { ...SURVEY_CASES[name], users: 600 });
+  expect(Math.min(covered, liftCovered)).toBeGreaterThan(0.93);
   expect(width).toBeLessThan(most);
 });

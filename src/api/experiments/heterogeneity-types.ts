@@ -51,7 +51,7 @@ export class Heterogeneity {
   @Policy({ rows: USUAL.groups })
   @Required(
     () => [String],
-    `The labels of the others: on a side, under ${FEWEST_USERS_A_PART} users have a value, or all users have the same one.`,
+    `The labels of the others: on a side, under ${FEWEST_USERS_A_PART} users have a value or a ratio's denominator, or the values vary on neither side.`,
   )
   partsLeftOut!: string[];
 

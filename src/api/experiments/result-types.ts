@@ -73,7 +73,10 @@ class VariantSummary {
   @Required(() => String, "Its name.")
   variant!: string;
 
-  @Required(() => SafeInt, "Its users who have a value. For `SURVEYED_SATISFACTION`, those who answered.")
+  @Required(
+    () => SafeInt,
+    "Its users who have a value. For a ratio, also those with no denominator. For `SURVEYED_SATISFACTION`, those who answered.",
+  )
   users!: number;
 
   @Optional(

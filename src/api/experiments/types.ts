@@ -19,7 +19,8 @@ const PartEnum = enumOf<DefinitionPart>("DefinitionPart", "A part of a definitio
   WEIGHTS: "The planned split. It is the only amendment that leaves the fixed-horizon test in force.",
   SURFACE: "The surface.",
   CAP: "`capPercentile`.",
-  MODEL: "The version of the satisfaction model.",
+  MODEL:
+    "The version of a satisfaction model: that of the surface, the whole log, the primary metric or a guardrail.",
   USERS: "The filter on users.",
 });
 
@@ -100,6 +101,7 @@ class StandingFilter {
 /** The fields that an experiment shares with each of its definitions. */
 @ObjectType()
 abstract class DefinitionTerms {
+  @Policy({ access: "individuals" })
   @Optional(() => String, "What is expected to happen, and why. Null if none is given.")
   hypothesis!: string | null;
 
@@ -159,7 +161,10 @@ class ExperimentDefinition extends DefinitionTerms {
   @Optional(() => Float, "Null if nothing is capped.")
   capPercentile!: number | null;
 
-  @Required(() => Int, "The version of its surface's satisfaction model that it uses, fitted yet or not.")
+  @Required(
+    () => Int,
+    "The version of the satisfaction model that `ExperimentInput.modelVersion` names, fitted yet or not.",
+  )
   modelVersion!: number;
 }
 
@@ -251,7 +256,7 @@ export class Readout extends Results {
 
   @Optional(
     () => String,
-    "Names the attributes in the definition's filter that no user has, which may be misspelt. Null if there are none.",
+    "Says if the definition's filter names an attribute that no user has, which may be misspelt, or leaves out too many users of one variant, which holds back `SHIP`. Null if it does neither.",
   )
   filterWarning!: string | null;
 

@@ -14,6 +14,9 @@ export type MetricInput = { [Field in Exclude<keyof KeptMetric, "define">]?: May
 
 export const LAST_WINDOW_DAY = 3650;
 
+/** The shortest window that holds a whole calendar week, whenever it starts. */
+const DAYS_FOR_A_WEEK = 14;
+
 interface Common {
   /** As results call it. Two metrics can have one name, so compare them whole. */
   name: string;
@@ -102,6 +105,11 @@ export function parseMetric(input: MetricInput, where: string): Metric {
   if (input.normalized && metric.kind !== "normalized") {
     const what = builtIn ?? (outcome === null ? "a ratio" : "an outcome");
     throw badInput(`${where}.normalized`, true, `false for ${what}: only a plain measure has a baseline`);
+  }
+  const isCounted = metric.kind === "plain" || metric.kind === "ratio";
+  if (window && !isCounted && window.toDay - window.fromDay < DAYS_FOR_A_WEEK) {
+    const expected = `${DAYS_FOR_A_WEEK} days or more: this metric is a mean over the whole calendar weeks inside it`;
+    throw badInput(`${where}.window`, window, expected);
   }
   return metric;
 }

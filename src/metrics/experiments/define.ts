@@ -1,4 +1,4 @@
-import { badInput, quote } from "../../runtime/reprise-error.js";
+import { badInput, quote, RepriseError } from "../../runtime/reprise-error.js";
 import { LONGEST_LABEL, validId } from "../../runtime/validation.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
@@ -10,7 +10,7 @@ import {
   type DefinitionPart,
 } from "../../store/experiments/compare-definitions.js";
 import { appendVersion, lockHistory } from "../../store/experiments/definition-history.js";
-import type { Definition } from "../../store/experiments/definition.js";
+import { versionedSurfaceOf, type Definition } from "../../store/experiments/definition.js";
 import { readEntrants } from "../../store/experiments/entrants.js";
 import type { Experiment } from "../../store/experiments/experiment.js";
 import { findExperiment, listOf, requireExperiment } from "../../store/experiments/find-experiment.js";
@@ -30,13 +30,21 @@ interface Draft {
   changed: DefinitionPart[];
 }
 
+/** Thrown to roll back the write of an outdated draft, which may have created a deleted experiment anew. */
+class OutdatedDraft extends Error {}
+
 /** Adds a definition, which keeps what `input` leaves out. An experiment can be defined before it has assignments. */
 export async function defineExperiment(store: Store, input: ExperimentInput): Promise<Experiment> {
   const name = validId("input.name", input.name, LONGEST_LABEL);
   // The draft is worked out on a reader, so it is made again whenever another definition is saved first.
   for (;;) {
     const draft = await store.read((reader) => draftDefinition(reader, name, input));
-    if (draft === null || (await store.write((writer) => saveDraft(writer, name, draft)))) break;
+    try {
+      if (draft) await store.write((writer) => saveDraft(writer, name, draft));
+      break;
+    } catch (error) {
+      if (!(error instanceof OutdatedDraft)) throw error;
+    }
   }
   return store.read((reader) => requireExperiment(reader, "input.name", name));
 }
@@ -46,7 +54,7 @@ async function draftDefinition(reader: Reader, name: string, input: ExperimentIn
   const experiment = await findExperiment(reader, name);
   const earlier = experiment?.definition ?? null;
   const definition = applyInput(earlier, await withNamesLookedUp(reader, earlier, input));
-  definition.models = await pinModels(reader, earlier, definition.surface, input.modelVersion);
+  definition.models = await pinModels(reader, earlier, versionedSurfaceOf(definition), input.modelVersion);
   const assigned = experiment
     ? (await readEntrants(reader, { key: experiment.key, definition })).variants
     : [];
@@ -96,18 +104,17 @@ async function withNamesLookedUp(
   };
 }
 
-/** Returns false if another definition came meanwhile, which the draft would undo, or if the one that it builds on was deleted. */
-async function saveDraft(writer: Writer, name: string, draft: Draft): Promise<boolean> {
+/** A draft is outdated if another definition came meanwhile, which the draft would undo, or if the one that it builds on was deleted. */
+async function saveDraft(writer: Writer, name: string, draft: Draft): Promise<void> {
   const history = await lockHistory(writer, name);
   const { experiment = history.experiment, versions = 0 } = draft.basedOn ?? {};
-  if (history.experiment !== experiment || history.versions.length !== versions) return false;
+  if (history.experiment !== experiment || history.versions.length !== versions) throw new OutdatedDraft();
   const amends = draft.changed.length > 0 && (await hasData(writer, history.experiment));
   await appendVersion(writer, history, {
     definition: draft.definition,
     definedAt: Date.now(),
     amendments: amends ? draft.changed : [],
   });
-  return true;
 }
 
 /** Catches misspelt names against the variants that are known so far. */
@@ -132,7 +139,11 @@ async function pinModels(
   const pinned =
     earlier && named !== null ? earlier.models : await SATISFACTION_MODELS.newestVersions(reader);
   if (typeof named !== "number") return pinned;
-  await SATISFACTION_MODELS.require(reader, surface, named);
+  await SATISFACTION_MODELS.require(reader, surface, named).catch((error: unknown) => {
+    if (!(error instanceof RepriseError)) throw error;
+    const whose = surface === null ? "the whole log" : `the surface ${quote(surface)}`;
+    throw new RepriseError(error.code, `input.modelVersion names a model of ${whose}. ${error.message}`);
+  });
   const pin = { surface: surface ?? "", version: named };
   const at = pinned.findIndex((model) => model.surface === pin.surface);
   return at < 0 ? [...pinned, pin] : pinned.with(at, pin);

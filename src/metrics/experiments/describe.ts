@@ -4,6 +4,7 @@ import type { DefinitionVersion } from "../../store/experiments/definition-histo
 import {
   DEFINITION,
   pinnedVersion,
+  versionedSurfaceOf,
   type Definition,
   type StandingFilter,
 } from "../../store/experiments/definition.js";
@@ -77,7 +78,7 @@ function describeVersion(
   { definition, definedAt, amendments }: DefinitionVersion,
   index: number,
 ): DescribedVersion {
-  const { control, weights, capPercentile, surface } = definition;
+  const { control, weights, capPercentile } = definition;
   return {
     version: index + 1,
     definedAt: definedAt === null ? null : new Date(definedAt),
@@ -87,7 +88,7 @@ function describeVersion(
     control,
     weights,
     capPercentile,
-    modelVersion: pinnedVersion(definition, surface),
+    modelVersion: pinnedVersion(definition, versionedSurfaceOf(definition)),
   };
 }
 

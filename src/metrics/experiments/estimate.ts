@@ -48,10 +48,11 @@ function estimateRatios(
   }
   return ratios.map((ratio, group) => {
     const variance = (squares[group] * (ratio.n - 1)) / ratio.n;
-    // A variance of 0 is exact, and one user with the whole denominator gives that too.
-    return ratio.variance > 0 && variance > MOST_UNDERSTATED * ratio.variance
-      ? { ...ratio, variance }
-      : ratio;
+    // A variance of 0 is exact, and under two contributors there is none to correct.
+    if (!(ratio.variance > 0)) return ratio;
+    // Denominators of both signs can cancel, so that the ratio does not exist without one of the users.
+    if (!Number.isFinite(variance)) return { ...ratio, variance: NaN };
+    return variance > MOST_UNDERSTATED * ratio.variance ? { ...ratio, variance } : ratio;
   });
 }
 

@@ -1,7 +1,7 @@
 import { compareMeans, type MeanComparison } from "../../stats/inference/compare-means.js";
 import { goodnessOfFit } from "../../stats/inference/goodness-of-fit.js";
 import { holm } from "../../stats/inference/holm.js";
-import type { Estimate } from "../../stats/inference/moments.js";
+import { contributorsOf, type Estimate } from "../../stats/inference/moments.js";
 import { FEWEST_PAIRS } from "../../stats/inference/prediction-powered.js";
 import type { Metric } from "../definitions/metric.js";
 import type { Design } from "./design.js";
@@ -21,7 +21,7 @@ export interface Contrast extends MeanComparison {
   /** A position in the design's variants. */
   variant: number;
   enoughUsers: boolean;
-  /** The users with a value on the smaller side. */
+  /** The users with a value, or with a ratio's denominator, on the smaller side. */
   fewestUsers: number;
   controlMean: number;
   adjustedP: number;
@@ -65,15 +65,18 @@ export function compareVariants(
     sampleRatio: { p, mismatch: p < ALARM },
     metrics: metrics.map((metric, index) => {
       const estimates = estimateGroups(observed[index], variantOf, users.length);
-      const contrasts = estimates.slice(1).map((treated, other): Contrast => ({
-        ...compareMeans(estimates[0], treated),
-        variant: other + 1,
-        enoughUsers: Math.min(estimates[0].n, treated.n) >= FEWEST_USERS_A_SIDE,
-        fewestUsers: Math.min(estimates[0].n, treated.n),
-        controlMean: estimates[0].mean,
-        adjustedP: NaN,
-        verdict: "INCONCLUSIVE",
-      }));
+      const contrasts = estimates.slice(1).map((treated, other): Contrast => {
+        const fewestUsers = Math.min(contributorsOf(estimates[0]), contributorsOf(treated));
+        return {
+          ...compareMeans(estimates[0], treated),
+          variant: other + 1,
+          enoughUsers: fewestUsers >= FEWEST_USERS_A_SIDE,
+          fewestUsers,
+          controlMean: estimates[0].mean,
+          adjustedP: NaN,
+          verdict: "INCONCLUSIVE",
+        };
+      });
       const { cap = NaN, missing = null } = observed[index];
       const cuped = estimates.some(({ adjustment }) => adjustment);
       const predictionPowered = estimates.some(({ weightError }) => weightError !== undefined);

@@ -1,5 +1,5 @@
 import { badInput, RepriseError, within } from "../../runtime/reprise-error.js";
-import { orNull } from "../../stats/inference/moments.js";
+import { contributorsOf, orNull } from "../../stats/inference/moments.js";
 import type { Maybe } from "../../store/catalog/filters.js";
 import type { Reader } from "../../store/db/reader.js";
 import type { MetricInput } from "../definitions/metric.js";
@@ -43,14 +43,15 @@ export async function planExperiment(reader: Reader, question: PlanQuestion): Pr
   const power = within("power", question.power, 0.5, 0.999);
 
   const { users, observed } = await rehearse(reader, question, [metric]);
-  const [{ n, mean, variance }] = estimateGroups(observed[0], new Int32Array(users.length), 1);
+  const [estimate] = estimateGroups(observed[0], new Int32Array(users.length), 1);
+  const { n, mean, variance } = estimate;
   const deviation = Math.sqrt(n * variance);
   const effect = Math.abs(difference ?? (lift ?? 0) * mean) / deviation;
   const needed =
     Number.isFinite(effect) && effect > SMALLEST_EFFECT ? usersNeeded(effect, alpha, power) : null;
+  const fewest = (FEWEST_USERS_A_SIDE * n) / contributorsOf(estimate);
   // Some of those assigned will have no value, such as no baseline.
-  const toAssign = (valued: number): number =>
-    Math.ceil((Math.max(valued, FEWEST_USERS_A_SIDE) * users.length) / n);
+  const toAssign = (valued: number): number => Math.ceil((Math.max(valued, fewest) * users.length) / n);
   return {
     usersAvailable: users.length,
     mean: orNull(mean),

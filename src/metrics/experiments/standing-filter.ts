@@ -1,12 +1,15 @@
 import { firstAtLeast } from "../../runtime/collections/first-at-least.js";
 import type { KeySet } from "../../runtime/collections/key-set.js";
 import { quote } from "../../runtime/reprise-error.js";
+import { grouped } from "../../runtime/text/grouped.js";
+import { excessPValue } from "../../stats/inference/excess.js";
 import { hasAttribute } from "../../store/catalog/known-names.js";
 import type { TimeOf } from "../../store/catalog/users/field-changes.js";
 import { selectUsersAsOf } from "../../store/catalog/users/select-users-at.js";
 import type { Reader } from "../../store/db/reader.js";
-import type { Definition } from "../../store/experiments/definition.js";
+import { weightOf, type Definition } from "../../store/experiments/definition.js";
 import type { Entrants } from "../../store/experiments/entrants.js";
+import { ALARM } from "./judge.js";
 import { earliest } from "./measurement.js";
 
 /** An experiment's users once its definition's filter is applied. */
@@ -17,29 +20,45 @@ export interface Admission {
   describedAt: TimeOf;
   /** How many of those assigned do not pass. */
   usersFilteredOut: number;
-  /** Says which of the filter's attributes no user has. Null if there is none. */
+  /** Whether more of them are in some variant than its weight explains. */
+  filterIsLopsided: boolean;
+  /** Says so, and which of the filter's attributes no user has. Null if there is nothing to say. */
   filterWarning: string | null;
 }
 
 /**
  * Whoever fails the filter is as if never assigned, also to the checks of validity. What a user was at assignment cannot
- * depend on their variant, so those who pass are a randomised experiment of their own, and bots that crowd one variant
- * or hop between them spoil nothing. A flag that does depend on the variant upsets the split of those who are left.
+ * depend on their variant, so those who pass are a randomised experiment of their own. But a flag can be written
+ * afterwards, for all time. If it depends on the variant, that shows far sooner among the few who are left out than in
+ * the split of the many who stay.
  */
 export async function admit(
   reader: Reader,
   assigned: Entrants,
-  filter: Definition["users"],
+  definition: Definition | null,
+  variants: string[],
 ): Promise<Admission> {
+  const filter = definition?.users;
   const describedAt = assignmentTimes(assigned);
   const passing = await selectUsersAsOf(reader, { ...filter, isStored: true }, describedAt);
   const entrants = entrantsAmong(assigned, passing);
   const size = ({ users, inSeveral }: Entrants): number => users.length + inSeveral.length;
+  const leftOut = countLeftOut(assigned, passing, variants);
+  const filterIsLopsided =
+    excessPValue(
+      leftOut,
+      variants.map((name) => weightOf(definition, name)),
+    ) < ALARM;
+  const warnings = [
+    await warnOfUnknown(reader, filter),
+    filterIsLopsided && warnOfLopsided(variants, leftOut),
+  ];
   return {
     entrants,
     describedAt,
     usersFilteredOut: size(assigned) - size(entrants),
-    filterWarning: await warnOfUnknown(reader, filter),
+    filterIsLopsided,
+    filterWarning: warnings.filter(Boolean).join(" ") || null,
   };
 }
 
@@ -74,6 +93,19 @@ function assignmentTimes({ users, assignedAt, inSeveral, inSeveralSince }: Entra
     first ??= earliest(assignedAt);
     return first === Infinity ? -Infinity : first;
   };
+}
+
+/** How many users of each of these variants do not pass. Those who were seen in several belong to none. */
+function countLeftOut(assigned: Entrants, passing: KeySet | null, variants: string[]): number[] {
+  const counts = assigned.variants.map(() => 0);
+  if (passing)
+    assigned.users.forEach((user, at) => (counts[assigned.variantOf[at]] += Number(!passing.has(user))));
+  return variants.map((name) => counts[assigned.variants.indexOf(name)] ?? 0);
+}
+
+function warnOfLopsided(variants: string[], leftOut: number[]): string {
+  const counts = variants.map((name, at) => `${grouped(leftOut[at])} in ${quote(name)}`).join(", ");
+  return `The users whom the definition's filter leaves out (${counts}) do not follow the planned split (p < ${ALARM}). Flag users by a rule that their variant cannot affect, or keep bots from being assigned and run the experiment again.`;
 }
 
 /** An attribute may be yet to come, or misspelt, and then a filter that should keep bots out would keep them in. */

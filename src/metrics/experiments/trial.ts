@@ -28,10 +28,11 @@ export async function openTrial(reader: Reader, experiment: Experiment): Promise
     .filter((name) => name !== control)
     .sort(compareText);
   const timed = entrants.users.length === 0 || entrants.assignedAt.some((time) => !Number.isNaN(time));
+  const variants = control === null ? others : [control, ...others];
   return {
     experiment,
-    ...(await admit(reader, entrants, definition?.users)),
-    variants: control === null ? others : [control, ...others],
+    ...(await admit(reader, entrants, definition, variants)),
+    variants,
     control,
     timed,
     running: timed && !(await hasEnded(reader, experiment)),

@@ -1,4 +1,4 @@
-import type { Estimate } from "./moments.js";
+import { contributorsOf, sampleSizeOf, type Estimate } from "./moments.js";
 import { sequentialPValue, sequentialWidth } from "./sequential.js";
 import { criticalT, pValueOfT } from "./student.js";
 
@@ -31,8 +31,8 @@ const ROUNDING = 1e-9;
  * low mean and a low variance, which Welch's error alone would take for an effect.
  */
 export function compareMeans(control: Estimate, treated: Estimate): MeanComparison {
-  const { n: nc, mean: mc } = control;
-  const { n: nt, mean: mt } = treated;
+  const [nc, nt] = [sampleSizeOf(control), sampleSizeOf(treated)];
+  const [mc, mt] = [control.mean, treated.mean];
   const [vc, vt] = variancesOf(control, treated);
   const welch = vc + vt;
   const sampling = varianceOfDifference({ ...control, variance: vc }, { ...treated, variance: vt });
@@ -44,6 +44,8 @@ export function compareMeans(control: Estimate, treated: Estimate): MeanComparis
   const relativeVariance =
     (((vt + vc * (mt / mc) ** 2) / size ** 2) * sampling) / welch +
     varianceFromWeight(control, treated, mt / mc, 1) / size ** 2;
+  // One side's few contributors leave the variance rough, however many users the other side has.
+  const observations = nc < control.n || nt < treated.n ? 2 * Math.min(nc, nt) : nc + nt;
   return {
     difference,
     standardError: Math.sqrt(variance),
@@ -51,7 +53,7 @@ export function compareMeans(control: Estimate, treated: Estimate): MeanComparis
     relativeError: Math.sqrt(relativeVariance + sharedVariance(control, treated)),
     lift: mc > 0 ? difference / mc : NaN,
     fixed: { p: pValueOfT(z, degrees), width: criticalT(degrees) },
-    sequential: { p: sequentialPValue(z, nc + nt), width: sequentialWidth(nc + nt) },
+    sequential: { p: sequentialPValue(z, observations), width: sequentialWidth(observations) },
   };
 }
 
@@ -78,7 +80,8 @@ function variancesOf(control: Estimate, treated: Estimate): [control: number, tr
   const gap = Math.abs(treated.mean - control.mean);
   const differ = gap > ROUNDING * Math.max(Math.abs(control.mean), Math.abs(treated.mean));
   if (control.variance + treated.variance !== 0 || !differ) return [control.variance, treated.variance];
-  return treated.n <= control.n ? [0, (gap / treated.n) ** 2] : [(gap / control.n) ** 2, 0];
+  const [nc, nt] = [contributorsOf(control), contributorsOf(treated)];
+  return nt <= nc ? [0, (gap / nt) ** 2] : [(gap / nc) ** 2, 0];
 }
 
 /**

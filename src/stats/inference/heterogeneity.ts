@@ -1,6 +1,6 @@
 import { chiSquaredTail } from "./chi-squared.js";
 import { compareMeans, varianceFromWeight, varianceOfDifference } from "./compare-means.js";
-import type { Estimate } from "./moments.js";
+import { contributorsOf, type Estimate } from "./moments.js";
 import { sequentialPValue } from "./sequential.js";
 
 /** One part of the users, with its two sides. */
@@ -75,8 +75,9 @@ function scaled({ n, mean, variance }: Estimate, factor: number): Estimate {
 function varying(side: Estimate, other: Estimate): Estimate {
   if (side.variance > 0) return side;
   const gap = Math.abs(other.mean - side.mean);
-  const step = gap > 0 ? gap + (other.n * other.variance) / gap : Math.sqrt(other.n * other.variance);
-  return { ...side, variance: (step / side.n) ** 2 };
+  const spread = contributorsOf(other) * other.variance;
+  const step = gap > 0 ? gap + spread / gap : Math.sqrt(spread);
+  return { ...side, variance: (step / contributorsOf(side)) ** 2 };
 }
 
 /** After CUPED both means hold the mean of x, whose error cancels in (1 - s) t - s c only if the lift is 0. */

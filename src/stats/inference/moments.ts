@@ -6,6 +6,8 @@ export interface Estimate {
   n: number;
   mean: number;
   variance: number;
+  /** For a ratio, how many of the n have a denominator. */
+  contributors?: number;
   /** For a mean of y - c, where c is centred on all groups together. */
   adjustment?: {
     /** The size of all groups, and the variance of c over them. */
@@ -21,15 +23,32 @@ export interface Estimate {
   weightError?: number;
 }
 
-/** The number of pairs, the first pair, and the sums of the others' differences from it and of their products. */
-export type MomentSums = Record<"n" | "y0" | "x0" | "y" | "x" | "yy" | "xx" | "xy", number>;
+/** How many users an estimate rests on. Those with no denominator say next to nothing of a ratio. */
+export function contributorsOf({ n, contributors = n }: Estimate): number {
+  return contributors;
+}
+
+/** With fewer contributors than this, a ratio's variance is too rough to be taken as that of all n users. */
+const FEW_CONTRIBUTORS = 25;
+
+/** The sample size that sets the width of an estimate's intervals. */
+export function sampleSizeOf(estimate: Estimate): number {
+  const contributors = contributorsOf(estimate);
+  return contributors < FEW_CONTRIBUTORS ? contributors : estimate.n;
+}
+
+/**
+ * The number of pairs, the number whose x is not 0, the first pair, and the sums of the others' differences from it and
+ * of their products.
+ */
+export type MomentSums = Record<"n" | "withX" | "y0" | "x0" | "y" | "x" | "yy" | "xx" | "xy", number>;
 
 /**
  * The running means, variances and covariance of pairs (y, x). Sums are taken about the first pair, which
  * keeps them accurate, and makes the variance of a constant exactly 0 (Chan, Golub and LeVeque, 1983).
  */
 export class Moments {
-  readonly sums: MomentSums = { n: 0, y0: NaN, x0: NaN, y: 0, x: 0, yy: 0, xx: 0, xy: 0 };
+  readonly sums: MomentSums = { n: 0, withX: 0, y0: NaN, x0: NaN, y: 0, x: 0, yy: 0, xx: 0, xy: 0 };
 
   get n(): number {
     return this.sums.n;
@@ -38,6 +57,7 @@ export class Moments {
   add(y: number, x = 0): void {
     const { sums } = this;
     if (sums.n++ === 0) [sums.y0, sums.x0] = [y, x];
+    if (x !== 0) sums.withX++;
     const dy = y - sums.y0;
     const dx = x - sums.x0;
     sums.y += dy;
@@ -48,13 +68,14 @@ export class Moments {
   }
 
   /** Adds the pairs behind other sums, which are first moved to this one's origin. */
-  merge({ n, y0, x0, y, x, yy, xx, xy }: MomentSums): void {
+  merge({ n, withX, y0, x0, y, x, yy, xx, xy }: MomentSums): void {
     const { sums } = this;
     if (n === 0) return;
     if (sums.n === 0) [sums.y0, sums.x0] = [y0, x0];
     const dy = y0 - sums.y0;
     const dx = x0 - sums.x0;
     sums.n += n;
+    sums.withX += withX;
     sums.y += y + n * dy;
     sums.x += x + n * dx;
     sums.yy += yy + 2 * dy * y + n * dy * dy;
@@ -63,7 +84,7 @@ export class Moments {
   }
 
   addZeros(n: number): void {
-    this.merge({ n, y0: 0, x0: 0, y: 0, x: 0, yy: 0, xx: 0, xy: 0 });
+    this.merge({ n, withX: 0, y0: 0, x0: 0, y: 0, x: 0, yy: 0, xx: 0, xy: 0 });
   }
 
   get meanY(): number {
@@ -113,11 +134,16 @@ export class Moments {
     return { n, mean: this.meanY - theta * (this.meanX - centre), variance };
   }
 
-  /** R = Σy / Σx. By the delta method, its variance is that of the mean of (y - R x) / mean x. */
+  /**
+   * R = Σy / Σx. By the delta method, its variance is that of the mean of (y - R x) / mean x. A lone contributor sets R,
+   * so their residual says nothing of how it varies.
+   */
   ratio(): Estimate {
     const mean = this.meanX > 0 ? this.meanY / this.meanX : NaN;
-    const variance = Number.isNaN(mean) ? NaN : this.adjustedMean(mean, 0).variance / this.meanX ** 2;
-    return { n: this.n, mean, variance };
+    const contributors = this.sums.withX;
+    const variance =
+      Number.isNaN(mean) || contributors < 2 ? NaN : this.adjustedMean(mean, 0).variance / this.meanX ** 2;
+    return { n: this.n, contributors, mean, variance };
   }
 }
 
@@ -127,12 +153,15 @@ export function orNull(figure: number): number | null {
 }
 
 /** The mean with Student's interval. */
-export function summarise({ n, mean, variance }: Estimate): {
+export function summarise(estimate: Estimate): {
   mean: number | null;
   interval: Interval | null;
 } {
+  const { mean, variance } = estimate;
   return {
     mean: orNull(mean),
-    interval: Number.isFinite(variance) ? around(mean, criticalT(n - 1) * Math.sqrt(variance)) : null,
+    interval: Number.isFinite(variance)
+      ? around(mean, criticalT(sampleSizeOf(estimate) - 1) * Math.sqrt(variance))
+      : null,
   };
 }

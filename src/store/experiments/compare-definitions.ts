@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { DEFINITION, pinnedVersion, weightOf, type Definition } from "./definition.js";
+import { DEFINITION, modelSurfacesOf, pinnedVersion, weightOf, type Definition } from "./definition.js";
 
 /** The hypothesis and the secondary metrics are not among them, since no decision rests on those. */
 export const DEFINITION_PARTS = [
@@ -34,7 +34,9 @@ export function changedParts(earlier: Definition, later: Definition): Definition
       WEIGHTS: sharesOf(definition, variants),
       SURFACE: definition.surface,
       CAP: definition.capPercentile,
-      MODEL: [later.surface, null].map((surface) => pinnedVersion(definition, surface)),
+      MODEL: [later.surface, null, ...modelSurfacesOf(later)].map((surface) =>
+        pinnedVersion(definition, surface),
+      ),
       USERS: users && {
         ...users,
         attributes: new Set(users.attributes?.map((one) => [one.name, new Set(one.in), new Set(one.notIn)])),

@@ -37,6 +37,19 @@ export function pinnedVersion({ models }: Definition, surface: string | null): n
   return models.find((model) => model.surface === (surface ?? ""))?.version ?? 1;
 }
 
+/** The surfaces whose satisfaction models the primary metric and the guardrails use, in that order. Null is the whole log. */
+export function modelSurfacesOf({ primary, guardrails, surface }: Definition): (string | null)[] {
+  return [primary ?? [], guardrails]
+    .flat()
+    .filter(({ metric }) => metric.metric === "SATISFACTION" || metric.metric === "SURVEYED_SATISFACTION")
+    .map(({ metric }) => (metric.wholeLog ? null : (metric.surface ?? surface)));
+}
+
+/** The surface whose model a definition's `modelVersion` names. */
+export function versionedSurfaceOf(definition: Definition): string | null {
+  return [...modelSurfacesOf(definition), definition.surface][0];
+}
+
 /** Without weights, the split is equal. With them, a variant that they leave out should have no users. */
 export function weightOf(definition: Definition | null, variant: string): number {
   const weights = definition?.weights;

@@ -25,7 +25,7 @@ const READOUT = graphql(
     query Readout($name: String!, $seesUsers: Boolean!) {
       experiment(name: $name) {
         control
-        hypothesis
+        hypothesis @include(if: $seesUsers)
         running
         amended
         primary {

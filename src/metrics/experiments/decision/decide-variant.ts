@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { grouped } from "../../../runtime/text/grouped.js";
 import { quote } from "../../../runtime/reprise-error.js";
+import { contributorsOf } from "../../../stats/inference/moments.js";
 import type { DefinitionPart } from "../../../store/experiments/compare-definitions.js";
 import type { Metric } from "../../definitions/metric.js";
 import type { Assessment } from "../assess.js";
@@ -29,6 +30,8 @@ export interface Evidence extends Assessment {
   /** The metrics that are watched for deterioration. */
   watched: JudgedMetric[];
   amendments: DefinitionPart[];
+  /** Whether the definition's filter takes more users from some variant than its weight explains. */
+  filterIsLopsided?: boolean;
 }
 
 export type Action = "SHIP" | "DONT_SHIP" | "KEEP_RUNNING" | "INVALID";
@@ -108,8 +111,8 @@ function weigh(evidence: Evidence, contrast: Contrast, findings: Findings): Conc
   const { name } = primary.metric;
   if (!contrast.enoughUsers) {
     const { estimates } = resultFor(evidence, primary);
-    const [own, control] = [contrast.variant, 0].map((variant) => grouped(estimates[variant].n));
-    const finding = `has ${own} users with a value of ${name} and the control has ${control}, where a verdict needs ${FEWEST_USERS_A_SIDE} in each`;
+    const [own, control] = [contrast.variant, 0].map((variant) => contributorsOf(estimates[variant]));
+    const finding = `has ${grouped(own)} ${own === 1 ? "user" : "users"} with ${contributionTo(primary.metric)} of ${name} and the control has ${grouped(control)}, where a verdict needs ${FEWEST_USERS_A_SIDE} in each`;
     if (stage !== "untimed") return [action, finding, advice];
     return ["KEEP_RUNNING", finding, "Import more users' outcomes, and read it again."];
   }
@@ -125,7 +128,18 @@ function weigh(evidence: Evidence, contrast: Contrast, findings: Findings): Conc
   if (doubt) return [action, gain + doubt, advice];
   const undecided = findings.guardrails("UNDECIDED");
   if (undecided) return [action, `${gain}, but harm is not ruled out on ${undecided}`, advice];
+  if (evidence.filterIsLopsided)
+    return [
+      action,
+      `${gain}, but the filter on users may be the cause`,
+      "Keep the control until that is ruled out.",
+    ];
   return ["SHIP", guardrails.length > 0 ? `${gain}, and every guardrail holds` : gain, "It can ship."];
+}
+
+/** What a user must have to count towards a verdict. */
+function contributionTo({ kind }: Metric): string {
+  return kind === "ratio" ? "a denominator" : "a value";
 }
 
 function isSignificant({ verdict }: Contrast): boolean {
@@ -146,20 +160,24 @@ function describeChange(metric: Metric, { difference, lift }: Contrast): string 
   return `${change} ${Number.isNaN(lift) ? figure(Math.abs(difference)) : percent(Math.abs(lift))}`;
 }
 
-/** The interval of the test in force, such as "-3.1% to +4%". */
+/** The interval of the test in force for a contrast that has no verdict, such as "-3.1% to +4%". */
 function describeRange(metric: Metric, contrast: Contrast, test: Design["test"]): string {
-  const isShare = metric.kind !== "normalized" && !Number.isNaN(contrast.lift);
-  const [effect, error] = isShare
-    ? [contrast.lift, contrast.relativeError]
-    : [contrast.difference, contrast.standardError];
-  return spell({ isShare, effect, halfWidth: contrast[test].width * error });
+  const { width } = contrast[test];
+  const amount = { isShare: false, effect: contrast.difference, halfWidth: width * contrast.standardError };
+  const lift = { isShare: true, effect: contrast.lift, halfWidth: width * contrast.relativeError };
+  const hasLift = metric.kind !== "normalized" && !Number.isNaN(contrast.lift);
+  const excludesZero = ({ effect, halfWidth }: GuardrailRange): boolean => Math.abs(effect) > halfWidth;
+  if (excludesZero(amount))
+    return `${spell(hasLift ? lift : amount)}, before the correction for comparing several variants`;
+  // The verdict goes by the difference. A lift's interval is approximate, and after a fall it can leave out 0 too soon.
+  return spell(hasLift && !excludesZero(lift) ? lift : amount);
 }
 
 /** Such as "SKIP_RATE (+0.01 to +0.05, against a margin of 0.03)". */
 function describeGuardrail(guardrail: Guardrail, contrast: Contrast, test: Design["test"]): string {
   const { metric, margin, relative } = guardrail;
   if (!contrast.enoughUsers)
-    return `${metric.name} (under ${FEWEST_USERS_A_SIDE} users of a variant have a value)`;
+    return `${metric.name} (under ${FEWEST_USERS_A_SIDE} users of a variant have ${contributionTo(metric)})`;
   const range = guardrailRange(guardrail, contrast, test);
   const allowed = !relative
     ? figure(margin)

@@ -1,3 +1,4 @@
+import { contributorsOf } from "../../../stats/inference/moments.js";
 import type { DefinitionPart } from "../../../store/experiments/compare-definitions.js";
 import { isValid } from "../validity.js";
 import {
@@ -34,7 +35,7 @@ export function decide(evidence: Evidence): Decision {
     .map((contrast) => decideVariant(evidence, contrast));
   const choice = isValid(validity) ? choose(evidence, variants) : invalidate(evidence, variants);
   const sizes = [...judged.metrics, ...watched].flatMap(({ estimates }) =>
-    estimates.map(({ n }) => n || Infinity),
+    estimates.map((estimate) => contributorsOf(estimate) || estimate.n || Infinity),
   );
   const decision = { ...choice, fewestUsers: Math.min(...sizes) };
   if (amendments.length === 0) return { ...decision, amended: false };

@@ -13,7 +13,7 @@ import { metricsToWatch } from "./deterioration.js";
  * it is the decision that those users alone would lead to.
  */
 export async function readDecision(reader: Reader, trial: Trial, keys?: KeySet): Promise<Decision | null> {
-  const { experiment, timed, running, filterWarning } = trial;
+  const { experiment, timed, running, filterWarning, filterIsLopsided } = trial;
   const { definition } = experiment;
   const primary = primaryOf(definition);
   if (!definition || !primary) return null;
@@ -34,7 +34,8 @@ export async function readDecision(reader: Reader, trial: Trial, keys?: KeySet):
     guardrails,
     watched: compareVariants(design, enrolment.variantOf, toWatch, observed).metrics,
     amendments: amendmentsOf(experiment),
+    filterIsLopsided,
   });
-  // It does not hold the decision back: where no bot has been flagged yet, the attribute is rightly absent.
+  // An attribute that nobody has holds nothing back: where no bot has been flagged yet, it is rightly absent.
   return filterWarning ? { ...decision, reason: `${decision.reason} ${filterWarning}` } : decision;
 }
