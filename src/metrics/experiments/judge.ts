@@ -4,15 +4,13 @@ import { holm } from "../../stats/inference/holm.js";
 import { contributorsOf, type Estimate } from "../../stats/inference/moments.js";
 import { FEWEST_PAIRS } from "../../stats/inference/prediction-powered.js";
 import type { Metric } from "../definitions/metric.js";
+import { ALARM } from "./alarm.js";
 import type { Design } from "./design.js";
 import { estimateGroups, type Observations } from "./estimate.js";
 
 export type Verdict = "HIGHER" | "LOWER" | "INCONCLUSIVE" | "INVALID";
 
 export const ALPHA = 0.05;
-
-/** A check of validity with a p under this shows that users were not assigned as they should have been. */
-export const ALARM = 0.001;
 
 /** With fewer users than this in a variant, the mean of skewed counts is far from normal. */
 export const FEWEST_USERS_A_SIDE = 25;

@@ -9,7 +9,7 @@ import { selectUsersAsOf } from "../../store/catalog/users/select-users-at.js";
 import type { Reader } from "../../store/db/reader.js";
 import { weightOf, type Definition } from "../../store/experiments/definition.js";
 import type { Entrants } from "../../store/experiments/entrants.js";
-import { ALARM } from "./judge.js";
+import { ALARM } from "./alarm.js";
 import { earliest } from "./measurement.js";
 
 /** An experiment's users once its definition's filter is applied. */

@@ -2,10 +2,11 @@ import { grouped } from "../../runtime/text/grouped.js";
 import { HOUR, DAY } from "../../runtime/calendar.js";
 import { quote } from "../../runtime/reprise-error.js";
 import { compareMeans } from "../../stats/inference/compare-means.js";
+import { ALARM } from "./alarm.js";
 import type { Design } from "./design.js";
 import { estimateGroups } from "./estimate.js";
 import { figure, percent } from "./figures.js";
-import { ALARM, type Judged } from "./judge.js";
+import type { Judged } from "./judge.js";
 
 export type ValidityKind = "SAMPLE_RATIO" | "SEVERAL_VARIANTS" | "ASSIGNMENT_TIMES";
 
