@@ -45,7 +45,7 @@ export async function requirePublicMetric(
   // The refusal is the same whether or not the metric exists.
   if (isPrivate(view, { name })) throw notListed(view, name);
   if (kept.some((own) => own.name === name) || (await findMetric(view.reader, name))) return;
-  // It has been deleted since the key was made.
+  // It has been deleted since the key was read.
   const known = (await publicMetrics(view)).map((metric) => metric.name);
   throw unknownName(`${where}.name`, name, "the name of a metric", known);
 }

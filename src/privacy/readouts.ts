@@ -140,7 +140,8 @@ const HIDDEN_RESULT = {
 } as const;
 
 /** The usual message suggests names that are in the store, which may be rare. */
-const MISSING = "Its definition names something that the store lacks. An analyst key shows what.";
+const MISSING =
+  "Its definition names something that the store lacks, or fits no event. An analyst key shows what.";
 
 /** `metrics` are those of the results, in their order. `sampleRatio` is that of the whole experiment. */
 function screenResults<Some extends Results>(

@@ -114,7 +114,8 @@ describe("two users, who played 3 and 1 minutes on iOS, and 10 and 0 on the web"
   test("a built-in metric is neither replaced nor deleted, but its name is free in other letter case", async () => {
     const refusal = {
       code: "BAD_USER_INPUT",
-      message: 'name is "MINUTES"; expected one that no built-in metric has',
+      message:
+        'name is "MINUTES"; expected one that no built-in metric has, since those cannot be changed or deleted',
     };
     expect(await service.error(DEFINE, { name: "MINUTES", definition: minutesOn("ios") })).toEqual(refusal);
     expect(await service.error(DELETE, { name: "MINUTES" })).toEqual(refusal);

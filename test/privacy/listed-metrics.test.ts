@@ -84,19 +84,15 @@ describe("a shop that has defined its revenue", () => {
     expect(charges[0]).toEqual(charges[1]);
   });
 
-  test("a listed metric that was deleted suggests no unlisted one, and lives on in its experiment", async () => {
+  test("a key loses a metric that is deleted, and does not gain a new one of that name", async () => {
     await defineMetric("revenue_old");
-    await start("old", { primary: { metric: { name: "revenue_old" } } });
     const ask = await askerWith(service, "aggregates", [], ["revenue_old"]);
+    const query = `{ trend(metric: {name: "revenue_old"}, ${WEEK}) { mean } }`;
+    expect(await ask(query)).toEqual({ data: { trend: [{ mean: 7.5 }] } });
     await service.data('mutation { deleteMetric(name: "revenue_old") }');
-    const { errors } = await ask('{ trend(metric: {name: "revenue_old"}) { mean } }');
-    expect(errors[0].message).toMatch(
-      /^metric.name is "revenue_old"; expected the name of a metric, such as [^a-z]+$/,
-    );
-    const { data } = await ask(
-      '{ experiment(name: "old") { readout(metrics: [{name: "revenue_old"}]) { metrics { variants { mean } } } } }',
-    );
-    expect(data.experiment.readout.metrics[0].variants).toEqual([{ mean: 2.5 }, { mean: 12.5 }]);
+    await defineMetric("revenue_old");
+    expect(codeOf(await ask(query))).toBe("FORBIDDEN");
+    await service.data('mutation { deleteMetric(name: "revenue_old") }');
   });
 
   const TERMS = "primary { metric } guardrails { metric } secondary { metric }";
@@ -163,9 +159,10 @@ describe("a shop that has defined its revenue", () => {
   test("a listed metric that is named like a private one opens nothing else", async () => {
     await defineMetric("private metric 1");
     const ask = await askerWith(service, "aggregates", [], ["private metric 1"]);
-    await service.data('mutation { deleteMetric(name: "private metric 1") }');
     await start("alike", { primary: { metric: { name: "revenue" } } });
-    expect((await experiment(ask, "alike")).readout.metrics[0]).toMatchObject({
+    const { readout } = await experiment(ask, "alike");
+    await service.data('mutation { deleteMetric(name: "private metric 1") }');
+    expect(readout.metrics[0]).toMatchObject({
       name: "private metric 2",
       hidden: true,
     });

@@ -81,7 +81,7 @@ class VariantSummary {
 
   @Optional(
     () => Float,
-    "Per user, after CUPED, capping and any help from predictions. Null without users, or without plays for the skip rate.",
+    "Per user, after CUPED, capping and any help from predictions. Null without users, or for a ratio with no denominator.",
   )
   mean!: number | null;
 }
@@ -103,7 +103,7 @@ class MetricResult {
 
   @Required(
     () => Boolean,
-    "Whether CUPED adjusted its means. Only plain signals and active days can be, and only by earlier counts that vary.",
+    "Whether CUPED adjusted its means. Only a plain measure can be, and only by earlier values that vary.",
   )
   cuped!: boolean;
 

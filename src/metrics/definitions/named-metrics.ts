@@ -50,7 +50,8 @@ export async function findMetric(reader: Reader, name: string): Promise<NamedMet
 /** Built-in names are in capitals and letter case counts, so a team may have its own "minutes" beside MINUTES. */
 export function validOwnName(given: string): string {
   const name = validId("name", given, LONGEST_LABEL);
-  if (isBuiltIn(name)) throw badInput("name", name, "one that no built-in metric has");
+  if (isBuiltIn(name))
+    throw badInput("name", name, "one that no built-in metric has, since those cannot be changed or deleted");
   return name;
 }
 

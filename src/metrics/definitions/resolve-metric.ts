@@ -1,8 +1,11 @@
+import { badInput, quote } from "../../runtime/reprise-error.js";
 import { unknownName } from "../../runtime/unknown-name.js";
+import { listedIn, type AttributeFilter } from "../../store/catalog/filters.js";
 import { requireAttribute, requireEventName, requireProperty } from "../../store/catalog/known-names.js";
 import type { Reader } from "../../store/db/reader.js";
 import { findDefinedMetric, listDefinedMetrics } from "../../store/metrics/defined-metric.js";
 import { METRIC_NAMES } from "../../store/metrics/definition.js";
+import { listProperties } from "../catalog/properties.js";
 import { findSurface } from "../weeks/surface.js";
 import { isTallied, measuresOf, notOneMetric, parseMetric, type Metric, type MetricInput } from "./metric.js";
 
@@ -54,9 +57,24 @@ export function* nameChecks(reader: Reader, metric: Metric, where: string): Iter
     for (const name of classes.flatMap(({ names }) => names ?? []))
       yield () => requireEventName(reader, `${own}.events.names`, name);
     if (property !== null) yield () => requireProperty(reader, `${own}.property`, property);
-    for (const { name } of properties ?? [])
-      yield () => requireProperty(reader, `${own}.events.properties.name`, name);
+    for (const condition of properties ?? []) {
+      yield () => requireProperty(reader, `${own}.events.properties.name`, condition.name);
+      yield () => refuseMisspeltValue(reader, `${own}.events.properties`, condition);
+    }
     for (const { name } of tracks?.attributes ?? [])
       yield () => requireAttribute(reader, "tracks", `${own}.events.tracks.attributes.name`, name);
+  }
+}
+
+/** A value may be yet to come. But one that differs from a stored one only in letter case, as "iOS" from "ios", is a slip. */
+async function refuseMisspeltValue(reader: Reader, where: string, condition: AttributeFilter): Promise<void> {
+  const property = (await listProperties(reader, condition.name)).at(0);
+  if (!property || property.hasMoreValues) return;
+  const { values, isIn } = listedIn(condition, where);
+  const known = new Map(property.values.map((value) => [value.toLowerCase(), value]));
+  for (const value of values) {
+    const twin = known.get(value.toLowerCase());
+    if (twin !== undefined && !property.values.includes(value) && !values.includes(twin))
+      throw badInput(`${where}.${isIn ? "in" : "notIn"}`, value, `${quote(twin)}, as events spell it`);
   }
 }

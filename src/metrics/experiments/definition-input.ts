@@ -149,6 +149,12 @@ function checkObjectives(definition: Definition): void {
     throw badInput("input.primary", null, "one, to go with the guardrails, or else guardrails: []");
   guardrailsOf(definition).forEach(({ metric, margin, relative }, index) => {
     if (margin < 0) throw badInput(`input.guardrails[${index}].margin`, margin, "0 or more");
+    if (!relative && margin >= 1 && metric.kind === "plain" && metric.measure.tally === "ANY")
+      throw badInput(
+        `input.guardrails[${index}].margin`,
+        margin,
+        "under 1 for a share of users, such as 0.03 for 3 points",
+      );
     if (relative && metric.kind === "normalized")
       throw badInput(`input.guardrails[${index}].relative`, true, "false: a zScore has no lift");
   });

@@ -42,7 +42,7 @@ export async function observe(
       ),
     ]);
     for (const [metric, values] of found.flat())
-      keep(metric, { ...values, missing: await whyZerosMislead(reader, measurement, metric) });
+      keep(metric, { ...values, missing: await whyZerosMislead(reader, measurement, metric, values) });
   }
   return metrics.flatMap((metric) => observed.get(metric) ?? []);
 }

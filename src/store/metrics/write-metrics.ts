@@ -56,9 +56,13 @@ export async function saveDefinedMetrics(writer: Writer, metrics: DefinedMetric[
   return compared;
 }
 
-/** Returns how many of them there were. */
+/** Returns how many of them there were. Keys lose them too, so that a new metric of the same name is not public. */
 export async function deleteDefinedMetrics(writer: Writer, names: string[]): Promise<number> {
   await writer.lock(LOCKS.metrics, "alone");
+  await writer.run(
+    "update api_keys set metrics = array(select name from unnest(metrics) as name where name <> all($1)) where metrics && $1",
+    [names],
+  );
   const { affected } = await writer.entities((manager) => manager.delete(DefinedMetric, { name: In(names) }));
   return affected ?? 0;
 }
