@@ -174,7 +174,7 @@ test("every faulty metric is named with its line and field, and none of the file
     "file line 10: metric 9: name is missing; expected text",
     'file line 11: metric "good": name is "good"; expected one that no other metric of the file has',
     'file line 12: metric "Good": name is "Good"; expected "good", or a name that differs from it in more than letter case',
-    'file line 13: metric "MINUTES": name is "MINUTES"; expected one that no built-in metric has',
+    'file line 13: metric "MINUTES": name is "MINUTES"; expected one that no built-in metric has, since those cannot be changed or deleted',
     'file line 14: metric "h": definition.measure.events.properties[0].in[0] is a list; expected text',
   ]);
   expect(await stored()).toEqual([]);
