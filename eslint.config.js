@@ -62,7 +62,12 @@ export default defineConfig(
   forbid("runtime", foldersAbove("runtime"), ["graphql"]),
   forbid("metrics", foldersAbove("metrics"), ["graphql"]),
   forbid("engine", foldersAbove("engine"), ["graphql"]),
-  forbid("store", foldersAbove("store"), ["graphql"]),
+  // The store has a folder `metrics` of its own, one step up from each of its others.
+  forbid(
+    "store",
+    foldersAbove("store").map((name) => (name === "metrics" ? "\\.\\./metrics" : name)),
+    ["graphql"],
+  ),
   forbid("stats", foldersAbove("stats"), ["graphql", "^node:", "^pg", "^typeorm"]),
   forbid("table", foldersAbove("table"), ["^node:"]),
   {

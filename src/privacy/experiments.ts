@@ -5,12 +5,14 @@ import { keptMetricsOf } from "../metrics/experiments/objectives.js";
 import { DEFINITION, type Definition } from "../store/experiments/definition.js";
 import { Experiment } from "../store/experiments/experiment.js";
 import { findExperiment, listExperiments } from "../store/experiments/find-experiment.js";
+import { listDefinedMetrics, type DefinedMetric } from "../store/metrics/defined-metric.js";
 import type { KeptMetric } from "../store/metrics/definition.js";
 import { isPrivate } from "./metrics.js";
 import type { PublicView } from "./rule.js";
 
 export async function publicExperiments(view: PublicView): Promise<DescribedExperiment[]> {
-  return (await listExperiments(view.reader)).map((experiment) => describeMasked(view, experiment));
+  const defined = await listDefinedMetrics(view.reader);
+  return (await listExperiments(view.reader)).map((experiment) => describeMasked(view, experiment, defined));
 }
 
 export async function publicExperiment(
@@ -18,7 +20,7 @@ export async function publicExperiment(
   { name }: { name: string },
 ): Promise<DescribedExperiment | null> {
   const experiment = await findExperiment(view.reader, name);
-  return experiment && describeMasked(view, experiment);
+  return experiment && describeMasked(view, experiment, await listDefinedMetrics(view.reader));
 }
 
 /** Those of `metrics` that the definition brought in and the key may not read. */
@@ -33,7 +35,11 @@ export function privateAmong(view: PublicView, definition: Definition | null, me
  * Private metrics are renamed before anything reads the experiment, so no result or reason can quote a real name. That
  * of an inline metric would spell out its definition. Each keeps one name through all the experiment's definitions.
  */
-function describeMasked(view: PublicView, experiment: Experiment): DescribedExperiment {
+function describeMasked(
+  view: PublicView,
+  experiment: Experiment,
+  defined: DefinedMetric[],
+): DescribedExperiment {
   const names = new Map<string, string>();
   let count = 0;
   const nextName = (): string => {
@@ -42,7 +48,9 @@ function describeMasked(view: PublicView, experiment: Experiment): DescribedExpe
     return view.metrics.includes(name) ? nextName() : name;
   };
   const mask = (kept: KeptMetric): KeptMetric => {
-    if (!isPrivate(view, kept)) return kept;
+    // The key's maker listed what a name means today, which an older definition under that name may not be.
+    const today = defined.find(({ name }) => name === kept.name)?.definition ?? null;
+    if (!isPrivate(view, kept) && isDeepStrictEqual(kept.define, today)) return kept;
     const identity = JSON.stringify([kept.name, kept.define]);
     const name = names.get(identity) ?? nextName();
     names.set(identity, name);

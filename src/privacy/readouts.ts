@@ -1,3 +1,4 @@
+import { compareText } from "../metrics/catalog/compare-text.js";
 import { analyse, assessWhole } from "../metrics/experiments/analysis.js";
 import type { Decision } from "../metrics/experiments/decision/decide.js";
 import { readDecision } from "../metrics/experiments/decision/read-decision.js";
@@ -209,12 +210,15 @@ function withoutFigures(
     variant,
     amended,
     reason,
-    variants: variants.map(({ variant, action, guardrails, deterioration }) => ({
-      variant,
-      action,
-      reason,
-      guardrails: guardrails.map(({ metric, status, margin }) => ({ metric, status, margin })),
-      deterioration: deterioration.map(({ metric, status }) => ({ metric, status })),
-    })),
+    // Their own order is by the primary metric.
+    variants: variants
+      .toSorted((a, b) => compareText(a.variant, b.variant))
+      .map(({ variant, action, guardrails, deterioration }) => ({
+        variant,
+        action,
+        reason,
+        guardrails: guardrails.map(({ metric, status, margin }) => ({ metric, status, margin })),
+        deterioration: deterioration.map(({ metric, status }) => ({ metric, status })),
+      })),
   };
 }

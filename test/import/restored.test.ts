@@ -68,7 +68,9 @@ describe("an imported model", () => {
     "of %s passes as it was fitted, and not with any field missing that every version wrote",
     async (kind) => {
       expect(await importModel(kind, fitted[kind])).toMatchObject({ problems: [], parts: [{ stored: 1 }] });
-      for (const field of Object.keys(fitted[kind]).filter((field) => field !== "features")) {
+      for (const field of Object.keys(fitted[kind]).filter(
+        (field) => !["features", "lastWeek"].includes(field),
+      )) {
         const { problems } = await importModel(kind, { ...fitted[kind], [field]: undefined });
         expect(problems).toEqual([
           expect.stringContaining(`is not a ${kind} model as \`reprise fit\` makes it (${field}`),

@@ -42,7 +42,7 @@ test.each<[string, any, string, string]>([
     "events that have no context",
     { define: REVENUE },
     "KEEP_RUNNING",
-    'on "radio". If its events have another context or none',
+    'on "radio". It needs events with a value. If its events have another context or none',
   ],
   ["a value that no event has", { define: on("iphone") }, "KEEP_RUNNING", "No event in the log adds to"],
   ["a value in another letter case", { define: on("iOS") }, "KEEP_RUNNING", '"ios", as events spell it'],

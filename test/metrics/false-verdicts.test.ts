@@ -3,6 +3,7 @@ import { simulateDays, TALLY_KINDS } from "../../bench/simulated-tallies.js";
 import { highestByChance, SPLITS, tallyRates } from "../../bench/tally-rates.js";
 import { estimateGroups } from "../../src/metrics/experiments/estimate.js";
 import { Random } from "../../src/runtime/random.js";
+import { compareMeans } from "../../src/stats/inference/compare-means.js";
 import { range } from "../support/range.js";
 import { action, DAY, MONDAY, play } from "../support/rows.js";
 import { useService } from "../support/service.js";
@@ -38,6 +39,18 @@ test("a ratio takes the jackknife's variance only where a few users hold much of
   // By the delta method: R = 0.75, each residual is ±0.5 and mean x is 2, so it is (40 × 0.25 / 39) / 40 / 4.
   const [y, x] = [range(40).map((user) => 1 + (user % 2)), range(40).map(() => 2)];
   expect(varianceOf(y, x)).toBeCloseTo(0.25 / 39 / 4, 12);
+});
+
+test("equal prices give at most 5% false verdicts where one variant has ten times the buyers", () => {
+  const random = new Random(3);
+  const variantOf = Int32Array.from(range(1000), (user) => user % 2);
+  const pValues = range(2000).map(() => {
+    const x = Float64Array.from(variantOf, (variant) => Number(random.chance(variant ? 0.08 : 0.8)));
+    const y = x.map((bought) => bought * Math.exp(random.normal(0, 1.2)));
+    const [control, treated] = estimateGroups({ kind: "ratio", y, x }, variantOf, 2);
+    return compareMeans(control, treated).fixed.p;
+  });
+  expect(pValues.filter((p) => p < 0.05).length / pValues.length).toBeLessThanOrEqual(0.05);
 });
 
 describe("aaCheck on a simulated log of 1,000 users", () => {

@@ -156,6 +156,16 @@ describe("a shop that has defined its revenue", () => {
     });
   });
 
+  test("listing a name does not open what an experiment kept under it before", async () => {
+    await defineMetric("sales");
+    await start("earlier", { primary: { metric: { name: "sales" } } });
+    await defineMetric("sales", { measure: { tally: "ANY", events: { names: ["purchase"] } } } as any);
+    const ask = await askerWith(service, "aggregates", [], ["sales"]);
+    const { readout } = await experiment(ask, "earlier");
+    await service.data('mutation { deleteMetric(name: "sales") }');
+    expect(readout.metrics[0]).toMatchObject({ name: "private metric 1", hidden: true, variants: [] });
+  });
+
   test("a listed metric that is named like a private one opens nothing else", async () => {
     await defineMetric("private metric 1");
     const ask = await askerWith(service, "aggregates", [], ["private metric 1"]);

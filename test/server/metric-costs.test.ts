@@ -138,7 +138,8 @@ describe("an experiment of ten weeks", () => {
     });
     expect(searches()).toBe(0);
     await service.data(`{ ${readout(`[${metrics.slice(0, 20)}]`)} }`);
-    expect(searches()).toBe(20);
+    // No track matches, so each filter is used again to see whether any event in the log counts.
+    expect(searches()).toBe(40);
   });
 
   test("a bad metric gets its field's own error", async () => {

@@ -3,6 +3,7 @@ import type { Reader } from "../../store/db/reader.js";
 import { readOutcome } from "../../store/experiments/outcomes.js";
 import type { LogMetric, Metric } from "../definitions/metric.js";
 import { capOutliers } from "./cap-outliers.js";
+import { findEmptyMeasures } from "./empty-measures.js";
 import type { Observations } from "./estimate.js";
 import type { Measurement } from "./measurement.js";
 import { isCounted, observeCounts } from "./observe-counts.js";
@@ -42,8 +43,10 @@ export async function observe(
       ),
     ]);
     for (const [metric, values] of found.flat())
-      keep(metric, { ...values, missing: await whyZerosMislead(reader, measurement, metric, values) });
+      keep(metric, { ...values, missing: await whyZerosMislead(reader, measurement, metric) });
   }
+  const empty = nth === null ? await findEmptyMeasures(reader, measurement, observed) : undefined;
+  for (const [metric, values] of observed) values.missing ??= empty?.get(metric);
   return metrics.flatMap((metric) => observed.get(metric) ?? []);
 }
 

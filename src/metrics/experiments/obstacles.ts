@@ -1,18 +1,13 @@
-import { reduce } from "../../engine/reduce.js";
 import { badInput, quote, RepriseError, type ErrorCode } from "../../runtime/reprise-error.js";
 import { UNKNOWN } from "../../store/catalog/keys.js";
 import { requireSurfaceName } from "../../store/catalog/known-names.js";
 import type { Reader } from "../../store/db/reader.js";
 import { listOf } from "../../store/experiments/find-experiment.js";
 import { listOutcomes } from "../../store/experiments/outcomes.js";
-import { weekFigureOf } from "../definitions/measure.js";
-import { isTallied, measuresOf, type Metric } from "../definitions/metric.js";
+import { isTallied, type Metric } from "../definitions/metric.js";
 import { requireNames } from "../definitions/resolve-metric.js";
-import { FIND_NONZERO } from "../measures/find-nonzero.js";
-import { planTallies, type PlacedMeasure } from "../measures/plan-tallies.js";
 import { findSurvey } from "../satisfaction/find-survey.js";
 import { SATISFACTION_MODELS } from "../satisfaction/satisfaction-model.js";
-import type { Observations } from "./estimate.js";
 import { modelVersionFor, surfaceFor, type Measurement } from "./measurement.js";
 
 /** The errors that mean that something is not in the store, and not that the store failed. */
@@ -26,38 +21,17 @@ export function obstacleTo(reader: Reader, measurement: Measurement, metric: Met
   return obstacleIn(requireMetric(reader, measurement, metric));
 }
 
-/**
- * A defined surface, event or property may be yet to come, or misspelt, and a filter may fit no event. The metric's zeros
- * then say nothing of the variants, and as a guardrail it would hold whatever the harm.
- */
+/** A defined surface, event or property may be yet to come, or misspelt. Either way its zeros say nothing of the variants. */
 export async function whyZerosMislead(
   reader: Reader,
   measurement: Measurement,
   metric: Metric,
-  observed: Observations,
 ): Promise<Obstacle> {
   const { name, key } = await surfaceFor(reader, measurement, metric);
   if (name !== null && key === UNKNOWN)
     return obstacleIn(requireSurfaceName(reader, "the defined surface", name));
   const unknown = await obstacleIn(requireNames(reader, metric, "definition"));
-  if (unknown) return `in the metric ${quote(metric.name)}, ${unknown}`;
-  // A signal cannot be misdefined, so a log without any is taken at its word.
-  if (!isTallied(metric) || (metric.builtIn && weekFigureOf(metric.measure))) return undefined;
-  const columns = observed.kind === "ratio" ? [observed.y, observed.x] : [observed.y];
-  for (const [index, measure] of measuresOf(metric).entries()) {
-    if (columns[index].some(Boolean) || (await isEverNonzero(reader, { ...measure, surface: key }))) continue;
-    const advice =
-      name === null ? "" : ` on ${quote(name)}. If its events have another context or none, give it wholeLog`;
-    return `no event in the log adds to ${index > 0 ? "the denominator of " : ""}${quote(metric.name)}${advice}`;
-  }
-  return undefined;
-}
-
-async function isEverNonzero(reader: Reader, measure: PlacedMeasure): Promise<boolean> {
-  const find = async (): Promise<boolean> =>
-    (await reduce(reader, FIND_NONZERO, await planTallies(reader, [measure]))).includes(true);
-  const { version } = await reader.state();
-  return reader.memory.remember(`is nonzero ${JSON.stringify(measure)}`, version, find, () => 0);
+  return unknown && `in the metric ${quote(metric.name)}, ${unknown}`;
 }
 
 /** Throws the obstacle to a metric, if it has one. That is right for a metric that the question names itself. */

@@ -146,7 +146,9 @@ async function byProperty(reader: Reader, open: OpenTrend, by: Breakdown): Promi
   const [start, end] = [periods.first, periods.last + 1].map((period) =>
     startOfPeriod(periods.grain, period),
   );
-  const properties = metric.measure.properties?.filter((condition) => condition.name === name) ?? null;
+  // A ratio has a part for a value that only its denominator counts, too.
+  const properties =
+    (metric.per ?? metric.measure).properties?.filter((condition) => condition.name === name) ?? null;
   const { measures } = await planTallies(reader, [
     { ...tallying("COUNT"), properties, surface: surface.key },
   ]);

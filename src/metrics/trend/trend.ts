@@ -135,7 +135,8 @@ async function sumPeriods(
   const { grain, first, last, starts } = periods;
   const shape: SumsQuestion = { grain, first, last, parts, series: narrowings?.length ?? 1 };
   const { needsValue = false } = question;
-  const rule = grain === "WEEK" && !narrowings && !needsValue ? await weeklyRule(reader, surface, metric) : null;
+  const rule =
+    grain === "WEEK" && !narrowings && !needsValue ? await weeklyRule(reader, surface, metric) : null;
   if (starts.length === 0) return [];
   if (rule)
     return reduceSeries(reader, SUM_WEEKS, { ...shape, ...surfaceQuestion(surface), rule }, starts, question);

@@ -45,7 +45,8 @@ export function compareMeans(control: Estimate, treated: Estimate): MeanComparis
     (((vt + vc * (mt / mc) ** 2) / size ** 2) * sampling) / welch +
     varianceFromWeight(control, treated, mt / mc, 1) / size ** 2;
   // One side's few contributors leave the variance rough, however many users the other side has.
-  const observations = nc < control.n || nt < treated.n ? 2 * Math.min(nc, nt) : nc + nt;
+  const hasFewContributors = nc < control.n || nt < treated.n;
+  const observations = hasFewContributors ? 2 * Math.min(nc, nt) : nc + nt;
   return {
     difference,
     standardError: Math.sqrt(variance),
@@ -57,11 +58,15 @@ export function compareMeans(control: Estimate, treated: Estimate): MeanComparis
   };
 }
 
+/** A ratio's variants count as an unequal split once one has this many times the other's share of contributors. */
+const UNEQUAL_SHARES = 1.5;
+
 /** The larger of Welch's and the pooled one. NaN if neither side varies. */
-export function varianceOfDifference(
-  { n: nc, variance: vc }: Estimate,
-  { n: nt, variance: vt }: Estimate,
-): number {
+export function varianceOfDifference(control: Estimate, treated: Estimate): number {
+  const shares = [control, treated].map((side) => contributorsOf(side) / side.n);
+  const isUnequal = Math.max(...shares) >= UNEQUAL_SHARES * Math.min(...shares);
+  const [nc, nt] = [control, treated].map((side) => (isUnequal ? contributorsOf(side) : side.n));
+  const [vc, vt] = [control.variance, treated.variance];
   const pooled = (((nc - 1) * nc * vc + (nt - 1) * nt * vt) / (nc + nt - 2)) * (1 / nc + 1 / nt);
   return vc + vt > 0 ? Math.max(vc + vt, pooled) : NaN;
 }

@@ -64,8 +64,8 @@ function testOf(parts: Part[], q: number): Heterogeneity {
   };
 }
 
-function scaled({ n, mean, variance }: Estimate, factor: number): Estimate {
-  return { n, mean: factor * mean, variance: factor ** 2 * variance };
+function scaled({ n, contributors, mean, variance }: Estimate, factor: number): Estimate {
+  return { n, contributors, mean: factor * mean, variance: factor ** 2 * variance };
 }
 
 /**

@@ -4,9 +4,10 @@ import { badInput } from "../../runtime/reprise-error.js";
 import { unknownName } from "../../runtime/unknown-name.js";
 import { LONGEST_LABEL, validId } from "../../runtime/validation.js";
 import { readAttributeNames } from "../catalog/known-names.js";
+import { LOCKS } from "../db/locks.js";
 import type { Transaction } from "../db/transaction.js";
 import type { Writer } from "../db/writer.js";
-import { listDefinedMetrics } from "../../store/metrics/defined-metric.js";
+import { listDefinedMetrics } from "../metrics/defined-metric.js";
 import { ApiKey, type Grants, type Role } from "./api-key.js";
 
 /** The most attributes that keys may list. Each one divides the users into smaller groups, and small groups are hidden. */
@@ -35,6 +36,8 @@ export async function createApiKey(
     const known = await readAttributeNames(writer, "users");
     throw unknownName("--attribute", attribute, "an attribute that users have", known);
   }
+  // A metric that is deleted meanwhile must not stay on the key.
+  await writer.lock(LOCKS.metrics, "shared");
   const defined = (await listDefinedMetrics(writer)).map((metric) => metric.name);
   for (const metric of metrics) {
     if (!defined.includes(metric))

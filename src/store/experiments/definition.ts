@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { conditions, DIRECTIONS, KEPT_METRIC, optional } from "../../store/metrics/definition.js";
+import { conditions, DIRECTIONS, KEPT_METRIC, optional } from "../metrics/definition.js";
 
 const objective = z.object({ metric: KEPT_METRIC, better: z.enum(DIRECTIONS) });
 

@@ -97,7 +97,10 @@ export function describeEffect(effect: Effect): string {
  * variant in quotes, a name such as `ACTIVE-7`, and the tally that opens a formula, as in `MINUTES of play`.
  */
 export function inWords(text: string): string {
-  const metrics = new RegExp(`["“].*?["”]|(?<![^ ])(${enums.metrics.join("|")})(?=$|[,.]? |\\.$)(?! of )`, "g");
+  const metrics = new RegExp(
+    `["“].*?["”]|(?<![^ ])(${enums.metrics.join("|")})(?=$|[,.]? |\\.$)(?! of )`,
+    "g",
+  );
   return text.replace(metrics, (whole, metric: string | undefined, at: number) => {
     if (metric === undefined) return whole;
     return at === 0 ? label(metric) : label(metric).toLowerCase();
