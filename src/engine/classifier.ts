@@ -15,35 +15,44 @@ function isOfClass({ names, listened, place }: EventClass<number>, name: number,
   return (names?.includes(name) ?? true) && hasOutcome && (traits & places) > 0;
 }
 
+/** A code for every combination of a name and traits. */
+export interface ClassTable {
+  codes: Int32Array;
+  /** Stands for every name from it on, since no class lists those. */
+  otherName: number;
+  readsFollowing: boolean;
+}
+
+/** Names are keys. `encode` is told whether an event is in each class, and gives the number that stands for that. */
+export function classTable(classes: EventClass<number>[], encode: (isIn: boolean[]) => number): ClassTable {
+  const otherName = 1 + Math.max(PLAY, ...classes.flatMap(({ names }) => names ?? []));
+  const codes = Int32Array.from({ length: TRAITS * (otherName + 1) }, (_, index) =>
+    encode(classes.map((one) => isOfClass(one, Math.floor(index / TRAITS), index % TRAITS))),
+  );
+  return {
+    codes,
+    otherName,
+    readsFollowing: codes.some((code, index) => code !== codes[index ^ IS_FOLLOWING]),
+  };
+}
+
 /** Tells which of some classes the kinds of a timeline are in, on one surface, by one lookup for each kind. */
 export class Classifier {
-  /** By name and traits. */
-  private readonly codes: Int32Array;
-  /** Stands for every name from it on, since no class lists those. */
-  private readonly otherName: number;
-  private readonly readsFollowing: boolean;
   private codeOfKind = new Int32Array();
 
-  /** Names are keys. `encode` is told whether an event is in each class, and gives the number that stands for that. */
   constructor(
     private readonly surface: number,
-    classes: EventClass<number>[],
-    encode: (isIn: boolean[]) => number,
-  ) {
-    this.otherName = 1 + Math.max(PLAY, ...classes.flatMap(({ names }) => names ?? []));
-    this.codes = Int32Array.from({ length: TRAITS * (this.otherName + 1) }, (_, index) =>
-      encode(classes.map((one) => isOfClass(one, Math.floor(index / TRAITS), index % TRAITS))),
-    );
-    this.readsFollowing = this.codes.some((code, index) => code !== this.codes[index ^ IS_FOLLOWING]);
-  }
+    private readonly table: ClassTable,
+  ) {}
 
   /** Each kind's code. The array is reused. */
   classify(timeline: Timeline): Int32Array {
     const { kinds } = timeline;
     if (kinds > this.codeOfKind.length) this.codeOfKind = new Int32Array(2 * kinds);
-    const { surface, codes, otherName, codeOfKind } = this;
+    const { surface, codeOfKind } = this;
+    const { codes, otherName, readsFollowing } = this.table;
     const isWholeLog = surface === WHOLE_LOG;
-    const follows = isWholeLog || !this.readsFollowing ? null : timeline.following(surface);
+    const follows = isWholeLog || !readsFollowing ? null : timeline.following(surface);
     for (let kind = 0; kind < kinds; kind++) {
       const isOn = isWholeLog ? 1 : +(timeline.contextOf(kind) === surface);
       const isFollowing = follows ? follows[kind] : +timeline.followsAny(kind);

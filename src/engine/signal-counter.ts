@@ -10,7 +10,7 @@ import {
   SKIPS,
   type EventClass,
 } from "../store/events/signals.js";
-import { Classifier } from "./classifier.js";
+import { Classifier, classTable } from "./classifier.js";
 import type { Timeline } from "./layout/timeline.js";
 
 // An event's *role* on a surface is the number of the signal that it gives there, or else one of the three below.
@@ -37,6 +37,8 @@ function roleOf(isIn: boolean[]): number {
   return first < 0 ? ELSEWHERE : first < SIGNALS.length ? first : NO_SIGNAL;
 }
 
+const ROLE_TABLE = classTable(CLASSES, roleOf);
+
 /** By role: the signal that it gives besides a listen or a skip, or -1. */
 const REACTION = Int8Array.from({ length: ROLES }, (_, role) =>
   role === DOWNSTREAM_LISTEN ? DOWNSTREAM : role > SKIPS && role < SIGNALS.length ? role : -1,
@@ -56,7 +58,7 @@ export class SignalCounter {
   private rolesOfTracks = new Int32Array();
 
   constructor(surface: number) {
-    this.classifier = new Classifier(surface, CLASSES, roleOf);
+    this.classifier = new Classifier(surface, ROLE_TABLE);
   }
 
   open(timeline: Timeline): void {

@@ -1,4 +1,4 @@
-import { Classifier } from "../../engine/classifier.js";
+import { Classifier, classTable } from "../../engine/classifier.js";
 import { Timeline } from "../../engine/layout/timeline.js";
 import { groupBy } from "../../runtime/collections/group-by.js";
 import { hasKey, type KeyBits } from "../../runtime/collections/key-set.js";
@@ -36,7 +36,7 @@ export class Marker {
       const classes = some.flatMap(({ classes, bit }) => classes.map((events) => ({ ...events, bit })));
       const encode = (isIn: boolean[]): number =>
         classes.reduce((mark, { bit }, at) => (isIn[at] ? mark | bit : mark), 0);
-      return new Classifier(surface, classes, encode);
+      return new Classifier(surface, classTable(classes, encode));
     });
     this.propertyFilters = new PropertyFilters(measures);
     this.trackFilters = [...groupBy(measures, ({ tracks }) => tracks)].map(([tracks, some]) => ({

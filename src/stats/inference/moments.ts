@@ -57,7 +57,7 @@ export class Moments {
   add(y: number, x = 0): void {
     const { sums } = this;
     if (sums.n++ === 0) [sums.y0, sums.x0] = [y, x];
-    if (x !== 0) sums.withX++;
+    sums.withX += +(x !== 0);
     const dy = y - sums.y0;
     const dx = x - sums.x0;
     sums.y += dy;
