@@ -120,7 +120,9 @@ export function docsExamples(demo) {
   test("the frontends' code runs with its key, and its types check", async () => {
     await copyDemo();
     expect((await follow("docs/frontends.md", ["sh", "js"])).stdout).toMatch(/shape: '[A-Z_]+'/);
-    const key = await service.store.write((writer) => createApiKey(writer, "chart", "aggregates"));
+    const key = await service.store.write((writer) =>
+      createApiKey(writer, "chart", "aggregates", { metrics: ["mobile_minutes"] }),
+    );
     service.headers = { authorization: `Bearer ${key}` };
     const { trend } = await service.data(operationsOf("docs/frontends.md")[0].code);
     expect(trend.at(-1).mean).toBeGreaterThan(0);
