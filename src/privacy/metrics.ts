@@ -1,10 +1,6 @@
+import { isBuiltIn } from "../metrics/definitions/built-in-metrics.js";
 import { isTallied, type Metric, type MetricInput } from "../metrics/definitions/metric.js";
-import {
-  findMetric,
-  isBuiltIn,
-  listMetrics,
-  type NamedMetric,
-} from "../metrics/definitions/named-metrics.js";
+import { findMetric, listMetrics, type NamedMetric } from "../metrics/definitions/named-metrics.js";
 import { quote, type RepriseError } from "../runtime/reprise-error.js";
 import { unknownName } from "../runtime/unknown-name.js";
 import { forbidden, type PublicView } from "./rule.js";

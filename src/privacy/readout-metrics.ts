@@ -1,4 +1,4 @@
-import type { Metric } from "../metrics/definitions/metric.js";
+import { isCounted, type Metric } from "../metrics/definitions/metric.js";
 import type { Analysis } from "../metrics/experiments/analysis.js";
 import type { Observations } from "../metrics/experiments/estimate.js";
 import type { Trial } from "../metrics/experiments/trial.js";
@@ -31,8 +31,7 @@ export function hasPublicWeeks(metric: Metric): boolean {
 
 /** Whether every entrant has a part in a metric. In any other, a block might hold only one user who has. */
 export function isUniversal(metric: Metric, { entrants }: Trial): boolean {
-  const isCounted = metric.kind === "plain" || metric.kind === "ratio";
-  return isCounted && hasPublicWeeks(metric) && !entrants.assignedAt.some(Number.isNaN);
+  return isCounted(metric) && hasPublicWeeks(metric) && !entrants.assignedAt.some(Number.isNaN);
 }
 
 /**

@@ -1,6 +1,5 @@
 import { signalOf, type Tallying } from "../../metrics/definitions/measure.js";
-import { isTallied, measuresOf, type Metric } from "../../metrics/definitions/metric.js";
-import { isCounted } from "../../metrics/experiments/observe-counts.js";
+import { isCounted, isTallied, measuresOf, type Metric } from "../../metrics/definitions/metric.js";
 import { groupBy } from "../../runtime/collections/group-by.js";
 import { SIGNALS } from "../../store/events/signals.js";
 import type { MetricName } from "../../store/metrics/definition.js";

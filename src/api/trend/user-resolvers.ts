@@ -7,7 +7,7 @@ import { User } from "../catalog/types.js";
 import type { Context } from "../context.js";
 import { SCAN, STATEMENT, weekCount } from "../costs.js";
 import { Optional, Required } from "../fields.js";
-import { batchedBy } from "../loaders.js";
+import { batchedBy, shared } from "../loaders.js";
 import { MetricInput } from "../metrics/inputs.js";
 import { IndividualType, Policy } from "../policy.js";
 import { Day } from "../scalars.js";
@@ -41,6 +41,7 @@ class MetricWeek {
 const ANY_METRIC = 3 * STATEMENT + SCAN;
 
 const MetricArg = Arg("metric", () => MetricInput, { description: "What to measure." });
+const loadSeriesWeeks = shared(seriesWeeks);
 const loadMetricWeeks = batchedBy(metricWeeks);
 
 @Resolver(() => User)
@@ -56,7 +57,7 @@ export class UserTrendResolver {
     @Args(() => SeriesArgs) { from, to }: SeriesArgs,
     @Ctx() context: Context,
   ): Promise<MetricWeek[]> {
-    const weeks = await seriesWeeks(context.reader, { from, to });
+    const weeks = await loadSeriesWeeks(context, { from, to });
     return loadMetricWeeks(context, { user: key, weeks }, { metric, surface });
   }
 }

@@ -64,6 +64,10 @@ export const BUILT_IN_METRICS: Record<MetricName, BuiltInMetric> = {
   }),
 };
 
+export function isBuiltIn(name: string): name is MetricName {
+  return Object.hasOwn(BUILT_IN_METRICS, name);
+}
+
 /** The descriptions of these metrics, by name. */
 export function describeMetrics<Name extends MetricName>(names: readonly Name[]): Record<Name, string> {
   const described = names.map((name) => [name, BUILT_IN_METRICS[name].description]);

@@ -49,6 +49,11 @@ export function isTallied(metric: Metric): metric is TalliedMetric {
   return "measure" in metric;
 }
 
+/** Whether an experiment tallies a metric's events from the moment of assignment, rather than averaging whole weeks. */
+export function isCounted(metric: Metric): metric is TalliedMetric & { kind: "plain" | "ratio" } {
+  return metric.kind === "plain" || metric.kind === "ratio";
+}
+
 /** Its measure and, for a ratio, then its denominator. */
 export function measuresOf({ measure, per }: TalliedMetric): Tallying[] {
   return per ? [measure, per] : [measure];
@@ -106,8 +111,7 @@ export function parseMetric(input: MetricInput, where: string): Metric {
     const what = builtIn ?? (outcome === null ? "a ratio" : "an outcome");
     throw badInput(`${where}.normalized`, true, `false for ${what}: only a plain measure has a baseline`);
   }
-  const isCounted = metric.kind === "plain" || metric.kind === "ratio";
-  if (window && !isCounted && window.toDay - window.fromDay < DAYS_FOR_A_WEEK) {
+  if (window && !isCounted(metric) && window.toDay - window.fromDay < DAYS_FOR_A_WEEK) {
     const expected = `${DAYS_FOR_A_WEEK} days or more: this metric is a mean over the whole calendar weeks inside it`;
     throw badInput(`${where}.window`, window, expected);
   }

@@ -8,7 +8,7 @@ import {
   type DefinedMetric,
 } from "../../store/metrics/defined-metric.js";
 import { METRIC_NAMES, type MetricDefinition, type MetricName } from "../../store/metrics/definition.js";
-import { BUILT_IN_METRICS } from "./built-in-metrics.js";
+import { isBuiltIn, BUILT_IN_METRICS } from "./built-in-metrics.js";
 import { parseMetric } from "./metric.js";
 import { nameChecks } from "./resolve-metric.js";
 import { validMetricDefinition } from "./valid-definition.js";
@@ -21,10 +21,6 @@ export interface NamedMetric {
   builtIn: boolean;
   /** Null for a built-in metric that is defined by the week. */
   definition: MetricDefinition | null;
-}
-
-export function isBuiltIn(name: string): name is MetricName {
-  return METRIC_NAMES.some((builtIn) => builtIn === name);
 }
 
 function builtInMetric(name: MetricName): NamedMetric {

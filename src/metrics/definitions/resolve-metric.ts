@@ -7,6 +7,7 @@ import { findDefinedMetric, listDefinedMetrics } from "../../store/metrics/defin
 import { METRIC_NAMES } from "../../store/metrics/definition.js";
 import { listProperties } from "../catalog/properties.js";
 import { findSurface } from "../weeks/surface.js";
+import { isBuiltIn } from "./built-in-metrics.js";
 import { isTallied, measuresOf, notOneMetric, parseMetric, type Metric, type MetricInput } from "./metric.js";
 
 /**
@@ -35,8 +36,7 @@ export async function lookUpName(
   const { name, metric, define, outcome } = input;
   if (typeof name !== "string") return input;
   if ((metric ?? define ?? outcome ?? null) !== null) throw notOneMetric(where);
-  const builtIn = METRIC_NAMES.find((known) => known === name);
-  if (builtIn) return { ...input, name: null, metric: builtIn };
+  if (isBuiltIn(name)) return { ...input, name: null, metric: name };
   const found =
     kept.find((own) => own.name === name)?.define ?? (await findDefinedMetric(reader, name))?.definition;
   if (found) return { ...input, define: found };

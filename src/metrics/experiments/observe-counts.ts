@@ -12,11 +12,6 @@ import { joinColumns } from "./observed-users.js";
 /** CUPED's window. A day that the log lacks is lacking in every variant, so it weakens CUPED but cannot bias it. */
 const BEFORE = { from: -28 * DAY, to: 0 };
 
-/** Whether an experiment tallies a metric's events from the moment of assignment, rather than averaging whole weeks. */
-export function isCounted(metric: LogMetric): metric is TalliedMetric & { kind: "plain" | "ratio" } {
-  return metric.kind === "plain" || metric.kind === "ratio";
-}
-
 /** Observes metrics that have one window, on any surfaces, in one pass. `nth` narrows it to those seven days. */
 export async function observeCounts(
   reader: Reader,

@@ -1,12 +1,12 @@
 import { groupBy } from "../../runtime/collections/group-by.js";
 import type { Reader } from "../../store/db/reader.js";
 import { readOutcome } from "../../store/experiments/outcomes.js";
-import type { LogMetric, Metric } from "../definitions/metric.js";
+import { isCounted, type LogMetric, type Metric } from "../definitions/metric.js";
 import { capOutliers } from "./cap-outliers.js";
 import { findEmptyMeasures } from "./empty-measures.js";
 import type { Observations } from "./estimate.js";
 import type { Measurement } from "./measurement.js";
-import { isCounted, observeCounts } from "./observe-counts.js";
+import { observeCounts } from "./observe-counts.js";
 import { observeWeeks } from "./observe-weeks.js";
 import { obstacleTo, requireOutcome, whyZerosMislead } from "./obstacles.js";
 

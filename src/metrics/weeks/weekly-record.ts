@@ -70,7 +70,7 @@ export class WeeklyRecord<Totals extends WeeklyValues = WeekTotals> {
   }
 
   /** The eight weeks before, but none before the user's first. The complete ones among them make the baseline. */
-  baselineSpan(week: number, measure = 0): WeekSpan {
+  private baselineSpan(week: number, measure: number): WeekSpan {
     const firstWeek = this.totals.firstWeek(measure) ?? NEVER;
     return { first: Math.max(week - BASELINE_WEEKS, firstWeek), last: week - 1 };
   }
